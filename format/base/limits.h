@@ -1,0 +1,21 @@
+/* The limits that spec/limits.md states. Each is far above what real captures bring. */
+#ifndef REEL_LIMITS_H
+#define REEL_LIMITS_H
+
+#include <stdint.h>
+
+#define REEL_MAX_DEPTH 131072U
+#define REEL_MAX_NAME_BYTES (1U << 20)
+#define REEL_MAX_LINE_BYTES (1U << 25)
+#define REEL_MAX_ENTRIES (1U << 28)
+#define REEL_MAX_THREADS (1U << 20)
+#define REEL_MAX_LABELS 1024U
+#define REEL_MAX_METRICS 32U
+#define REEL_MAX_DECIMALS 9U
+#define REEL_MAX_PROPERTIES 4096U
+#define REEL_MAX_WINDOW_LOG 27
+/* Times and sums stay within this, so that the difference of any two fits in an int64_t. */
+#define REEL_MAX_MAGNITUDE ((INT64_C(1) << 62) - 1)
+#define REEL_DEFAULT_MAX_MEMORY (UINT64_C(2) << 30)
+
+#endif

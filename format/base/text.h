@@ -1,0 +1,55 @@
+/* Byte strings, UTF-8, and the quantities that options spell as text. */
+#ifndef REEL_TEXT_H
+#define REEL_TEXT_H
+
+#include <stackreel/format.h>
+#include <string.h>
+
+#define REEL_INVALID_POINT 0x110000U
+
+static inline reel_string reel_text(const char *text) {
+    return (reel_string){text, strlen(text)};
+}
+
+static inline reel_string reel_slice(reel_string text, size_t from, size_t to) {
+    return (reel_string){text.data + from, to - from};
+}
+
+static inline bool reel_starts_with(reel_string text, const char *start) {
+    size_t length = strlen(start);
+    return text.length >= length && memcmp(text.data, start, length) == 0;
+}
+
+static inline bool reel_ends_with(reel_string text, const char *end) {
+    size_t length = strlen(end);
+    return text.length >= length && memcmp(text.data + text.length - length, end, length) == 0;
+}
+
+static inline bool reel_equals(reel_string text, const char *other) {
+    return text.length == strlen(other) && reel_starts_with(text, other);
+}
+
+static inline bool reel_is_control(uint32_t point) {
+    return point < 0x20 || (point >= 0x7f && point < 0xa0);
+}
+
+/* Byte order, which for UTF-8 is code point order. */
+int reel_compare(reel_string a, reel_string b);
+
+/* The first `needle` in `text`, or NULL. */
+const char *reel_find(reel_string text, const char *needle);
+
+/* What follows the last slash. */
+reel_string reel_basename(reel_string path);
+
+/* Reads one code point from `length` > 0 bytes and returns its width. A maximal ill-formed
+ * sequence is one REEL_INVALID_POINT, as in Python and browsers. */
+size_t reel_decode_utf8(const char *bytes, size_t length, uint32_t *point);
+
+/* Digits only, without overflow. */
+bool reel_parse_unsigned(reel_string text, uint64_t *value);
+
+/* Digits with an optional point, as value x 10^decimals, rounded. Locales play no part. */
+bool reel_parse_decimal(reel_string text, uint32_t decimals, int64_t *value);
+
+#endif

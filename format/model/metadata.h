@@ -1,0 +1,36 @@
+/* A reel_info together with the memory that it points to. */
+#ifndef REEL_METADATA_H
+#define REEL_METADATA_H
+
+#include "format/base/array.h"
+#include "format/base/error.h"
+#include "format/base/limits.h"
+
+/* It points into itself, so it must not be moved. Set plain fields of `info` directly. */
+typedef struct {
+    reel_info info;
+    reel_metric metrics[REEL_MAX_METRICS];
+    REEL_ARRAY(reel_pair) properties;
+    REEL_ARRAY(char *) texts;
+    reel_status failure; /* remembered for reel_metadata_check */
+} reel_metadata;
+
+/* Starts with the sample count as the only metric, and everything else unknown. */
+void reel_metadata_init(reel_metadata *metadata);
+/* Leaves it as reel_metadata_init does. A zeroed one may be freed too. */
+void reel_metadata_free(reel_metadata *metadata);
+/* Replaces the contents with a deep copy of `info`, in which NULL pointers mean the defaults. */
+reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, reel_error *error);
+
+/* A copy of `text`, up to any NUL, that lasts as long as the metadata. */
+const char *reel_metadata_keep(reel_metadata *metadata, reel_string text);
+/* Returns the new metric's index. */
+uint32_t reel_metadata_add_metric(reel_metadata *metadata, const reel_metric *metric);
+/* Adds a property, or replaces the one with that key. */
+void reel_metadata_set(reel_metadata *metadata, reel_string key, reel_string value);
+reel_status reel_metadata_check(const reel_metadata *metadata, reel_error *error);
+
+/* Whether a metric counts samples, be it the count itself or one with fractions. */
+bool reel_metric_is_samples(const reel_metric *metric);
+
+#endif

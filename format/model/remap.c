@@ -1,0 +1,109 @@
+#include "format/model/remap.h"
+
+reel_status reel_remap_attach(reel_remap *remap, const reel_tables *from, reel_error *error) {
+    remap->from = from;
+    if (!REEL_EXTEND(remap->strings, from->strings.count) ||
+        !REEL_EXTEND(remap->functions, from->functions.count) ||
+        !REEL_EXTEND(remap->frames, from->frames.count) ||
+        !REEL_EXTEND(remap->stacks, from->stacks.count) ||
+        !REEL_EXTEND(remap->threads, from->threads.count) ||
+        !REEL_EXTEND(remap->labels, from->labels.count))
+        return reel_fail_memory(error);
+    /* The empty entries end every chain, and are the same on both sides. */
+    remap->stacks.items[0] = remap->labels.items[0] = 1;
+    return REEL_OK;
+}
+
+void reel_remap_forget(reel_remap *remap) {
+    remap->strings.count = remap->functions.count = remap->frames.count = 0;
+    remap->stacks.count = remap->threads.count = remap->labels.count = 0;
+}
+
+void reel_remap_free(reel_remap *remap) {
+    reel_ids *arrays[] = {&remap->strings, &remap->functions, &remap->frames, &remap->stacks,
+                          &remap->threads, &remap->labels,    &remap->pending};
+    for (size_t i = 0; i < REEL_COUNT(arrays); i++) {
+        free(arrays[i]->items);
+        *arrays[i] = (reel_ids){0};
+    }
+}
+
+uint32_t reel_remap_string(reel_remap *remap, uint32_t id) {
+    uint32_t *known = &remap->strings.items[id];
+    if (!*known)
+        *known = reel_add_string(remap->to, remap->from->strings.items[id]) + 1;
+    return *known - 1;
+}
+
+uint32_t reel_remap_function(reel_remap *remap, uint32_t id) {
+    uint32_t *known = &remap->functions.items[id];
+    if (!*known) {
+        reel_function function = remap->from->functions.items[id];
+        function.name = reel_remap_string(remap, function.name);
+        function.file = reel_remap_string(remap, function.file);
+        function.module = reel_remap_string(remap, function.module);
+        function.symbol = reel_remap_string(remap, function.symbol);
+        *known = reel_add_function(remap->to, &function) + 1;
+    }
+    return *known - 1;
+}
+
+uint32_t reel_remap_copy_frame(reel_remap *remap, uint32_t id) {
+    reel_frame frame = remap->from->frames.items[id];
+    frame.function = reel_remap_function(remap, frame.function);
+    frame.spelling = reel_remap_string(remap, frame.spelling);
+    return reel_add_frame(remap->to, &frame);
+}
+
+uint32_t reel_remap_frame(reel_remap *remap, uint32_t id) {
+    uint32_t *known = &remap->frames.items[id];
+    if (!*known) {
+        uint32_t frame = (remap->map_frame ? remap->map_frame : reel_remap_copy_frame)(remap, id);
+        *known = frame == REEL_DROP_FRAME ? frame : frame + 1;
+    }
+    return *known == REEL_DROP_FRAME ? *known : *known - 1;
+}
+
+uint32_t reel_remap_new_thread(reel_remap *remap, uint32_t id) {
+    reel_thread thread = remap->from->threads.items[id];
+    thread.name = reel_remap_string(remap, thread.name);
+    thread.spelling = reel_remap_string(remap, thread.spelling);
+    remap->threads.items[id] = reel_add_thread(remap->to, &thread) + 1;
+    return remap->threads.items[id] - 1;
+}
+
+uint32_t reel_remap_new_stack(reel_remap *remap, uint32_t id) {
+    if (!REEL_RESERVE(remap->pending, reel_node_at(remap->from, id)->depth))
+        return reel_tables_fail(remap->to, REEL_TABLES_NO_MEMORY);
+    size_t count = 0;
+    for (; !remap->stacks.items[id]; id = reel_node_at(remap->from, id)->parent)
+        remap->pending.items[count++] = id;
+    uint32_t stack = remap->stacks.items[id] - 1;
+    while (count) {
+        id = remap->pending.items[--count];
+        uint32_t frame = reel_remap_frame(remap, reel_node_at(remap->from, id)->frame);
+        if (frame != REEL_DROP_FRAME)
+            stack = reel_add_stack(remap->to, stack, frame);
+        remap->stacks.items[id] = stack + 1;
+    }
+    return stack;
+}
+
+uint32_t reel_remap_labels(reel_remap *remap, uint32_t id) {
+    remap->pending.count = 0;
+    for (; !remap->labels.items[id]; id = remap->from->labels.items[id].rest)
+        if (!REEL_PUSH(remap->pending, id))
+            return reel_tables_fail(remap->to, REEL_TABLES_NO_MEMORY);
+    uint32_t set = remap->labels.items[id] - 1;
+    while (remap->pending.count) {
+        id = remap->pending.items[--remap->pending.count];
+        reel_label label = remap->from->labels.items[id];
+        label.rest = set;
+        label.key = reel_remap_string(remap, label.key);
+        label.text = reel_remap_string(remap, label.text);
+        label.unit = reel_remap_string(remap, label.unit);
+        set = reel_add_label(remap->to, &label);
+        remap->labels.items[id] = set + 1;
+    }
+    return set;
+}

@@ -1,0 +1,37 @@
+#include "format/model/rows.h"
+
+#include <stdlib.h>
+
+reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, reel_error *error) {
+    size_t row_bytes = (metric_count + 1) * sizeof(int64_t) + 3 * sizeof(uint32_t) + 1;
+    *rows = (reel_rows){.times = calloc(REEL_BATCH_ROWS, row_bytes)};
+    if (!rows->times)
+        return reel_fail_memory(error);
+    int64_t *next = rows->times + REEL_BATCH_ROWS;
+    for (size_t row = 0; row < REEL_BATCH_ROWS && metric_count; row++)
+        next[row] = 1;
+    for (uint32_t metric = 0; metric < metric_count; metric++, next += REEL_BATCH_ROWS)
+        rows->values[metric] = next;
+    rows->stacks = (uint32_t *)next;
+    rows->threads = rows->stacks + REEL_BATCH_ROWS;
+    rows->labels = rows->threads + REEL_BATCH_ROWS;
+    rows->states = (uint8_t *)(rows->labels + REEL_BATCH_ROWS);
+    return REEL_OK;
+}
+
+void reel_rows_free(reel_rows *rows) {
+    free(rows->times);
+    *rows = (reel_rows){0};
+}
+
+reel_batch reel_rows_batch(const reel_rows *rows, uint32_t metric) {
+    return (reel_batch){.count = rows->count,
+                        .stacks = rows->stacks,
+                        .counts = rows->values[0],
+                        .weights = rows->values[metric],
+                        .values = (const int64_t *const *)rows->values,
+                        .threads = rows->threads,
+                        .states = rows->states,
+                        .times = rows->times,
+                        .labels = rows->labels};
+}

@@ -1,0 +1,104 @@
+/* The interned tables behind ids.
+ *
+ * Adding never fails outright: it gives id 0, which is always valid, and the failure is remembered
+ * for reel_tables_check. reel_add_* finds an equal entry if there is one. A source whose entries
+ * are already distinct may push onto the arrays instead, but must not mix the two in one table. */
+#ifndef REEL_TABLES_H
+#define REEL_TABLES_H
+
+#include "format/base/index.h"
+#include "format/base/limits.h"
+
+/* The one synthetic frame that importers give a sample with no stack, so that reports count it. */
+#define REEL_NO_STACK_NAME "[no stack]"
+
+typedef struct {
+    reel_stack stack;
+    /* Most nodes have one child, which then never enters the hash index. */
+    uint32_t first_child;
+} reel_node;
+
+typedef enum {
+    REEL_TABLES_FINE,
+    REEL_TABLES_NO_MEMORY,
+    REEL_TABLES_TOO_DEEP,
+    REEL_TABLES_NAME_TOO_LONG,
+    REEL_TABLES_TOO_MANY_THREADS,
+    REEL_TABLES_TOO_MANY_ENTRIES
+} reel_tables_failure;
+
+struct reel_tables {
+    REEL_SET(reel_string) strings; /* their bytes stay in place until the tables are cleared */
+    REEL_SET(reel_function) functions;
+    REEL_SET(reel_frame) frames;
+    REEL_SET(reel_node) stacks;
+    REEL_SET(reel_thread) threads;
+    REEL_SET(reel_label) labels;
+    struct reel_text_block *text;
+    size_t text_bytes;
+    reel_tables_failure failure;
+};
+
+/* Empties zeroed or used tables down to their entries 0. */
+reel_status reel_tables_reset(reel_tables *tables, reel_error *error);
+void reel_tables_reset_stacks(reel_tables *tables);
+void reel_tables_free(reel_tables *tables);
+
+reel_status reel_tables_check(const reel_tables *tables, reel_error *error);
+/* Remembers the first failure and returns id 0. */
+uint32_t reel_tables_fail(reel_tables *tables, reel_tables_failure failure);
+size_t reel_tables_bytes(const reel_tables *tables);
+
+uint32_t reel_add_string(reel_tables *tables, reel_string text);
+/* Copies a string in without looking for an equal one. */
+uint32_t reel_push_string(reel_tables *tables, reel_string text);
+uint32_t reel_add_function(reel_tables *tables, const reel_function *function);
+uint32_t reel_add_frame(reel_tables *tables, const reel_frame *frame);
+uint32_t reel_add_thread(reel_tables *tables, const reel_thread *thread);
+uint32_t reel_add_label(reel_tables *tables, const reel_label *label);
+/* A frame, with its function and strings, from names. */
+uint32_t reel_add_site(reel_tables *tables, const reel_site *site);
+
+/* Appends a node without looking for an equal one. */
+static inline uint32_t reel_push_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    uint32_t depth = tables->stacks.items[parent].stack.depth + 1;
+    if (REEL_UNLIKELY(depth > REEL_MAX_DEPTH))
+        return reel_tables_fail(tables, REEL_TABLES_TOO_DEEP);
+    if (REEL_UNLIKELY(tables->stacks.count >= REEL_MAX_ENTRIES))
+        return reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
+    if (REEL_UNLIKELY(!REEL_PUSH(tables->stacks, (reel_node){{parent, frame, depth}, 0})))
+        return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+    return (uint32_t)tables->stacks.count - 1;
+}
+
+uint32_t reel_add_later_child(reel_tables *tables, uint32_t parent, uint32_t frame);
+
+static inline uint32_t reel_add_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    uint32_t child = tables->stacks.items[parent].first_child;
+    if (!child) {
+        child = reel_push_stack(tables, parent, frame);
+        tables->stacks.items[parent].first_child = child;
+    } else if (tables->stacks.items[child].stack.frame != frame) {
+        child = reel_add_later_child(tables, parent, frame);
+    }
+    return child;
+}
+
+/* Unchecked look-ups, for ids that a source has validated. */
+static inline const reel_stack *reel_node_at(const reel_tables *tables, uint32_t stack) {
+    return &tables->stacks.items[stack].stack;
+}
+
+static inline const reel_function *reel_function_of(const reel_tables *tables, uint32_t frame) {
+    return &tables->functions.items[tables->frames.items[frame].function];
+}
+
+static inline reel_string reel_name_of(const reel_tables *tables, uint32_t frame) {
+    return tables->strings.items[reel_function_of(tables, frame)->name];
+}
+
+static inline reel_string reel_file_of(const reel_tables *tables, uint32_t frame) {
+    return tables->strings.items[reel_function_of(tables, frame)->file];
+}
+
+#endif
