@@ -1,0 +1,83 @@
+/* What an input format implements. The reader drives it, and does all that formats share. */
+#ifndef REEL_SOURCE_H
+#define REEL_SOURCE_H
+
+#include <stackreel/reader.h>
+
+#include "format/model/metadata.h"
+#include "format/model/rows.h"
+#include "format/model/tables.h"
+#include "reader/input/input.h"
+
+typedef struct reel_source reel_source;
+typedef REEL_ARRAY(size_t) reel_offsets;
+
+typedef struct {
+    reel_pair about;   /* name and description */
+    size_t state_size; /* of the zeroed memory at source->state */
+    /* How sure it is, from 0 to 100, that an input with these first bytes is its own. */
+    int (*sniff)(reel_string start);
+    /* Reads enough to fill source->metadata. The metrics and columns must not change after. */
+    reel_status (*open)(reel_source *source, reel_error *error);
+    /* Fills source->rows with valid ids, or sets source->ended, or both. It returns early, with
+     * what it has, when the input stalls. Rows that it filled count even if it then fails. */
+    reel_status (*next)(reel_source *source, reel_error *error);
+    /* Optional: shrinks the tables, whose ids have ended. Called between two calls of `next`, when
+     * that set source->retiring or the tables have outgrown their budget. */
+    reel_status (*retire)(reel_source *source, reel_error *error);
+    /* Optional: lists where in the window the joined profiles after this one start. Called right
+     * after `open`, if the window holds the whole input. */
+    reel_status (*find_joined)(reel_source *source, reel_offsets *starts, reel_error *error);
+    /* Frees what the state points to, even after `open` failed. */
+    void (*close)(reel_source *source);
+    /* It sets source->retiring itself, because its ids can end only at certain places. */
+    bool retires_itself;
+} reel_source_kind;
+
+typedef struct {
+    const char *name;
+    uint64_t value;
+} reel_statistic;
+
+typedef struct {
+    reel_statistic items[48];
+    size_t count;
+} reel_statistics;
+
+struct reel_source {
+    const reel_source_kind *kind;
+    void *state;
+    const char *name; /* of the input, for messages */
+    const reel_reader_options *options;
+    reel_statistics *statistics; /* NULL when only the metadata is wanted */
+    reel_input *input;           /* owned; `open` may wrap it in a decoder */
+    reel_metadata metadata;
+    reel_tables tables;
+    reel_rows rows;
+
+    /* Set before the first `next`. Without REEL_COLUMN_TIMES, equal rows may be folded in one. */
+    uint64_t needs;
+    int64_t from_ns, to_ns; /* samples outside this half-open range may be skipped */
+
+    bool ended;
+    bool retiring;     /* all ids end after these rows */
+    bool incomplete;   /* the input was unfinished, or damage was skipped */
+    bool joined;       /* set with `ended`: another profile starts at the window */
+    uint64_t position; /* optional: input bytes done, where the window does not tell */
+};
+
+/* Takes over `input`, even on failure. `kind` NULL detects the format. */
+reel_source *reel_source_open(reel_input *input, const reel_source_kind *kind, const char *name,
+                              const reel_reader_options *options, reel_statistics *statistics,
+                              reel_error *error);
+void reel_source_close(reel_source *source);
+
+/* Warns, with the input's name first. */
+void reel_source_warn(const reel_source *source, const char *format, ...) REEL_PRINTF(2);
+/* Adds to a decode statistic. `name` must be a static string. */
+void reel_source_count(const reel_source *source, const char *name, uint64_t amount);
+
+/* The `retire` of a format that keeps no ids between batches. */
+reel_status reel_source_reset_tables(reel_source *source, reel_error *error);
+
+#endif

@@ -1,0 +1,196 @@
+#define _DEFAULT_SOURCE /* madvise */
+#include "reader/input/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "format/io/sink.h"
+
+enum {
+    READ_BYTES = 1 << 17,
+    STALL_MILLISECONDS = 100
+};
+
+reel_input *reel_input_open_memory(const void *bytes, size_t length, reel_error *error) {
+    reel_input *input = malloc(sizeof *input);
+    if (!input) {
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    *input = (reel_input){.data = length ? bytes : "", .length = length, .ended = true, .fd = -1};
+    return input;
+}
+
+reel_input *reel_input_open_range(const reel_input *whole, size_t start, size_t length,
+                                  reel_error *error) {
+    reel_input *input = reel_input_open_memory(whole->data + start, length, error);
+    if (input) {
+        input->offset = whole->offset + start;
+        input->resident = whole->resident && length ? input->data : NULL;
+    }
+    return input;
+}
+
+static bool map(reel_input *input, int fd, uint64_t length) {
+    void *mapping = length && length <= PTRDIFF_MAX
+                        ? mmap(NULL, (size_t)length, PROT_READ, MAP_PRIVATE, fd, 0)
+                        : MAP_FAILED;
+    if (mapping == MAP_FAILED)
+        return false;
+    input->data = input->resident = input->mapping = mapping;
+    input->length = input->mapping_length = (size_t)length;
+    return true;
+}
+
+reel_input *reel_input_open_fd(int fd, reel_error *error) {
+    reel_input *input = reel_input_open_memory(NULL, 0, error);
+    struct stat file;
+    bool is_file = fstat(fd, &file) == 0 && S_ISREG(file.st_mode);
+    if (!input ||
+        (is_file && lseek(fd, 0, SEEK_CUR) == 0 && map(input, fd, (uint64_t)file.st_size))) {
+        (void)close(fd);
+        return input;
+    }
+    input->fd = fd;
+    input->ended = false;
+    input->is_stream = !is_file;
+    return input;
+}
+
+reel_input *reel_input_open(const char *path, reel_error *error) {
+    int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                    : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0)
+        return reel_input_open_fd(fd, error);
+    (void)reel_fail_errno(error, errno, "cannot open");
+    return NULL;
+}
+
+void reel_input_close(reel_input *input) {
+    while (input) {
+        reel_input *inner = input->inner;
+        if (input->decoder)
+            input->decoder->destroy(input->state);
+        if (input->mapping)
+            (void)munmap(input->mapping, input->mapping_length);
+        if (input->fd >= 0)
+            (void)close(input->fd);
+        free(input->buffer.data);
+        free(input);
+        input = inner;
+    }
+}
+
+reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, void *state,
+                              reel_error *error) {
+    reel_input *outer = reel_input_open_memory(NULL, 0, error);
+    if (!outer) {
+        decoder->destroy(state);
+        return REEL_ERROR_MEMORY;
+    }
+    outer->ended = false;
+    outer->is_stream = (*input)->is_stream;
+    outer->inner = *input;
+    outer->decoder = decoder;
+    outer->state = state;
+    *input = outer;
+    return REEL_OK;
+}
+
+void reel_input_release(reel_input *input) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const uint8_t *from = input->resident - (uintptr_t)input->resident % page;
+    size_t length = (size_t)(input->data - from) / page * page;
+    (void)madvise((void *)from, length, MADV_DONTNEED);
+    input->resident = from + length;
+}
+
+static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *error) {
+    if (input->is_stream &&
+        poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, STALL_MILLISECONDS) <= 0) {
+        input->stalled = true;
+    } else {
+        ssize_t got = read(input->fd, out->data + out->length, out->capacity - out->length);
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
+            return reel_fail_errno(error, errno, "cannot read");
+        out->length += got > 0 ? (size_t)got : 0;
+        input->ended = got == 0;
+        input->stalled = got < 0;
+    }
+    if (input->stalled && input->keep_waiting && !input->keep_waiting(input->context))
+        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
+    return REEL_OK;
+}
+
+/* It recurses through reel_input_more once for each decoder, and those are few. */
+// NOLINTBEGIN(misc-no-recursion)
+static reel_status decode_more(reel_input *input, reel_buffer *out, reel_error *error) {
+    for (size_t length = out->length; out->length == length && !input->ended && !input->stalled;) {
+        uint64_t consumed = input->inner->offset;
+        REEL_TRY(input->decoder->decode(input, out, error));
+        if (out->length == length && input->inner->offset == consumed) {
+            REEL_TRY(reel_input_more(input->inner, error));
+            input->stalled = input->inner->stalled;
+        }
+    }
+    return REEL_OK;
+}
+
+reel_status reel_input_more(reel_input *input, reel_error *error) {
+    reel_buffer *buffer = &input->buffer;
+    input->stalled = false;
+    if (input->ended)
+        return REEL_OK;
+    if (input->length && input->data != (const uint8_t *)buffer->data)
+        memmove(buffer->data, input->data, input->length);
+    buffer->length = input->length;
+    if (!reel_buffer_room(buffer, READ_BYTES))
+        return reel_fail_memory(error);
+    reel_status status = (input->decoder ? decode_more : read_more)(input, buffer, error);
+    input->data = (const uint8_t *)buffer->data;
+    input->length = buffer->length;
+    return status;
+}
+// NOLINTEND(misc-no-recursion)
+
+reel_status reel_input_fill(reel_input *input, size_t wanted, reel_error *error) {
+    while (input->length < wanted && !input->ended)
+        REEL_TRY(reel_input_more(input, error));
+    return REEL_OK;
+}
+
+static reel_status spool_rest(reel_input *input, reel_sink *spool, uint64_t max_decoded,
+                              reel_error *error) {
+    for (;;) {
+        reel_put(&spool->buffer, input->data, input->length);
+        input->length = 0;
+        REEL_TRY(reel_sink_check(spool, error));
+        if (input->decoder)
+            REEL_TRY(reel_check_memory(reel_sink_position(spool), max_decoded, error));
+        if (input->ended)
+            break;
+        REEL_TRY(reel_input_more(input, error));
+    }
+    REEL_TRY(reel_sink_flush(spool, error));
+    if (spool->written && !map(input, spool->fd, spool->written))
+        return reel_fail_errno(error, errno, "cannot map the input");
+    return REEL_OK;
+}
+
+reel_status reel_input_whole(reel_input *input, uint64_t max_decoded, reel_error *error) {
+    REEL_TRY(reel_input_fill(input, (size_t)8 * READ_BYTES, error));
+    if (input->ended)
+        return REEL_OK;
+    reel_error reason = {0};
+    reel_sink *spool = reel_sink_open_spool(&reason);
+    reel_status status = spool ? spool_rest(input, spool, max_decoded, &reason) : reason.code;
+    reel_sink_close(spool);
+    if (error && status != REEL_OK)
+        *error = reason;
+    return status;
+}

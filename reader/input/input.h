@@ -1,0 +1,82 @@
+/* A window that slides over an input's bytes, be they mapped, piped or decoded from another
+ * input. Memory follows the window, not the input's length. */
+#ifndef REEL_INPUT_H
+#define REEL_INPUT_H
+
+#include "format/io/buffer.h"
+
+typedef struct reel_input reel_input;
+
+/* Makes one input's bytes out of another's. */
+typedef struct {
+    /* Consumes from input->inner's window and appends to `out`, which has room. It may do neither
+     * only for want of input. Once `inner` has ended, it sets input->ended or fails. */
+    reel_status (*decode)(reel_input *input, reel_buffer *out, reel_error *error);
+    void (*destroy)(void *state);
+} reel_decoder;
+
+struct reel_input {
+    const uint8_t *data; /* the window: bytes read and not yet consumed */
+    size_t length;
+    uint64_t offset; /* of data[0] in this input */
+    bool ended;      /* nothing follows the window */
+    bool stalled;    /* the last reel_input_more gave up waiting */
+    bool is_stream;  /* the bytes come from a pipe */
+
+    /* Asked while waiting for a pipe; false cancels. Optional. */
+    bool (*keep_waiting)(void *context);
+    void *context;
+
+    reel_input *inner; /* owned */
+    const reel_decoder *decoder;
+    void *state;
+
+    int fd;
+    reel_buffer buffer;
+    void *mapping; /* owned */
+    size_t mapping_length;
+    const uint8_t *resident; /* mapped pages before this were given back; NULL if not mapped */
+};
+
+/* "-" is standard input. All of these return NULL on failure. */
+reel_input *reel_input_open(const char *path, reel_error *error);
+/* Takes over `fd`, even on failure. */
+reel_input *reel_input_open_fd(int fd, reel_error *error);
+reel_input *reel_input_open_memory(const void *bytes, size_t length, reel_error *error);
+/* A part of the window of an input that has ended. It must be closed first. */
+reel_input *reel_input_open_range(const reel_input *whole, size_t start, size_t length,
+                                  reel_error *error);
+void reel_input_close(reel_input *input);
+
+/* Replaces `*input` with its decoded form. Takes over `state`, even on failure. */
+reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, void *state,
+                              reel_error *error);
+
+/* These three may move the window's bytes. */
+/* Lengthens the window, unless the input ends or a pipe stays silent for a tenth of a second. */
+reel_status reel_input_more(reel_input *input, reel_error *error);
+/* Waits until the window has `wanted` bytes or the input ends. */
+reel_status reel_input_fill(reel_input *input, size_t wanted, reel_error *error);
+/* Puts all the rest in the window, through a temporary file if it is not mapped. A decoded input
+ * that passes `max_decoded` bytes is refused, as a decompression bomb. */
+reel_status reel_input_whole(reel_input *input, uint64_t max_decoded, reel_error *error);
+
+/* Gives back the mapped pages that lie before the window. */
+void reel_input_release(reel_input *input);
+
+static inline void reel_input_consume(reel_input *input, size_t length) {
+    input->data += length;
+    input->length -= length;
+    input->offset += length;
+    if (input->resident && input->data - input->resident > 1 << 21)
+        reel_input_release(input);
+}
+
+/* The file or pipe underneath any decoders. */
+static inline const reel_input *reel_input_raw(const reel_input *input) {
+    while (input->inner)
+        input = input->inner;
+    return input;
+}
+
+#endif
