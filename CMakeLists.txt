@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.16)
+
+file(STRINGS format/include/stackreel/format.h version REGEX "define REEL_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(stackreel VERSION ${version} LANGUAGES C
+        DESCRIPTION "Stores, replays and converts sampling profiles")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(STACKREEL_ZLIB "Read gzip input and compress gzip output" ON)
+option(STACKREEL_EXPAT "Read flame graph SVGs" ON)
+option(STACKREEL_TESTS "Build the tests, which need cmocka" OFF)
+option(STACKREEL_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_path(ZSTD_INCLUDE_DIR zstd.h)
+find_library(ZSTD_LIBRARY zstd)
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT ZSTD_INCLUDE_DIR OR NOT ZSTD_LIBRARY OR NOT XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "stackreel needs zstd and xxHash: on Debian, libzstd-dev and libxxhash-dev")
+endif()
+
+# What all of the project's own code is compiled with.
+add_library(reel_options INTERFACE)
+foreach(part format writer reader convert)
+  target_include_directories(reel_options INTERFACE ${part}/include)
+endforeach()
+target_compile_definitions(reel_options INTERFACE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+target_compile_options(reel_options INTERFACE -Wall -Wextra -Wconversion -Wshadow
+                       $<$<BOOL:${STACKREEL_WERROR}>:-Werror>)
+
+# The library's private headers, which the program does not see.
+add_library(reel_internal INTERFACE)
+target_include_directories(reel_internal INTERFACE . ${PROJECT_BINARY_DIR}/generated
+                           ${ZSTD_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_compile_options(reel_internal INTERFACE -fno-semantic-interposition)
+target_link_libraries(reel_internal INTERFACE reel_options)
+
+set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+if(STACKREEL_ZLIB)
+  find_package(ZLIB REQUIRED)
+  target_compile_definitions(reel_internal INTERFACE REEL_WITH_ZLIB)
+  target_include_directories(reel_internal INTERFACE ${ZLIB_INCLUDE_DIRS})
+  list(APPEND dependencies ${ZLIB_LIBRARIES})
+endif()
+if(STACKREEL_EXPAT)
+  find_package(EXPAT REQUIRED)
+  target_compile_definitions(reel_internal INTERFACE REEL_WITH_EXPAT)
+  target_include_directories(reel_internal INTERFACE ${EXPAT_INCLUDE_DIRS})
+  list(APPEND dependencies ${EXPAT_LIBRARIES})
+endif()
+
+set(objects)
+foreach(part format writer reader convert)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/convert/cli/")
+  add_library(reel_${part} OBJECT ${sources})
+  target_link_libraries(reel_${part} PRIVATE reel_internal)
+  list(APPEND objects $<TARGET_OBJECTS:reel_${part}>)
+endforeach()
+include(convert/viewer/embed.cmake)
+
+add_library(stackreel_static STATIC ${objects})
+target_link_libraries(stackreel_static PUBLIC ${dependencies})
+set_target_properties(stackreel_static PROPERTIES OUTPUT_NAME stackreel)
+
+file(GLOB sources CONFIGURE_DEPENDS convert/cli/*.c)
+add_executable(stackreel ${sources})
+target_link_libraries(stackreel PRIVATE reel_options stackreel_static)
+
+if(STACKREEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,158 @@
+#include "commands.h"
+
+#include <string.h>
+
+#define OWN(letter, name, argument, help)                                                          \
+    { {name, argument, help}, letter, GROUP_OWN, NULL }
+
+#define BROWSER_FLAG OWN(0, "browser", NULL, "open the page in a web browser")
+
+static const cli_flag convert_flags[] = {
+    OWN('f', "format", "FORMAT", "the format of the next -o; otherwise its extension decides"),
+    OWN('o', "output", "OUT",
+        "where to write, several times if you like; the default is standard output"),
+    OWN(0, "plugin", "FILE", "load more formats from a shared object"),
+    OWN(0, "option", "KEY=VALUE", "a setting for a plug-in's format"),
+    BROWSER_FLAG,
+    {{0}, 0, 0, NULL}};
+
+static const cli_flag diff_flags[] = {
+    OWN('f', "format", "FORMAT",
+        "the format; otherwise the extension of -o decides, or it is a table"),
+    OWN('o', "output", "OUT", "where to write; the default is standard output"),
+    BROWSER_FLAG,
+    {{0}, 0, 0, NULL}};
+
+static const cli_flag no_flags[] = {{{0}, 0, 0, NULL}};
+
+static const cli_flag replay_flags[] = {
+    OWN(0, "pstats", NULL, "print a table, or with -o write CPython's pstats file (the default)"),
+    OWN(0, "collapsed", NULL, "write collapsed stacks"),
+    OWN(0, "flamegraph", NULL, "write an HTML flame graph"),
+    OWN(0, "gecko", NULL, "write a profile for the Firefox Profiler"),
+    OWN(0, "heatmap", NULL, "write an HTML heatmap of the source"),
+    OWN(0, "diff-flamegraph", "BASELINE", "write an HTML flame graph of the change from BASELINE"),
+    OWN(0, "jsonl", NULL, "write JSON lines"),
+    OWN('o', "output", "OUT", "where to write; the default is FORMAT_PID with an extension"),
+    BROWSER_FLAG,
+    OWN(0, "sort", "nsamples|tottime|cumtime|sample-pct|cumul-pct|nsamples-cumul|name",
+        "order of the table; the default is nsamples"),
+    OWN('l', "limit", "N", "rows of the table; the default is 15"),
+    OWN(0, "no-summary", NULL, "leave out the summary under the table"),
+    {{0}, 0, 0, NULL}};
+
+static const reel_option input_options[] = {
+    {"input-format", "FORMAT", "read this format, instead of detecting it"},
+    {"metric", "NAME", "report this metric, such as samples; info lists them"},
+    {"event", "NAME", "read this perf event, instead of the first"},
+    {"symbols", "FILE", "name bare addresses from nm output or a perf map"},
+    {"interval", "DURATION", "the time that a sample stands for, instead of the recorded one"},
+    {"strict", NULL, "fail on a line that cannot be read, instead of skipping it"},
+    {"salvage", NULL, "keep what checks out of a damaged input, and exit 3"},
+    {"max-memory", "SIZE",
+     "refuse work that needs more than this, such as 512M; the default is 2G"},
+    {0}};
+
+static const cli_command commands[] = {
+    {.name = "convert",
+     .usage = "INPUT... [-f FORMAT] [-o OUT] [FILTER...]",
+     .summary = "Convert profiles; several inputs, or a directory of them, are merged",
+     .examples = "stackreel convert profile.bin -o flame.html\n"
+                 "stackreel convert profile.bin -o archive.reel -o firefox.json\n"
+                 "stackreel convert profile.bin -f collapsed --state running\n"
+                 "perf script | stackreel convert - -o perf.reel\n",
+     .flags = convert_flags,
+     .lists_formats = true,
+     .takes_filters = true,
+     .takes_input_flags = true,
+     .run = run_convert},
+    {.name = "top",
+     .usage = "INPUT... [-n N] [--sort self|total] [--by function|line|file] [--json] [FILTER...]",
+     .summary = "List where the time went",
+     .examples = "stackreel top profile.bin --state running\n"
+                 "stackreel top profile.bin --app --by line -n 10\n"
+                 "stackreel top profile.bin --callers 'dumps$'\n",
+     .flags = no_flags,
+     .report = "top",
+     .takes_filters = true,
+     .takes_input_flags = true,
+     .run = run_top},
+    {.name = "diff",
+     .usage = "BASE NEW [-f FORMAT] [-o OUT] [--fail-above POINTS] [FILTER...]",
+     .summary = "Compare two profiles by function",
+     .examples = "stackreel diff before.bin after.bin --fail-above 5\n"
+                 "stackreel diff before.bin after.bin -o change.html\n",
+     .flags = diff_flags,
+     .lists_formats = true,
+     .compares = true,
+     .takes_filters = true,
+     .takes_input_flags = true,
+     .run = run_diff},
+    {.name = "info",
+     .usage = "INPUT [--json]",
+     .summary = "Describe a profile: metadata, time span, threads and storage",
+     .examples = "stackreel info profile.bin\n",
+     .flags = no_flags,
+     .report = "info",
+     .takes_input_flags = true,
+     .run = run_info},
+    {.name = "verify",
+     .usage = "INPUT...",
+     .summary = "Read profiles to their end, and list any damage",
+     .examples = "stackreel verify profile.bin archive.reel\n",
+     .flags = no_flags,
+     .takes_input_flags = true,
+     .run = run_verify},
+    {.name = "replay",
+     .usage = "[OPTION...] INPUT",
+     .summary = "Stand in for `python -m profiling.sampling replay`, with the same flags",
+     .examples = "stackreel replay profile.bin --sort cumtime --limit 30\n"
+                 "stackreel replay --flamegraph -o flame.html profile.bin\n",
+     .flags = replay_flags,
+     .run = run_replay}};
+
+const cli_command *command_at(size_t index) {
+    return index < sizeof commands / sizeof *commands ? &commands[index] : NULL;
+}
+
+const reel_format *command_format_at(const cli_command *command, size_t index) {
+    const reel_format *format = NULL;
+    for (size_t i = 0; (format = reel_output_format(i)); i++) {
+        uint64_t role = format->flags & (REEL_FORMAT_COMPARES | REEL_FORMAT_REPORT);
+        bool listed =
+            command->lists_formats && role == (command->compares ? REEL_FORMAT_COMPARES : 0);
+        if ((listed || (command->report && strcmp(command->report, format->name) == 0)) &&
+            index-- == 0)
+            break;
+    }
+    return format;
+}
+
+static void add_flag(flag_list *flags, cli_flag flag) {
+    for (size_t i = 0; i < flags->count; i++)
+        if (strcmp(flags->items[i].option.name, flag.option.name) == 0)
+            return;
+    if (flags->count < MAX_FLAGS)
+        flags->items[flags->count++] = flag;
+}
+
+static void add_options(flag_list *flags, const reel_option *option, flag_group group,
+                        const char *format) {
+    for (; option && option->name; option++)
+        add_flag(flags,
+                 (cli_flag){*option, strcmp(option->name, "rows") == 0 ? 'n' : 0, group, format});
+}
+
+void list_flags(const cli_command *command, flag_list *flags) {
+    flags->count = 0;
+    for (const cli_flag *flag = command->flags; flag->option.name; flag++)
+        add_flag(flags, *flag);
+    add_flag(flags, (cli_flag)OWN('h', "help", NULL, "show this help"));
+    const reel_format *format = NULL;
+    for (size_t i = 0; (format = command_format_at(command, i)); i++)
+        add_options(flags, format->settings, GROUP_SETTING, command->report ? NULL : format->name);
+    if (command->takes_filters)
+        add_options(flags, reel_filter_options(), GROUP_FILTER, NULL);
+    if (command->takes_input_flags)
+        add_options(flags, input_options, GROUP_INPUT, NULL);
+}

@@ -1,0 +1,57 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "help.h"
+#include "terminal.h"
+
+static const cli_command *find_command(const char *name) {
+    const cli_command *command = NULL;
+    for (size_t i = 0; (command = command_at(i)) && strcmp(command->name, name) != 0;)
+        i++;
+    return command;
+}
+
+static int run_command(const cli_command *command, int argc, char **argv) {
+    cli_arguments arguments;
+    int status = parse_arguments(&arguments, command, argc, argv);
+    if (status == EXIT_DONE && flag_value(&arguments, GROUP_OWN, "help")) {
+        print_command_help(command);
+    } else if (status == EXIT_DONE && !arguments.operand_count) {
+        status = usage_error(command, "%s needs an input; '-' is standard input", command->name);
+    } else if (status == EXIT_DONE) {
+        install_signal_handlers(arguments.operands);
+        status = command->run(&arguments);
+    }
+    free_arguments(&arguments);
+    return status;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2)
+        return usage_error(NULL, "name a command: convert, top, diff, info, verify or replay");
+    const cli_command *command = find_command(argv[1]);
+    if (command)
+        return run_command(command, argc - 1, argv + 1);
+    if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
+        printf("stackreel %s\n", reel_version());
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0 &&
+        strcmp(argv[1], "help") != 0)
+        return usage_error(NULL, "'%s' is not a command", argv[1]);
+    command = argc > 2 ? find_command(argv[2]) : NULL;
+    if (command)
+        print_command_help(command);
+    else
+        print_program_help();
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 && errno != EPIPE && status == EXIT_DONE)
+        return print_error("standard output: cannot write: %s", strerror(errno));
+    return status;
+}

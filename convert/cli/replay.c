@@ -1,0 +1,75 @@
+/* The replay command: the flags, defaults and messages of CPython's own. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "run.h"
+#include "terminal.h"
+
+typedef struct {
+    const char *flag, *format;
+    const char *stem, *extension; /* of the default output */
+    const char *what;             /* it says that it wrote */
+} replay_format;
+
+static const replay_format formats[] = {
+    {"pstats", "cpython-pstats", NULL, NULL, NULL},
+    {"collapsed", "collapsed", "collapsed", ".txt", "Collapsed stack output written to"},
+    {"flamegraph", "flamegraph", "flamegraph", ".html", "Flamegraph saved to:"},
+    {"diff-flamegraph", "flamegraph", "diff_flamegraph", ".html", "Flamegraph saved to:"},
+    {"gecko", "gecko", "gecko", ".json", "Gecko profile written to"},
+    {"heatmap", "heatmap", "heatmap", "", "Heatmap output written to"},
+    {"jsonl", "jsonl", "jsonl", ".jsonl", "JSONL profile written to"}};
+
+static const char *const table_flags[] = {"sort", "limit", "no-summary"};
+
+static int choose_format(const cli_arguments *arguments, const replay_format **chosen) {
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        if (!flag_value(arguments, GROUP_OWN, formats[i].flag))
+            continue;
+        if (*chosen)
+            return usage_error(arguments->command, "--%s is not allowed with --%s", formats[i].flag,
+                               (*chosen)->flag);
+        *chosen = &formats[i];
+    }
+    *chosen = *chosen ? *chosen : formats;
+    return EXIT_DONE;
+}
+
+int run_replay(cli_arguments *arguments) {
+    const replay_format *format = NULL;
+    if (arguments->operand_count != 1)
+        return usage_error(arguments->command, "replay takes one input");
+    if (choose_format(arguments, &format) != EXIT_DONE || !format)
+        return EXIT_USAGE;
+    reel_output outputs[2] = {{flag_value(arguments, GROUP_OWN, "output"), format->format}};
+    bool is_table = !outputs->path && !format->stem;
+    char default_path[64];
+    if (!outputs->path && format->stem) {
+        (void)snprintf(default_path, sizeof default_path, "%s_%ld%s", format->stem, (long)getpid(),
+                       format->extension);
+        outputs->path = default_path;
+    }
+    if (is_table) {
+        outputs[0] = (reel_output){"-", "cpython-table"};
+        add_color_setting(arguments);
+    }
+    for (size_t i = 0; is_table && i < sizeof table_flags / sizeof *table_flags; i++) {
+        const char *value = flag_value(arguments, GROUP_OWN, table_flags[i]);
+        if (value)
+            add_pair(&arguments->groups[GROUP_SETTING], table_flags[i], value);
+    }
+    const char *baseline = flag_value(arguments, GROUP_OWN, "diff-flamegraph");
+    const char *baselines[] = {baseline, NULL};
+    reel_job job = {.outputs = outputs, .baseline = baseline ? baselines : NULL};
+    reel_outcome outcome = {0};
+    int status = run_job(arguments, &job, &outcome);
+    if (status == EXIT_FAILED || status == EXIT_USAGE ||
+        (!is_table && strcmp(outputs->path, "-") == 0))
+        return status;
+    if (format->what)
+        print_line("%s %s", format->what, outputs->path);
+    print_line("Replayed %" PRIu64 " samples", outcome.samples);
+    return status;
+}

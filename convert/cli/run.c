@@ -1,0 +1,175 @@
+/* The commands convert, top, diff, info and verify. */
+#include "run.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "terminal.h"
+
+int run_job(cli_arguments *arguments, reel_job *job, reel_outcome *outcome) {
+    reel_outcome result = {.size = sizeof result};
+    reel_error error;
+    job->size = sizeof *job;
+    job->inputs = job->inputs ? job->inputs : arguments->operands;
+    job->reader = &arguments->reader;
+    job->filters = arguments->groups[GROUP_FILTER].items;
+    job->settings = arguments->groups[GROUP_SETTING].items;
+    reel_status status = reel_run(job, &result, &error);
+    clear_progress();
+    die_if_interrupted();
+    if (outcome)
+        *outcome = result;
+    if (status == REEL_ERROR_ARGUMENT)
+        return usage_error(arguments->command, "%s", error.message);
+    bool pipe_closed = status == REEL_ERROR_IO && error.system_errno == EPIPE;
+    if (status != REEL_OK && !(pipe_closed && !job->outputs[1].path))
+        return print_error("%s", error.message);
+    for (const reel_output *output = job->outputs; output->path; output++)
+        if (flag_value(arguments, GROUP_OWN, "browser") && strcmp(output->path, "-") != 0 &&
+            (!job->outputs[1].path || strstr(output->path, ".html")))
+            open_in_browser(output->path);
+    if (result.flags & REEL_OUTCOME_REGRESSED)
+        return EXIT_REGRESSED;
+    return result.flags & REEL_OUTCOME_INCOMPLETE ? EXIT_INCOMPLETE : EXIT_DONE;
+}
+
+void add_color_setting(cli_arguments *arguments) {
+    if (wants_color() && !flag_value(arguments, GROUP_SETTING, "color"))
+        add_pair(&arguments->groups[GROUP_SETTING], "color", "always");
+}
+
+/* Each -f belongs to the next -o. A last -f with none after it belongs to the -o before it, if
+ * that has no format yet, and else to standard output. */
+static int pair_outputs(const cli_arguments *arguments, reel_output *outputs) {
+    size_t count = 0;
+    const char *format = NULL;
+    for (const reel_pair *flag = arguments->groups[GROUP_OWN].items; flag->key; flag++) {
+        bool is_format = strcmp(flag->key, "format") == 0;
+        if (is_format && format)
+            return usage_error(arguments->command, "-f %s has no -o of its own", format);
+        if (is_format)
+            format = flag->value;
+        if (strcmp(flag->key, "output") == 0) {
+            outputs[count++] = (reel_output){flag->value, format};
+            format = NULL;
+        }
+    }
+    if (format && count && !outputs[count - 1].format)
+        outputs[count - 1].format = format;
+    else if (format || !count)
+        outputs[count++] = (reel_output){"-", format};
+    for (size_t i = 0; i < count; i++)
+        if (flag_value(arguments, GROUP_OWN, "browser") && count == 1 &&
+            strcmp(outputs[i].path, "-") == 0)
+            return usage_error(arguments->command,
+                               "--browser needs a file to open: name one with -o");
+    return EXIT_DONE;
+}
+
+static int add_plugin_flags(cli_arguments *arguments, const char **plugins) {
+    for (const reel_pair *flag = arguments->groups[GROUP_OWN].items; flag->key; flag++) {
+        if (strcmp(flag->key, "plugin") == 0)
+            *plugins++ = flag->value;
+        if (strcmp(flag->key, "option") != 0)
+            continue;
+        char *equals = strchr(flag->value, '=');
+        if (!equals)
+            return usage_error(arguments->command, "--option: '%s' is not KEY=VALUE", flag->value);
+        *equals = '\0'; /* the text is the program's own argv */
+        add_pair(&arguments->groups[GROUP_SETTING], flag->value, equals + 1);
+    }
+    return EXIT_DONE;
+}
+
+static int run_with_outputs(cli_arguments *arguments, reel_job job) {
+    size_t room = arguments->groups[GROUP_OWN].count + 2;
+    reel_output *outputs = calloc(room, sizeof *outputs);
+    const char **plugins = calloc(room, sizeof *plugins);
+    int status =
+        outputs && plugins ? pair_outputs(arguments, outputs) : print_error("out of memory");
+    if (outputs && plugins && status == EXIT_DONE)
+        status = add_plugin_flags(arguments, plugins);
+    if (outputs && status == EXIT_DONE) {
+        bool to_standard_output = strcmp(outputs->path, "-") == 0;
+        if (job.baseline && to_standard_output && !outputs->format)
+            outputs->format = "table";
+        if (job.baseline && to_standard_output && strcmp(outputs->format, "table") == 0)
+            add_color_setting(arguments);
+        job.outputs = outputs;
+        job.plugins = plugins;
+        status = run_job(arguments, &job, NULL);
+    }
+    free(outputs);
+    free((void *)plugins);
+    return status;
+}
+
+int run_convert(cli_arguments *arguments) {
+    return run_with_outputs(arguments, (reel_job){0});
+}
+
+int run_diff(cli_arguments *arguments) {
+    if (arguments->operand_count != 2)
+        return usage_error(arguments->command,
+                           "diff takes two inputs, BASE and NEW; each may be a directory");
+    if (strcmp(arguments->operands[0], "-") == 0 && strcmp(arguments->operands[1], "-") == 0)
+        return usage_error(arguments->command, "standard input can be read only once");
+    return run_with_outputs(arguments,
+                            (reel_job){.baseline = (const char *[]){arguments->operands[0], NULL},
+                                       .inputs = arguments->operands + 1});
+}
+
+static int run_report(cli_arguments *arguments) {
+    reel_job job = {.outputs = (reel_output[]){{"-", arguments->command->report}, {NULL, NULL}}};
+    return run_job(arguments, &job, NULL);
+}
+
+int run_top(cli_arguments *arguments) {
+    add_color_setting(arguments);
+    return run_report(arguments);
+}
+
+int run_info(cli_arguments *arguments) {
+    if (arguments->operand_count != 1)
+        return usage_error(arguments->command, "info takes one input");
+    return run_report(arguments);
+}
+
+static reel_status accept_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error) {
+    (void)self, (void)tables, (void)batch, (void)error;
+    return REEL_OK;
+}
+
+/* With salvage on, reading goes past damage, and every piece of it is listed as a warning. */
+static int verify_one(cli_arguments *arguments, const char *path) {
+    reel_outcome outcome = {.size = sizeof outcome};
+    reel_error error;
+    reel_collector every_column = {.size = sizeof every_column, .samples = accept_samples};
+    reel_job job = {.size = sizeof job,
+                    .inputs = (const char *[]){path, NULL},
+                    .reader = &arguments->reader,
+                    .collectors = (const reel_collector *[]){&every_column, NULL}};
+    reel_status status = reel_run(&job, &outcome, &error);
+    die_if_interrupted();
+    if (status != REEL_OK)
+        return print_error("%s", error.message);
+    if (outcome.flags & REEL_OUTCOME_INCOMPLETE)
+        return print_error(
+            "%s: damaged or unfinished; `stackreel convert --salvage` keeps the %" PRIu64
+            " samples that check out",
+            path, outcome.samples);
+    print_line("%s: ok, %" PRIu64 " samples", path, outcome.samples);
+    return EXIT_DONE;
+}
+
+int run_verify(cli_arguments *arguments) {
+    int status = EXIT_DONE;
+    arguments->reader.flags |= REEL_READ_SALVAGE;
+    for (const char *const *path = arguments->operands; *path; path++)
+        if (verify_one(arguments, *path) != EXIT_DONE)
+            status = EXIT_FAILED;
+    return status;
+}

@@ -1,0 +1,158 @@
+#include "terminal.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "commands.h"
+
+extern char **environ;
+
+enum {
+    FIRST_DRAW_MS = 500,
+    REDRAW_MS = 100,
+    BAR_CELLS = 30
+};
+
+static volatile sig_atomic_t stop_signal;
+static reel_error truncation;
+static bool progress_shown;
+
+__attribute__((format(printf, 3, 0))) static void
+print_safely(FILE *stream, const char *prefix, const char *format, va_list arguments) {
+    reel_error line;
+    (void)vsnprintf(line.message, sizeof line.message, format, arguments);
+    (void)reel_fail(&line, REEL_OK, "%s", line.message); /* which makes it printable */
+    clear_progress();
+    (void)fprintf(stream, "%s%s\n", prefix, line.message);
+}
+
+int print_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_safely(stderr, "stackreel: ", format, arguments);
+    va_end(arguments);
+    return EXIT_FAILED;
+}
+
+void print_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_safely(stdout, "", format, arguments);
+    va_end(arguments);
+    (void)fflush(stdout); /* the library writes to the descriptor */
+}
+
+void print_warning(void *user, const char *message) {
+    (void)user;
+    (void)print_error("warning: %s", message);
+}
+
+static bool is_capable_terminal(int fd) {
+    const char *kind = getenv("TERM");
+    return isatty(fd) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+bool wants_color(void) {
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && is_capable_terminal(STDOUT_FILENO);
+}
+
+static void draw_progress(const reel_progress *progress) {
+    (void)fputs("\r\033[K", stderr);
+    if (progress->total_bytes && progress->bytes <= progress->total_bytes) {
+        double done = (double)progress->bytes / (double)progress->total_bytes;
+        char bar[BAR_CELLS + 1] = {0};
+        for (int cell = 0; cell < BAR_CELLS; cell++)
+            bar[cell] = cell < done * BAR_CELLS ? '#' : '.';
+        (void)fprintf(stderr, "[%s] %3.0f%%  ", bar, done * 100);
+    }
+    (void)fprintf(stderr, "%" PRIu64 " samples", progress->samples);
+    progress_shown = true;
+}
+
+bool show_progress(void *user, const reel_progress *progress) {
+    static int64_t next_draw_ms;
+    (void)user;
+    struct timespec now;
+    if (next_draw_ms != INT64_MAX && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
+        int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+        if (!next_draw_ms) {
+            next_draw_ms = is_capable_terminal(STDERR_FILENO) ? now_ms + FIRST_DRAW_MS : INT64_MAX;
+        } else if (progress->total_bytes && progress->bytes >= progress->total_bytes) {
+            clear_progress(); /* results come next, perhaps on the same terminal */
+        } else if (now_ms >= next_draw_ms && progress->bytes) {
+            draw_progress(progress);
+            next_draw_ms = now_ms + REDRAW_MS;
+        }
+    }
+    return !stop_signal;
+}
+
+void clear_progress(void) {
+    if (progress_shown)
+        (void)fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
+static void note_stop(int number) {
+    stop_signal = number;
+}
+
+static void report_truncation(int number) {
+    (void)number;
+    (void)!write(STDERR_FILENO, truncation.message, strlen(truncation.message));
+    (void)!write(STDERR_FILENO, "\n", 1);
+    _exit(EXIT_FAILED);
+}
+
+void install_signal_handlers(const char *const *inputs) {
+    (void)reel_fail(
+        &truncation, REEL_ERROR_IO,
+        "stackreel: %.800s%s was truncated, or its disk failed, while it was being read", inputs[0],
+        inputs[1] ? " or another input" : "");
+    (void)sigaction(SIGBUS, &(struct sigaction){.sa_handler = report_truncation}, NULL);
+    /* The first signal asks the work to stop, and a second one kills. */
+    const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
+        struct sigaction before;
+        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            (void)sigaction(
+                stops[i],
+                &(struct sigaction){.sa_handler = note_stop, .sa_flags = (int)SA_RESETHAND}, NULL);
+    }
+    /* These become failed writes, which clean up after themselves. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+void die_if_interrupted(void) {
+    if (stop_signal)
+        (void)raise(stop_signal);
+}
+
+void open_in_browser(const char *path) {
+    char page[PATH_MAX + 16];
+    struct stat file;
+    bool is_directory = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+    (void)snprintf(page, sizeof page, "%s%s%s", path[0] == '/' ? "" : "./", path,
+                   is_directory ? "/index.html" : "");
+    const char *programs[] = {getenv("BROWSER"), "xdg-open", "open"};
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        pid_t child = 0;
+        if (programs[i] && *programs[i] &&
+            posix_spawnp(&child, programs[i], NULL, NULL,
+                         (char *[]){(char *)programs[i], page, NULL}, environ) == 0)
+            return;
+    }
+    (void)print_error("warning: no browser could be started; set BROWSER, or open %s yourself",
+                      page);
+}

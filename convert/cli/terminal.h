@@ -1,0 +1,25 @@
+/* Messages, the progress bar and signals: all that the program does beside its results. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <stackreel/reader.h>
+
+/* Prints to standard error, without control characters. Returns EXIT_FAILED. */
+int print_error(const char *format, ...) REEL_PRINTF(1);
+void print_warning(void *user, const char *message);
+/* One line on standard output, without control characters. */
+void print_line(const char *format, ...) REEL_PRINTF(1);
+
+/* Draws a bar once the work has taken a while, and returns false after SIGINT or SIGTERM. */
+bool show_progress(void *user, const reel_progress *progress);
+void clear_progress(void);
+
+bool wants_color(void);
+
+void install_signal_handlers(const char *const *inputs);
+/* If a signal asked the program to stop, dies of it, so that the shell sees why. */
+void die_if_interrupted(void);
+
+void open_in_browser(const char *path);
+
+#endif

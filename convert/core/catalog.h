@@ -1,0 +1,23 @@
+/* The output formats that a job can use: the built-in ones and those of its plug-ins. */
+#ifndef REEL_CATALOG_H
+#define REEL_CATALOG_H
+
+#include <stackreel/convert.h>
+
+#include "format/base/array.h"
+
+/* A zeroed one has the built-in formats alone. */
+typedef struct {
+    REEL_ARRAY(void *) libraries;
+    REEL_ARRAY(reel_format) formats; /* of plug-ins, grown to this version's size */
+} reel_catalog;
+
+reel_status reel_catalog_load(reel_catalog *catalog, const char *path, reel_error *error);
+/* Unloads the plug-ins, whose collectors must be gone by now. */
+void reel_catalog_free(reel_catalog *catalog);
+
+/* The format that an output names or implies; NULL on failure. */
+const reel_format *reel_catalog_find(const reel_catalog *catalog, const reel_output *output,
+                                     bool comparing, reel_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+#include "convert/core/formats.h"
+
+#include "format/base/error.h"
+
+static const reel_format *const formats[] = {
+    &reel_archive_format,         &reel_tachyon_format, &reel_collapsed_format,
+    &reel_flamegraph_format,      &reel_heatmap_format, &reel_pprof_format,
+    &reel_diff_flamegraph_format,
+};
+
+const reel_format *reel_output_format(size_t index) {
+    return index < REEL_COUNT(formats) ? formats[index] : NULL;
+}

@@ -1,0 +1,190 @@
+#include "convert/filter/filter.h"
+
+#include <stdio.h>
+
+#include "convert/core/formats.h"
+#include "convert/filter/rewrite.h"
+#include "convert/filter/survey.h"
+#include "format/io/sink.h"
+
+typedef struct {
+    const reel_filtered_replay *replay;
+    reel_reader *reader; /* the replay's own, or one of the spool */
+    reel_sink *spool;
+    reel_selector selector;
+    reel_rewriter rewriter;
+    reel_info info; /* as the collector sees it */
+} filter_state;
+
+static uint64_t count_samples(const reel_batch *batch) {
+    uint64_t samples = 0;
+    for (size_t row = 0; row < batch->count; row++)
+        samples += (uint64_t)batch->counts[row];
+    return samples;
+}
+
+static const reel_info *filtered_info(filter_state *state, const reel_info *info) {
+    state->info = *info;
+    state->info.format = reel_reader_info(state->replay->reader)->format;
+    if (reel_has_rule(state->replay->rules, REEL_RULE_MERGE_THREADS))
+        state->info.columns &= ~(uint32_t)REEL_COLUMN_THREADS;
+    return &state->info;
+}
+
+static reel_status filter_begin(void *self, const reel_info *info, reel_error *error) {
+    filter_state *state = self;
+    const reel_filtered_replay *replay = state->replay;
+    REEL_TRY(replay->collector->begin(replay->collector->self, filtered_info(state, info), error));
+    return replay->started ? replay->started(replay->context, error) : REEL_OK;
+}
+
+static reel_status filter_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error) {
+    filter_state *state = self;
+    const reel_collector *next = state->replay->collector;
+    reel_batch kept = *batch;
+    REEL_TRY(reel_select(&state->selector, tables, next->needs, &kept, error));
+    REEL_TRY(reel_rewrite(&state->rewriter, &tables, next->needs, &kept, error));
+    uint64_t samples = count_samples(batch);
+    state->replay->outcome->samples += samples;
+    state->replay->outcome->kept_samples +=
+        kept.counts == batch->counts ? samples : count_samples(&kept);
+    return next->samples(next->self, tables, &kept, error);
+}
+
+static reel_status filter_retire(void *self, const reel_tables *tables, reel_error *error) {
+    filter_state *state = self;
+    const reel_collector *next = state->replay->collector;
+    REEL_TRY(
+        next->retire(next->self, state->rewriter.active ? &state->rewriter.tables : tables, error));
+    reel_selector_forget(&state->selector);
+    return reel_rewriter_forget(&state->rewriter, error);
+}
+
+static void warn_of_no_match(const reel_filtered_replay *replay) {
+    const uint32_t matching = REEL_RULE_BIT(REEL_RULE_THREAD) | REEL_RULE_BIT(REEL_RULE_PROCESS) |
+                              REEL_RULE_BIT(REEL_RULE_LABEL) | REEL_RULE_BIT(REEL_RULE_FOCUS) |
+                              REEL_RULE_BIT(REEL_RULE_IGNORE) | REEL_RULE_BIT(REEL_RULE_HIDE) |
+                              REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
+    const reel_reader_options *options = replay->options;
+    bool explained = false;
+    for (size_t i = 0; i < replay->rules->count; i++) {
+        reel_rule *rule = &replay->rules->items[i];
+        if (!rule->matched && matching & REEL_RULE_BIT(rule->kind)) {
+            reel_warn(options->warn, options->user, "%s: --%s %s matches nothing%s",
+                      replay->paths[0], reel_filter_options()[rule->kind].name, rule->text,
+                      rule->kind == REEL_RULE_PROCESS ? "; not every format records process ids"
+                                                      : "");
+            explained = true;
+        }
+        rule->matched = false;
+    }
+    if (!explained && replay->outcome->samples && !replay->outcome->kept_samples)
+        reel_warn(options->warn, options->user, "%s: the filters match nothing: no sample is left",
+                  replay->paths[0]);
+}
+
+static reel_status filter_finish(void *self, const reel_info *info, reel_error *error) {
+    filter_state *state = self;
+    const reel_filtered_replay *replay = state->replay;
+    const char *name = NULL;
+    uint64_t value = 0;
+    for (size_t i = 0; (name = reel_reader_statistic(state->reader, i, &value)); i++)
+        if (strcmp(name, "skipped_samples") == 0)
+            replay->outcome->samples += value;
+    if (reel_reader_flags(replay->reader) & REEL_READER_INCOMPLETE)
+        replay->outcome->flags |= REEL_OUTCOME_INCOMPLETE;
+    warn_of_no_match(replay);
+    return replay->collector->finish(replay->collector->self, filtered_info(state, info), error);
+}
+
+/* A pipe cannot be read twice, so it is first stored, as a small archive with no name. */
+static reel_status store_stream(filter_state *state, reel_error *error) {
+    const reel_reader_options *options = state->replay->options;
+    state->spool = reel_sink_open_spool(error);
+    if (!state->spool)
+        return error->code;
+    reel_output_context context = {.format = &reel_archive_format,
+                                   .sink = state->spool,
+                                   .settings = (const reel_pair[]){{"level", "fast"}, {0}},
+                                   .input_name = state->replay->paths[0],
+                                   .reader = state->reader,
+                                   .warn = options->warn,
+                                   .user = options->user,
+                                   .max_memory = options->max_memory};
+    const reel_collector *archive = reel_archive_format.create(&context, error);
+    reel_status status = archive ? reel_replay(state->reader, archive, error) : error->code;
+    reel_collector_destroy(archive);
+    return status == REEL_OK ? reel_sink_flush(state->spool, error) : status;
+}
+
+static reel_status look_ahead(filter_state *state, reel_error *error) {
+    const reel_filtered_replay *replay = state->replay;
+    reel_rereadable input = {replay->paths, *replay->options};
+    bool from_standard_input = false;
+    for (const char *const *path = replay->paths; *path; path++)
+        from_standard_input |= strcmp(*path, "-") == 0;
+    char spool_path[32];
+    const char *spool_paths[] = {spool_path, NULL};
+    if (from_standard_input || reel_reader_flags(state->reader) & REEL_READER_STREAM) {
+        REEL_TRY(store_stream(state, error));
+        (void)snprintf(spool_path, sizeof spool_path, "/dev/fd/%d", state->spool->fd);
+        input = (reel_rereadable){spool_paths,
+                                  {.size = sizeof input.options,
+                                   .progress = replay->options->progress,
+                                   .user = replay->options->user,
+                                   .max_memory = replay->options->max_memory}};
+        state->reader = reel_reader_open_many(input.paths, &input.options, error);
+        if (!state->reader)
+            return error->code;
+    }
+    input.options.warn = NULL; /* the real pass says it all once */
+    if (replay->rules->skip_samples || replay->rules->skip_millionths)
+        REEL_TRY(reel_survey_warm_up(&input, replay->rules, &state->selector.cutoff, error));
+    if (!reel_has_rule(replay->rules, REEL_RULE_APP))
+        return REEL_OK;
+    REEL_TRY(reel_survey_application(&input, &state->rewriter.app_only, error));
+    if (!state->rewriter.app_only)
+        reel_warn(replay->options->warn, replay->options->user,
+                  "%s: --app finds no application code, so everything is shown", replay->paths[0]);
+    return REEL_OK;
+}
+
+static reel_status run(filter_state *state, reel_error *error) {
+    const reel_filtered_replay *replay = state->replay;
+    reel_filter_rules *rules = state->selector.rules = state->rewriter.rules = replay->rules;
+    state->reader = replay->reader;
+    state->selector.cutoff.time_ns = INT64_MIN;
+    state->rewriter.max_memory = replay->options->max_memory;
+    replay->outcome->samples = replay->outcome->kept_samples = 0;
+    if (rules->skip_samples || rules->skip_millionths || reel_has_rule(rules, REEL_RULE_APP))
+        REEL_TRY(look_ahead(state, error));
+    const reel_info *info = reel_reader_info(state->reader);
+    REEL_TRY(reel_prefix_error(error, reel_selector_start(&state->selector, info, error),
+                               replay->paths[0]));
+    REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));
+    reel_reader_prefer_times(state->reader, state->selector.from_ns, state->selector.to_ns);
+    reel_collector collector = {.size = sizeof collector,
+                                .self = state,
+                                .needs = replay->collector->needs | state->selector.columns,
+                                .begin = filter_begin,
+                                .samples = filter_samples,
+                                .retire = filter_retire,
+                                .finish = filter_finish};
+    return reel_replay(state->reader, &collector, error);
+}
+
+reel_status reel_replay_filtered(const reel_filtered_replay *replay, reel_error *error) {
+    filter_state *state = calloc(1, sizeof *state);
+    if (!state)
+        return reel_fail_memory(error);
+    state->replay = replay;
+    reel_status status = run(state, error);
+    if (state->reader != replay->reader)
+        reel_reader_close(state->reader);
+    reel_sink_close(state->spool);
+    reel_selector_free(&state->selector);
+    reel_rewriter_free(&state->rewriter);
+    free(state);
+    return status;
+}

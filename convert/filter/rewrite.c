@@ -1,0 +1,173 @@
+#include "convert/filter/rewrite.h"
+
+#include "convert/filter/app.h"
+#include "format/base/text.h"
+
+static bool is_hidden(reel_rewriter *rewriter, const reel_tables *tables, uint32_t frame) {
+    uint8_t *verdict = &rewriter->hidden.items[tables->frames.items[frame].function];
+    if (!*verdict)
+        *verdict = (uint8_t)(1 + (reel_rules_match(rewriter->rules, REEL_RULE_HIDE,
+                                                   reel_name_of(tables, frame)) ||
+                                  (rewriter->app_only && !reel_is_application(tables, frame))));
+    return *verdict == 2;
+}
+
+/* The length of the first prefix that names one of the path's directories, with its slash. */
+static size_t prefix_length(reel_filter_rules *rules, reel_string path) {
+    for (reel_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        size_t length = strlen(rule->text);
+        if (rule->kind != REEL_RULE_STRIP_PREFIX || !length || length >= path.length ||
+            !reel_starts_with(path, rule->text))
+            continue;
+        bool has_slash = rule->text[length - 1] == '/' || rule->text[length - 1] == '\\';
+        if (has_slash || path.data[length] == '/' || path.data[length] == '\\') {
+            rule->matched = true;
+            return length + !has_slash;
+        }
+    }
+    return 0;
+}
+
+static uint32_t add_text(reel_rewriter *rewriter) {
+    return rewriter->text.failed
+               ? reel_tables_fail(&rewriter->tables, REEL_TABLES_NO_MEMORY)
+               : reel_add_string(&rewriter->tables, reel_buffer_text(&rewriter->text));
+}
+
+/* Shortens the path at `*id`, and the same path inside the frame's spelling. */
+static void strip_prefix(reel_rewriter *rewriter, uint32_t *id, reel_frame *frame) {
+    reel_string path = rewriter->tables.strings.items[*id];
+    size_t length = prefix_length(rewriter->rules, path);
+    if (!length)
+        return;
+    *id = reel_add_string(&rewriter->tables, reel_slice(path, length, path.length));
+    reel_string spelling = rewriter->tables.strings.items[frame->spelling];
+    const char *found = path.data[0] ? reel_find(spelling, path.data) : NULL;
+    if (!found || (size_t)(found - spelling.data) + length > spelling.length)
+        return;
+    size_t at = (size_t)(found - spelling.data);
+    rewriter->text.length = 0;
+    reel_put(&rewriter->text, spelling.data, at);
+    reel_put_string(&rewriter->text, reel_slice(spelling, at + length, spelling.length));
+    frame->spelling = add_text(rewriter);
+}
+
+static void drop_lines(reel_rewriter *rewriter, const reel_function *function, reel_frame *frame) {
+    const reel_string *strings = rewriter->tables.strings.items;
+    uint32_t spelling = frame->flags & REEL_FRAME_HAS_LINE ? 0 : frame->spelling;
+    /* Spelled out here, because collapsed text otherwise shows a missing line as line 0. */
+    if (frame->kind == REEL_KIND_INTERPRETED && !spelling && function->file) {
+        rewriter->text.length = 0;
+        reel_put_string(&rewriter->text, reel_basename(strings[function->file]));
+        reel_put_char(&rewriter->text, ':');
+        reel_put_string(&rewriter->text, strings[function->name]);
+        spelling = add_text(rewriter);
+    }
+    *frame = (reel_frame){
+        .spelling = spelling, .kind = frame->kind, .flags = frame->flags & REEL_FRAME_INLINED};
+}
+
+static uint32_t rewrite_frame(reel_remap *remap, uint32_t id) {
+    reel_rewriter *rewriter = remap->context;
+    if (is_hidden(rewriter, remap->from, id))
+        return REEL_DROP_FRAME;
+    reel_frame frame = remap->from->frames.items[id];
+    uint32_t copied = reel_remap_function(remap, frame.function);
+    reel_function function = remap->to->functions.items[copied];
+    frame.spelling = reel_remap_string(remap, frame.spelling);
+    if (reel_has_rule(rewriter->rules, REEL_RULE_STRIP_PREFIX)) {
+        strip_prefix(rewriter, &function.file, &frame);
+        strip_prefix(rewriter, &function.module, &frame);
+        copied = reel_add_function(remap->to, &function);
+    }
+    if (reel_has_rule(rewriter->rules, REEL_RULE_NO_LINES))
+        drop_lines(rewriter, &function, &frame);
+    frame.function = copied;
+    return reel_add_frame(remap->to, &frame);
+}
+
+reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, reel_error *error) {
+    uint32_t rewriting = REEL_RULE_BIT(REEL_RULE_HIDE) | REEL_RULE_BIT(REEL_RULE_NO_LINES) |
+                         REEL_RULE_BIT(REEL_RULE_REVERSE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
+    rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting;
+    rewriter->metric_count = info->metric_count;
+    rewriter->metric = info->metric;
+    rewriter->remap =
+        (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
+    REEL_TRY(reel_rewriter_forget(rewriter, error));
+    return rewriter->active || reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)
+               ? reel_rows_init(&rewriter->rows, info->metric_count, error)
+               : REEL_OK;
+}
+
+/* Reversing shares no prefixes, so the tables can grow far faster than the input's. */
+static reel_status reverse(reel_rewriter *rewriter, uint32_t *stack, reel_error *error) {
+    reel_tables *tables = &rewriter->tables;
+    if (!REEL_EXTEND(rewriter->reversed, (size_t)*stack + 1))
+        return reel_fail_memory(error);
+    uint32_t *reversed = &rewriter->reversed.items[*stack];
+    if (!*reversed) {
+        for (uint32_t id = *stack; id; id = reel_node_at(tables, id)->parent)
+            *reversed = reel_add_stack(tables, *reversed, reel_node_at(tables, id)->frame);
+        REEL_TRY(reel_check_memory(reel_tables_bytes(tables), rewriter->max_memory, error));
+    }
+    *stack = *reversed;
+    return REEL_OK;
+}
+
+static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint64_t needs,
+                                reel_batch *batch, reel_error *error) {
+    reel_remap *remap = &rewriter->remap;
+    reel_rows *rows = &rewriter->rows;
+    REEL_TRY(reel_remap_attach(remap, tables, error));
+    if (!REEL_EXTEND(rewriter->hidden, tables->functions.count))
+        return reel_fail_memory(error);
+    size_t count = 0;
+    for (size_t row = 0; row < batch->count; row++) {
+        rows->stacks[row] = reel_remap_stack(remap, batch->stacks[row]);
+        rewriter->kept[count] = (uint16_t)row;
+        count += rows->stacks[row] || !batch->stacks[row];
+    }
+    batch->stacks = rows->stacks;
+    if (count < batch->count) {
+        reel_gather_rows(rows, batch, rewriter->kept, count, needs, rewriter->metric_count);
+        *batch = reel_rows_batch(rows, rewriter->metric);
+    }
+    for (size_t row = 0; reel_has_rule(rewriter->rules, REEL_RULE_REVERSE) && row < count; row++)
+        REEL_TRY(reverse(rewriter, &rows->stacks[row], error));
+    for (size_t row = 0; needs & REEL_COLUMN_THREADS && row < count; row++)
+        rows->threads[row] = reel_remap_thread(remap, batch->threads[row]);
+    for (size_t row = 0; needs & REEL_COLUMN_LABELS && row < count; row++)
+        rows->labels[row] = reel_remap_labels(remap, batch->labels[row]);
+    batch->threads = rows->threads;
+    batch->labels = rows->labels;
+    return reel_tables_check(&rewriter->tables, error);
+}
+
+reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint64_t needs,
+                         reel_batch *batch, reel_error *error) {
+    if (reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)) {
+        needs &= ~(uint64_t)REEL_COLUMN_THREADS;
+        batch->threads = rewriter->rows.threads; /* never written, so all zeros */
+    }
+    if (!rewriter->active)
+        return REEL_OK;
+    REEL_TRY(rewrite_rows(rewriter, *tables, needs, batch, error));
+    *tables = &rewriter->tables;
+    return REEL_OK;
+}
+
+reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
+    reel_remap_forget(&rewriter->remap);
+    rewriter->hidden.count = rewriter->reversed.count = 0;
+    return rewriter->active ? reel_tables_reset(&rewriter->tables, error) : REEL_OK;
+}
+
+void reel_rewriter_free(reel_rewriter *rewriter) {
+    reel_tables_free(&rewriter->tables);
+    reel_remap_free(&rewriter->remap);
+    reel_rows_free(&rewriter->rows);
+    free(rewriter->hidden.items);
+    free(rewriter->reversed.items);
+    free(rewriter->text.data);
+}

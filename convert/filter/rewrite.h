@@ -1,0 +1,32 @@
+/* The filters that change samples. They carry them into tables of their own. */
+#ifndef REEL_REWRITE_H
+#define REEL_REWRITE_H
+
+#include "convert/filter/select.h"
+#include "format/io/buffer.h"
+#include "format/model/remap.h"
+
+/* Zero it, and set `rules` and `app_only`. */
+typedef struct {
+    reel_filter_rules *rules;
+    bool app_only;
+    bool active; /* there is anything to rewrite */
+    uint64_t max_memory;
+    uint32_t metric_count, metric;
+    reel_tables tables;
+    reel_remap remap;
+    reel_verdicts hidden; /* by the source's function id: 0 until judged, then 1 + the verdict */
+    reel_ids reversed;    /* by stack id: its reverse, or 0 until needed */
+    reel_buffer text;
+    reel_rows rows;
+    uint16_t kept[REEL_BATCH_ROWS];
+} reel_rewriter;
+
+reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, reel_error *error);
+/* Replaces `*tables` and `*batch`. A sample whose frames are all hidden is dropped. */
+reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint64_t needs,
+                         reel_batch *batch, reel_error *error);
+reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error);
+void reel_rewriter_free(reel_rewriter *rewriter);
+
+#endif

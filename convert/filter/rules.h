@@ -1,0 +1,77 @@
+/* Filters, parsed from their text. */
+#ifndef REEL_RULES_H
+#define REEL_RULES_H
+
+#include <regex.h>
+#include <stackreel/convert.h>
+
+#include "format/base/array.h"
+
+/* In the order of reel_filter_options. */
+typedef enum {
+    REEL_RULE_THREAD,
+    REEL_RULE_PROCESS,
+    REEL_RULE_LABEL,
+    REEL_RULE_FROM,
+    REEL_RULE_TO,
+    REEL_RULE_SKIP,
+    REEL_RULE_STATE,
+    REEL_RULE_FOCUS,
+    REEL_RULE_IGNORE,
+    REEL_RULE_HIDE,
+    REEL_RULE_APP,
+    REEL_RULE_MERGE_THREADS,
+    REEL_RULE_NO_LINES,
+    REEL_RULE_REVERSE,
+    REEL_RULE_STRIP_PREFIX,
+    REEL_RULE_KINDS
+} reel_rule_kind;
+
+typedef enum {
+    REEL_WHEN_RUNNING,
+    REEL_WHEN_IDLE,
+    REEL_WHEN_GIL,
+    REEL_WHEN_CPU,
+    REEL_WHEN_GIL_WAIT,
+    REEL_WHEN_EXCEPTION,
+    REEL_WHEN_GC,
+    REEL_WHEN_KINDS
+} reel_when;
+
+typedef struct {
+    reel_rule_kind kind;
+    const char *text;
+    bool is_number;
+    uint64_t number; /* a thread or process id, or a reel_when */
+    regex_t pattern; /* of focus, ignore and hide */
+    bool matched;    /* anything, in the current replay */
+} reel_rule;
+
+#define REEL_RULE_BIT(kind) (1U << (kind))
+
+typedef struct {
+    reel_rule *items;
+    size_t count;
+    uint32_t kinds;         /* REEL_RULE_BIT of each kind present */
+    int64_t from_ns, to_ns; /* since the start; INT64_MIN and INT64_MAX if not given */
+    int64_t skip_samples;
+    int64_t skip_millionths; /* of all samples */
+} reel_filter_rules;
+
+/* NULL on failure. The filters' text must outlive the rules. */
+reel_filter_rules *reel_filter_rules_parse(const reel_pair *filters, reel_error *error);
+void reel_filter_rules_free(reel_filter_rules *rules);
+
+static inline bool reel_has_rule(const reel_filter_rules *rules, reel_rule_kind kind) {
+    return rules->kinds & REEL_RULE_BIT(kind);
+}
+
+/* Whether any pattern of this kind matches the name. Those that do are marked as matched. */
+bool reel_rules_match(reel_filter_rules *rules, reel_rule_kind kind, reel_string name);
+
+/* Extended regular expressions, for filters and reports alike. Free with regfree. */
+reel_status reel_compile_pattern(regex_t *pattern, const char *option, const char *text,
+                                 reel_error *error);
+bool reel_pattern_matches(const regex_t *pattern, reel_string name);
+
+#endif

@@ -1,0 +1,311 @@
+#include "convert/filter/select.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "convert/tree/detail.h"
+#include "format/base/text.h"
+
+enum {
+    PASSES_FOCUS = 1,
+    PASSES_IGNORED = 2,
+    PASSES_GC = 4
+};
+
+static bool is_in_state(reel_when when, uint8_t state) {
+    static const uint8_t bits[REEL_WHEN_KINDS] = {[REEL_WHEN_GIL] = REEL_STATE_GIL,
+                                                  [REEL_WHEN_CPU] = REEL_STATE_CPU,
+                                                  [REEL_WHEN_GIL_WAIT] = REEL_STATE_GIL_WAIT,
+                                                  [REEL_WHEN_EXCEPTION] = REEL_STATE_EXCEPTION};
+    if (when == REEL_WHEN_RUNNING || when == REEL_WHEN_IDLE)
+        return reel_is_running(state) == (when == REEL_WHEN_RUNNING);
+    return state & bits[when];
+}
+
+static reel_status lacks(const reel_rule *rule, const char *what, reel_error *error) {
+    return reel_fail(error, REEL_ERROR_UNSUPPORTED,
+                     "--%s %s needs %s, which this input does not record",
+                     reel_filter_options()[rule->kind].name, rule->text, what);
+}
+
+static reel_status add_state(reel_selector *selector, const reel_rule *rule, const reel_info *info,
+                             reel_error *error) {
+    reel_when when = (reel_when)rule->number;
+    bool recorded = info->columns & REEL_COLUMN_STATES;
+    /* A CPU profile has no states because every sample of it is on the CPU. */
+    bool implied = !recorded && info->mode == REEL_MODE_CPU &&
+                   (when == REEL_WHEN_RUNNING || when == REEL_WHEN_CPU);
+    if (!recorded && !implied && when != REEL_WHEN_GC)
+        return lacks(rule, "thread states", error);
+    if (when == REEL_WHEN_CPU && info->mode == REEL_MODE_WALL)
+        return reel_fail(error, REEL_ERROR_UNSUPPORTED,
+                         "--state cpu needs the CPU state, which a wall capture does not record; "
+                         "try --state running");
+    selector->gc_counts |= when == REEL_WHEN_GC;
+    for (unsigned state = 0; state < REEL_COUNT(selector->states); state++)
+        selector->states[state] |= implied || is_in_state(when, (uint8_t)state);
+    return REEL_OK;
+}
+
+static reel_status add_rule(reel_selector *selector, const reel_rule *rule, const reel_info *info,
+                            reel_error *error) {
+    switch (rule->kind) {
+    case REEL_RULE_THREAD:
+    case REEL_RULE_PROCESS:
+        selector->columns |= REEL_COLUMN_THREADS;
+        return info->columns & REEL_COLUMN_THREADS ? REEL_OK : lacks(rule, "threads", error);
+    case REEL_RULE_LABEL:
+        selector->columns |= REEL_COLUMN_LABELS;
+        return info->columns & REEL_COLUMN_LABELS ? REEL_OK : lacks(rule, "labels", error);
+    case REEL_RULE_FROM:
+    case REEL_RULE_TO:
+    case REEL_RULE_SKIP:
+        selector->columns |= REEL_COLUMN_TIMES;
+        if (rule->kind == REEL_RULE_SKIP && (rule->is_number || strchr(rule->text, '%')))
+            return REEL_OK; /* without times, the order of the file serves */
+        return info->columns & REEL_COLUMN_TIMES ? REEL_OK
+                                                 : lacks(rule, "the samples' times", error);
+    case REEL_RULE_STATE:
+        selector->columns |= REEL_COLUMN_STATES;
+        return add_state(selector, rule, info, error);
+    case REEL_RULE_FOCUS:
+    case REEL_RULE_IGNORE:
+        selector->columns |= REEL_COLUMN_STACKS;
+        return REEL_OK;
+    default:
+        return REEL_OK;
+    }
+}
+
+reel_status reel_selector_start(reel_selector *selector, const reel_info *info, reel_error *error) {
+    const reel_filter_rules *rules = selector->rules;
+    for (size_t i = 0; i < rules->count; i++)
+        REEL_TRY(add_rule(selector, &rules->items[i], info, error));
+    if (selector->gc_counts)
+        selector->columns |= REEL_COLUMN_STACKS;
+    if (info->start_ns > REEL_MAX_MAGNITUDE || info->start_ns < -REEL_MAX_MAGNITUDE)
+        return reel_fail(error, REEL_ERROR_LIMIT, "the start passes the limit of 2^62 nanoseconds");
+    selector->from_ns = rules->from_ns == INT64_MIN ? INT64_MIN : info->start_ns + rules->from_ns;
+    selector->to_ns = rules->to_ns == INT64_MAX ? INT64_MAX : info->start_ns + rules->to_ns;
+    if (selector->cutoff.time_ns > selector->from_ns)
+        selector->from_ns = selector->cutoff.time_ns;
+    selector->metric_count = info->metric_count;
+    selector->metric = info->metric;
+    return selector->columns ? reel_rows_init(&selector->rows, info->metric_count, error) : REEL_OK;
+}
+
+static bool names_thread(const reel_rule *rule, const reel_tables *tables,
+                         const reel_thread *thread) {
+    if (rule->kind == REEL_RULE_PROCESS)
+        return thread->flags & REEL_THREAD_HAS_PID && thread->pid == rule->number;
+    return (rule->is_number && thread->flags & REEL_THREAD_HAS_TID &&
+            thread->tid == rule->number) ||
+           (thread->name && reel_equals(tables->strings.items[thread->name], rule->text));
+}
+
+static bool keeps_thread(reel_filter_rules *rules, const reel_tables *tables,
+                         const reel_thread *thread) {
+    uint32_t unmet =
+        rules->kinds & (REEL_RULE_BIT(REEL_RULE_THREAD) | REEL_RULE_BIT(REEL_RULE_PROCESS));
+    for (reel_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        if ((rule->kind == REEL_RULE_THREAD || rule->kind == REEL_RULE_PROCESS) &&
+            names_thread(rule, tables, thread)) {
+            rule->matched = true;
+            unmet &= ~REEL_RULE_BIT(rule->kind);
+        }
+    }
+    return !unmet;
+}
+
+static bool has_label(const reel_tables *tables, uint32_t set, const char *wanted) {
+    const char *value = strchr(wanted, '=') + 1;
+    reel_string key = {wanted, (size_t)(value - wanted) - 1};
+    for (size_t seen = 0; set && seen < REEL_MAX_LABELS;
+         set = tables->labels.items[set].rest, seen++) {
+        const reel_label *label = &tables->labels.items[set];
+        if (reel_compare(tables->strings.items[label->key], key) != 0)
+            continue;
+        char number[24];
+        (void)snprintf(number, sizeof number, "%" PRId64, label->number);
+        if (reel_equals(label->text ? tables->strings.items[label->text] : reel_text(number),
+                        value))
+            return true;
+    }
+    return false;
+}
+
+/* Every key that the rules name must have one of the values that they give it. */
+static bool keeps_labels(reel_filter_rules *rules, const reel_tables *tables, uint32_t set) {
+    reel_rule *end = rules->items + rules->count;
+    bool all = true;
+    for (const reel_rule *rule = rules->items; rule < end; rule++) {
+        if (rule->kind != REEL_RULE_LABEL)
+            continue;
+        bool any = false;
+        for (reel_rule *other = rules->items; other < end; other++)
+            if (other->kind == REEL_RULE_LABEL &&
+                strncmp(other->text, rule->text, strcspn(rule->text, "=") + 1) == 0 &&
+                has_label(tables, set, other->text))
+                any = other->matched = true;
+        all = all && any;
+    }
+    return all;
+}
+
+static bool judge_stacks(reel_selector *selector, const reel_tables *tables) {
+    reel_verdicts *stacks = &selector->stacks;
+    enum {
+        JUDGED = 8
+    };
+    if (!REEL_EXTEND(selector->functions, tables->functions.count) || !REEL_EXTEND(*stacks, 1) ||
+        !REEL_RESERVE(*stacks, tables->stacks.count))
+        return false;
+    for (; stacks->count < tables->stacks.count; stacks->count++) {
+        const reel_stack *node = reel_node_at(tables, (uint32_t)stacks->count);
+        uint8_t *own = &selector->functions.items[tables->frames.items[node->frame].function];
+        if (REEL_UNLIKELY(!*own)) {
+            reel_string name = reel_name_of(tables, node->frame);
+            *own =
+                (uint8_t)(JUDGED |
+                          (reel_rules_match(selector->rules, REEL_RULE_FOCUS, name) ? PASSES_FOCUS
+                                                                                    : 0) |
+                          (reel_rules_match(selector->rules, REEL_RULE_IGNORE, name)
+                               ? PASSES_IGNORED
+                               : 0) |
+                          (selector->gc_counts && reel_is_gc_frame(tables, node->frame) ? PASSES_GC
+                                                                                        : 0));
+        }
+        stacks->items[stacks->count] = stacks->items[node->parent] | *own;
+    }
+    return true;
+}
+
+static bool judge_new_ids(reel_selector *selector, const reel_tables *tables) {
+    reel_verdicts *threads = &selector->threads;
+    reel_verdicts *labels = &selector->labels;
+    while (selector->columns & REEL_COLUMN_THREADS && threads->count < tables->threads.count) {
+        bool keeps = keeps_thread(selector->rules, tables, &tables->threads.items[threads->count]);
+        if (!REEL_PUSH(*threads, keeps))
+            return false;
+    }
+    while (selector->columns & REEL_COLUMN_LABELS && labels->count < tables->labels.count) {
+        bool keeps = keeps_labels(selector->rules, tables, (uint32_t)labels->count);
+        if (!REEL_PUSH(*labels, keeps))
+            return false;
+    }
+    return !(selector->columns & REEL_COLUMN_STACKS) || judge_stacks(selector, tables);
+}
+
+/* Narrows `kept` to the rows for which the condition on `row` holds, without branching on it. */
+#define NARROW(condition)                                                                          \
+    do {                                                                                           \
+        size_t before = count;                                                                     \
+        count = 0;                                                                                 \
+        for (size_t i = 0; i < before; i++) {                                                      \
+            uint16_t row = kept[i];                                                                \
+            kept[count] = row;                                                                     \
+            count += (size_t)(condition);                                                          \
+        }                                                                                          \
+    } while (0)
+
+static size_t find_kept(reel_selector *selector, const reel_batch *batch) {
+    uint16_t *kept = selector->kept;
+    size_t count = batch->count;
+    for (size_t row = 0; row < count; row++)
+        kept[row] = (uint16_t)row;
+    const uint8_t *stacks = selector->stacks.items;
+    int focus = reel_has_rule(selector->rules, REEL_RULE_FOCUS) ? PASSES_FOCUS : 0;
+    if (selector->columns & REEL_COLUMN_TIMES)
+        NARROW((batch->times[row] >= selector->from_ns) & (batch->times[row] < selector->to_ns));
+    if (selector->columns & REEL_COLUMN_THREADS)
+        NARROW(selector->threads.items[batch->threads[row]]);
+    if (selector->columns & REEL_COLUMN_LABELS)
+        NARROW(selector->labels.items[batch->labels[row]]);
+    if (selector->columns & REEL_COLUMN_STATES)
+        NARROW(selector->states[batch->states[row]] |
+               (selector->gc_counts && stacks[batch->stacks[row]] & PASSES_GC));
+    if (selector->columns & REEL_COLUMN_STACKS)
+        NARROW((stacks[batch->stacks[row]] & (focus | PASSES_IGNORED)) == focus);
+    return count;
+}
+
+#define GATHER(to, from)                                                                           \
+    for (size_t i = 0; i < count; i++)                                                             \
+    (to)[i] = (from)[kept[i]]
+
+void reel_gather_rows(reel_rows *rows, const reel_batch *batch, const uint16_t *kept, size_t count,
+                      uint64_t needs, uint32_t metric_count) {
+    rows->count = count;
+    GATHER(rows->stacks, batch->stacks);
+    if (needs & REEL_COLUMN_THREADS)
+        GATHER(rows->threads, batch->threads);
+    if (needs & REEL_COLUMN_STATES)
+        GATHER(rows->states, batch->states);
+    if (needs & REEL_COLUMN_TIMES)
+        GATHER(rows->times, batch->times);
+    if (needs & REEL_COLUMN_LABELS)
+        GATHER(rows->labels, batch->labels);
+    for (uint32_t metric = 0; metric < metric_count; metric++)
+        GATHER(rows->values[metric], batch->values[metric]);
+}
+
+/* Takes the last of the warm-up from the rows at the cutoff, whatever the other filters make of
+ * them. At most one row is split; its number and what is left of its count are returned. */
+static size_t drop_ties(reel_selector *selector, const reel_batch *batch, size_t *count,
+                        int64_t *left) {
+    uint16_t *kept = selector->kept;
+    size_t split = SIZE_MAX;
+    size_t end = 0;
+    for (; end < batch->count && selector->cutoff.ties > 0; end++) {
+        if (batch->times[end] != selector->cutoff.time_ns)
+            continue;
+        selector->cutoff.ties -= batch->counts[end];
+        *left = -selector->cutoff.ties;
+        split = *left > 0 ? end : split;
+    }
+    size_t before = *count;
+    size_t split_place = SIZE_MAX;
+    *count = 0;
+    for (size_t i = 0; i < before; i++) {
+        split_place = kept[i] == split ? *count : split_place;
+        if (kept[i] >= end || kept[i] == split || batch->times[kept[i]] != selector->cutoff.time_ns)
+            kept[(*count)++] = kept[i];
+    }
+    return split_place;
+}
+
+reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint64_t needs,
+                        reel_batch *batch, reel_error *error) {
+    if (!selector->columns)
+        return REEL_OK;
+    if (!judge_new_ids(selector, tables))
+        return reel_fail_memory(error);
+    size_t count = find_kept(selector, batch);
+    int64_t left = 0;
+    size_t split = selector->cutoff.ties > 0 ? drop_ties(selector, batch, &count, &left) : SIZE_MAX;
+    if (count == batch->count && split == SIZE_MAX)
+        return REEL_OK;
+    reel_rows *rows = &selector->rows;
+    reel_gather_rows(rows, batch, selector->kept, count, needs, selector->metric_count);
+    if (split != SIZE_MAX) {
+        double share = (double)left / (double)rows->values[0][split];
+        for (uint32_t metric = 1; metric < selector->metric_count; metric++)
+            rows->values[metric][split] = (int64_t)((double)rows->values[metric][split] * share);
+        rows->values[0][split] = left;
+    }
+    *batch = reel_rows_batch(rows, selector->metric);
+    return REEL_OK;
+}
+
+void reel_selector_forget(reel_selector *selector) {
+    selector->threads.count = selector->labels.count = 0;
+    selector->functions.count = selector->stacks.count = 0;
+}
+
+void reel_selector_free(reel_selector *selector) {
+    free(selector->threads.items);
+    free(selector->labels.items);
+    free(selector->functions.items);
+    free(selector->stacks.items);
+    reel_rows_free(&selector->rows);
+}

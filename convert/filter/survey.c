@@ -1,0 +1,135 @@
+#include "convert/filter/survey.h"
+
+#include "convert/filter/app.h"
+
+enum {
+    BUCKETS = 1 << 14
+};
+
+static reel_status pass(const reel_rereadable *input, const reel_collector *collector,
+                        reel_error *error) {
+    reel_reader *reader = reel_reader_open_many(input->paths, &input->options, error);
+    reel_status status = reader ? reel_replay(reader, collector, error) : error->code;
+    reel_reader_close(reader);
+    return status;
+}
+
+typedef struct {
+    size_t stacks_seen;
+    reel_verdicts judged; /* by function id */
+    bool found;
+} application_search;
+
+static reel_status search_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error) {
+    application_search *search = self;
+    (void)batch;
+    if (!REEL_EXTEND(search->judged, tables->functions.count))
+        return reel_fail_memory(error);
+    while (!search->found && search->stacks_seen < tables->stacks.count) {
+        uint32_t frame = reel_node_at(tables, (uint32_t)search->stacks_seen++)->frame;
+        uint8_t *judged = &search->judged.items[tables->frames.items[frame].function];
+        search->found = !*judged && reel_is_application(tables, frame);
+        *judged = true;
+    }
+    return search->found ? REEL_ERROR_CANCELLED : REEL_OK;
+}
+
+static reel_status search_retire(void *self, const reel_tables *tables, reel_error *error) {
+    application_search *search = self;
+    (void)tables, (void)error;
+    search->stacks_seen = search->judged.count = 0;
+    return REEL_OK;
+}
+
+reel_status reel_survey_application(const reel_rereadable *input, bool *found, reel_error *error) {
+    application_search search = {0};
+    reel_status status = pass(input,
+                              &(reel_collector){.size = sizeof(reel_collector),
+                                                .self = &search,
+                                                .needs = REEL_COLUMN_STACKS,
+                                                .samples = search_samples,
+                                                .retire = search_retire},
+                              error);
+    free(search.judged.items);
+    *found = search.found;
+    return search.found ? REEL_OK : status;
+}
+
+typedef struct {
+    int64_t samples, earliest, latest;
+} bucket;
+
+/* Counts the samples from `earliest` to `latest`, in buckets that are 2^shift nanoseconds wide. */
+typedef struct {
+    int64_t earliest, latest;
+    unsigned shift;
+    bucket buckets[BUCKETS];
+} histogram;
+
+static reel_status count_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                 reel_error *error) {
+    histogram *counts = self;
+    (void)tables, (void)error;
+    for (size_t row = 0; row < batch->count; row++) {
+        int64_t time = batch->times[row];
+        if (time < counts->earliest || time > counts->latest || batch->counts[row] <= 0)
+            continue;
+        bucket *own = &counts->buckets[(uint64_t)(time - counts->earliest) >> counts->shift];
+        own->earliest = !own->samples || time < own->earliest ? time : own->earliest;
+        own->latest = !own->samples || time > own->latest ? time : own->latest;
+        own->samples += batch->counts[row];
+    }
+    return REEL_OK;
+}
+
+static reel_status fill(histogram *counts, const reel_rereadable *input, bucket range,
+                        reel_error *error) {
+    memset(counts, 0, sizeof *counts);
+    counts->earliest = range.earliest;
+    counts->latest = range.latest;
+    while ((uint64_t)(range.latest - range.earliest) >> counts->shift >= BUCKETS)
+        counts->shift++;
+    return pass(input,
+                &(reel_collector){.size = sizeof(reel_collector),
+                                  .self = counts,
+                                  .needs = REEL_COLUMN_TIMES,
+                                  .samples = count_samples},
+                error);
+}
+
+static int64_t warm_up_samples(const histogram *counts, const reel_filter_rules *rules) {
+    int64_t total = 0;
+    for (size_t i = 0; i < BUCKETS; i++)
+        total += counts->buckets[i].samples;
+    int64_t share = total / 1000000 * rules->skip_millionths +
+                    total % 1000000 * rules->skip_millionths / 1000000;
+    return share > rules->skip_samples ? share : rules->skip_samples;
+}
+
+/* Threads arrive out of order, so each pass narrows the range until it is a single instant. */
+static reel_status narrow(histogram *counts, const reel_rereadable *input,
+                          const reel_filter_rules *rules, reel_cutoff *cutoff, reel_error *error) {
+    REEL_TRY(fill(counts, input, (bucket){0, -REEL_MAX_MAGNITUDE, REEL_MAX_MAGNITUDE + 1}, error));
+    int64_t left = warm_up_samples(counts, rules);
+    for (;;) {
+        size_t i = 0;
+        for (; i < BUCKETS && left >= counts->buckets[i].samples; i++)
+            left -= counts->buckets[i].samples;
+        if (i == BUCKETS || !left || counts->buckets[i].earliest == counts->buckets[i].latest) {
+            *cutoff = i == BUCKETS ? (reel_cutoff){INT64_MAX, 0}
+                                   : (reel_cutoff){counts->buckets[i].earliest, left};
+            return REEL_OK;
+        }
+        REEL_TRY(fill(counts, input, counts->buckets[i], error));
+    }
+}
+
+reel_status reel_survey_warm_up(const reel_rereadable *input, const reel_filter_rules *rules,
+                                reel_cutoff *cutoff, reel_error *error) {
+    histogram *counts = malloc(sizeof *counts);
+    reel_status status =
+        counts ? narrow(counts, input, rules, cutoff, error) : reel_fail_memory(error);
+    free(counts);
+    return status;
+}

@@ -1,0 +1,7 @@
+#include "convert/core/formats.h"
+static const reel_collector *create(const reel_output_context *context, reel_error *error) {
+    (void)reel_fail(error, REEL_ERROR_UNSUPPORTED, "%s is not implemented", context->format->name);
+    return NULL;
+}
+const reel_format reel_archive_format = {
+    .size = sizeof(reel_format), .name = "reel", .description = "", .create = create, .flags = 0};

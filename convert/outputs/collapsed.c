@@ -1,0 +1,128 @@
+/* Collapsed stacks: one line for each distinct text, with its weight. */
+#include "convert/core/formats.h"
+#include "convert/text/lines.h"
+#include "convert/text/spelling.h"
+#include "convert/tree/report.h"
+#include "format/base/text.h"
+
+typedef struct {
+    uint32_t root; /* a frame that is named like the thread, or 0 */
+    uint32_t stack;
+} line_key;
+
+typedef struct {
+    int64_t weight;
+    uint64_t rank; /* of the text */
+} line_order;
+
+typedef struct {
+    REEL_SET(line_key) keys;
+    REEL_ARRAY(line_order) orders; /* by key */
+    uint32_t *roots;               /* by thread */
+    uint32_t *name_ranks, *line_ranks, *sorted;
+    reel_line line;
+} lines;
+
+static bool gather(lines *all, reel_profile *profile) {
+    reel_tables *tables = &profile->tables;
+    reel_buffer *text = &profile->reducer.scratch;
+    all->roots = reel_calloc(tables->threads.count, sizeof *all->roots);
+    for (uint32_t thread = 0; all->roots && thread < tables->threads.count; thread++) {
+        text->length = 0;
+        reel_spell_thread(text, tables, thread, profile->context->settings);
+        all->roots[thread] = reel_add_site(tables, &(reel_site){.name = reel_buffer_text(text)});
+    }
+    if (!all->roots || text->failed)
+        return false;
+    for (size_t row = 0; row < profile->rows.count; row++) {
+        line_key key = {all->roots[profile->rows.items[row].thread],
+                        profile->rows.items[row].stack};
+        const reel_stack *node = reel_node_at(tables, key.stack);
+        if (key.root && node->depth == 1 &&
+            reel_equals(reel_name_of(tables, node->frame), REEL_NO_STACK_NAME))
+            key.stack = 0;
+        uint32_t id = 0;
+        if (!REEL_INTERN(all->keys, &key, &id) || !REEL_EXTEND(all->orders, all->keys.count))
+            return false;
+        all->orders.items[id].weight += reel_profile_weight(profile, row);
+    }
+    return true;
+}
+
+static int by_text(const void *orders, uint32_t a, uint32_t b) {
+    return REEL_ORDER(((const line_order *)orders)[a].rank, ((const line_order *)orders)[b].rank);
+}
+
+static int by_weight(const void *orders, uint32_t a, uint32_t b) {
+    int order =
+        REEL_ORDER(((const line_order *)orders)[b].weight, ((const line_order *)orders)[a].weight);
+    return order ? order : by_text(orders, a, b);
+}
+
+/* Each input keeps the order that its own tools give it. */
+static bool sort(lines *all, const reel_profile *profile) {
+    const reel_info *info = &profile->metadata.info;
+    all->sorted = reel_calloc(all->keys.count, sizeof *all->sorted);
+    for (uint32_t id = 0; all->sorted && id < all->keys.count; id++)
+        all->sorted[id] = id;
+    if (!all->sorted || strcmp(info->format, "collapsed") == 0)
+        return all->sorted;
+    all->name_ranks = reel_rank_names(&profile->tables);
+    all->line_ranks = all->name_ranks ? reel_rank_lines(&profile->tables, all->name_ranks) : NULL;
+    if (!all->line_ranks)
+        return false;
+    for (size_t id = 0; id < all->keys.count; id++) {
+        line_key key = all->keys.items[id];
+        all->orders.items[id].rank = (uint64_t)all->name_ranks[key.root * 2 + (key.stack != 0)]
+                                         << 32 |
+                                     all->line_ranks[key.stack];
+    }
+    bool from_cpython = reel_starts_with(reel_text(info->producer), "CPython") ||
+                        strcmp(info->format, "tachyon") == 0;
+    return reel_sort_ids(all->sorted, all->keys.count, from_cpython ? by_weight : by_text,
+                         all->orders.items);
+}
+
+static bool write_lines(lines *all, const reel_profile *profile, reel_buffer *out) {
+    for (size_t i = 0; i < all->keys.count && !out->failed; i++) {
+        line_key key = all->keys.items[all->sorted[i]];
+        int64_t weight = all->orders.items[all->sorted[i]].weight;
+        if (!weight && profile->metadata.info.metric_count > 1)
+            continue; /* the stack is there for another metric */
+        reel_put_string(out, reel_name_of(&profile->tables, key.root));
+        if (key.root && key.stack)
+            reel_put_char(out, ';');
+        reel_string frames = reel_line_of(&all->line, &profile->tables, key.stack);
+        reel_put(out, frames.data, frames.length - (frames.length > 0));
+        reel_put_char(out, ' ');
+        reel_put_decimal(out, weight, reel_profile_metric(profile)->decimals);
+        reel_put_char(out, '\n');
+    }
+    return !all->line.text.failed;
+}
+
+static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
+    lines all = {0};
+    bool fine = gather(&all, profile) && !profile->tables.failure && sort(&all, profile) &&
+                write_lines(&all, profile, out);
+    REEL_SET_FREE(all.keys);
+    free(all.orders.items);
+    free(all.roots);
+    free(all.name_ranks);
+    free(all.line_ranks);
+    free(all.sorted);
+    reel_line_free(&all.line);
+    REEL_TRY(reel_tables_check(&profile->tables, error));
+    return fine ? REEL_OK : reel_fail_memory(error);
+}
+
+const reel_format reel_collapsed_format = {
+    .size = sizeof(reel_format),
+    .name = "collapsed",
+    .description = "one line for each stack, for the FlameGraph scripts and inferno",
+    .create = reel_report_create,
+    .extensions = (const char *const[]){".collapsed", ".folded", NULL},
+    .settings = (const reel_option[]){REEL_SPELLING_OPTIONS, {0}},
+    .data = &(const reel_report){
+        .shape = {.columns = REEL_COLUMN_THREADS, .map_frame = reel_map_to_spelling},
+        .render = render}};

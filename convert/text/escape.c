@@ -1,0 +1,107 @@
+#include "convert/text/escape.h"
+
+#include "format/base/text.h"
+
+#define REPLACEMENT "\xef\xbf\xbd"
+
+/* Writes what stands for a code point and returns true, or returns false to keep it. */
+typedef bool (*replacer)(reel_buffer *out, uint32_t point);
+
+/* Letters and most punctuation are safe everywhere, and are copied in runs. */
+static inline bool is_plain(uint8_t byte) {
+    return byte >= '?' ? byte < 0x7f && byte != '\\' : (byte >= '(' && byte <= ':') || byte == ' ';
+}
+
+static void put_replacing(reel_buffer *out, reel_string text, replacer replace) {
+    for (size_t at = 0; at < text.length;) {
+        size_t end = at;
+        while (end < text.length && is_plain((uint8_t)text.data[end]))
+            end++;
+        reel_put(out, text.data + at, end - at);
+        if (end == text.length)
+            break;
+        uint32_t point = 0;
+        size_t width = reel_decode_utf8(text.data + end, text.length - end, &point);
+        if (point == REEL_INVALID_POINT)
+            reel_put_text(out, REPLACEMENT);
+        else if (!replace || !replace(out, point))
+            reel_put(out, text.data + end, width);
+        at = end + width;
+    }
+}
+
+static bool put_instead(reel_buffer *out, const char *text) {
+    reel_put_text(out, text);
+    return true;
+}
+
+static bool replace_unprintable(reel_buffer *out, uint32_t point) {
+    bool reshapes_line =
+        (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
+    return (reel_is_control(point) || reshapes_line) && put_instead(out, "?");
+}
+
+static bool replace_in_collapsed(reel_buffer *out, uint32_t point) {
+    return point == ';' ? put_instead(out, ":") : replace_unprintable(out, point);
+}
+
+static bool replace_in_json(reel_buffer *out, uint32_t point) {
+    if (point == '"' || point == '\\')
+        return put_instead(out, point == '"' ? "\\\"" : "\\\\");
+    if (point == '<' || point == '\n')
+        return put_instead(out, point == '<' ? "\\u003c" : "\\n");
+    if (!reel_is_control(point) && point != 0x2028 && point != 0x2029)
+        return false;
+    reel_put_format(out, "\\u%04x", (unsigned)point);
+    return true;
+}
+
+static bool replace_in_xml(reel_buffer *out, uint32_t point) {
+    switch (point) {
+    case '&':
+        return put_instead(out, "&amp;");
+    case '<':
+        return put_instead(out, "&lt;");
+    case '>':
+        return put_instead(out, "&gt;");
+    case '"':
+        return put_instead(out, "&quot;");
+    case '\'':
+        return put_instead(out, "&#39;");
+    case 0xfffe: /* these two are not XML characters */
+    case 0xffff:
+        return put_instead(out, REPLACEMENT);
+    default:
+        return replace_unprintable(out, point);
+    }
+}
+
+void reel_put_utf8(reel_buffer *out, reel_string text) {
+    put_replacing(out, text, NULL);
+}
+
+void reel_put_printable(reel_buffer *out, reel_string text) {
+    put_replacing(out, text, replace_unprintable);
+}
+
+void reel_put_collapsed(reel_buffer *out, reel_string text) {
+    put_replacing(out, text, replace_in_collapsed);
+}
+
+void reel_put_json(reel_buffer *out, reel_string text) {
+    reel_put_char(out, '"');
+    put_replacing(out, text, replace_in_json);
+    reel_put_char(out, '"');
+}
+
+void reel_put_xml(reel_buffer *out, reel_string text) {
+    put_replacing(out, text, replace_in_xml);
+}
+
+size_t reel_count_points(reel_string text) {
+    size_t count = 0;
+    uint32_t point = 0;
+    for (size_t at = 0; at < text.length; count++)
+        at += reel_decode_utf8(text.data + at, text.length - at, &point);
+    return count;
+}

@@ -1,0 +1,55 @@
+#include "convert/tree/report.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    reel_profile profile;
+    reel_collector collector;
+} report_state;
+
+void reel_note_frameless(const reel_output_context *context, int64_t samples) {
+    if (samples)
+        reel_warn(context->warn, context->user,
+                  "left out %" PRId64 " sample%s with no frames outside the profiler", samples,
+                  samples == 1 ? "" : "s");
+}
+
+static reel_status report_finish(void *self, const reel_info *info, reel_error *error) {
+    reel_profile *profile = self;
+    const reel_output_context *context = profile->context;
+    const reel_report *report = context->format->data;
+    REEL_TRY(reel_profile_finish(profile, info, error));
+    if (!(context->format->flags & REEL_FORMAT_REPORT))
+        reel_note_frameless(context, profile->frameless_samples);
+    return report->render(profile, &context->sink->buffer, error);
+}
+
+static void report_destroy(void *self) {
+    reel_profile_free(self);
+    free(self);
+}
+
+const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error) {
+    const reel_report *report = context->format->data;
+    reel_profile_shape shape = report->shape;
+    if (report->configure && report->configure(context, &shape, error) != REEL_OK)
+        return NULL;
+    report_state *state = calloc(1, sizeof *state);
+    if (!state) {
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    if (reel_profile_init(&state->profile, &shape, context, error) != REEL_OK) {
+        report_destroy(state);
+        return NULL;
+    }
+    state->collector = (reel_collector){.size = sizeof(reel_collector),
+                                        .self = state,
+                                        .needs = state->profile.shape.columns,
+                                        .begin = reel_profile_begin,
+                                        .samples = reel_profile_samples,
+                                        .retire = reel_profile_retire,
+                                        .finish = report_finish,
+                                        .destroy = report_destroy};
+    return &state->collector;
+}

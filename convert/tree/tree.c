@@ -1,0 +1,96 @@
+#include "convert/tree/tree.h"
+
+void reel_sum_totals(const reel_tables *tables, reel_weights *stacks) {
+    for (size_t id = tables->stacks.count; id-- > 0;) {
+        stacks[id].total += stacks[id].self;
+        if (id)
+            stacks[tables->stacks.items[id].stack.parent].total += stacks[id].total;
+    }
+}
+
+reel_weights *reel_weigh_stacks(const reel_profile *profile, uint32_t metric) {
+    reel_weights *stacks = reel_calloc(profile->tables.stacks.count, sizeof *stacks);
+    if (!stacks)
+        return NULL;
+    for (size_t row = 0; row < profile->rows.count; row++)
+        stacks[profile->rows.items[row].stack].self += reel_profile_value(profile, row, metric);
+    reel_sum_totals(&profile->tables, stacks);
+    return stacks;
+}
+
+bool reel_list_children(reel_children *children, const reel_tables *tables) {
+    uint32_t count = (uint32_t)tables->stacks.count;
+    uint32_t *starts = children->starts = reel_calloc((size_t)count + 2, sizeof *starts);
+    children->ids = reel_calloc(count, sizeof *children->ids);
+    if (!starts || !children->ids)
+        return false;
+    for (uint32_t id = 1; id < count; id++)
+        starts[reel_node_at(tables, id)->parent + 2]++;
+    for (uint32_t id = 0; id < count; id++)
+        starts[id + 2] += starts[id + 1];
+    for (uint32_t id = 1; id < count; id++)
+        children->ids[starts[reel_node_at(tables, id)->parent + 1]++] = id;
+    return true;
+}
+
+void reel_children_free(reel_children *children) {
+    free(children->starts);
+    free(children->ids);
+}
+
+/* In preorder a subtree is one range of places, so a stack lies under an earlier one with its key
+ * exactly when that one's range has not ended. */
+reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *stacks,
+                              const uint32_t *keys, size_t key_count) {
+    uint32_t count = (uint32_t)tables->stacks.count;
+    reel_weights *sums = reel_calloc(key_count, sizeof *sums);
+    uint32_t *ends = reel_calloc((size_t)count * 2 + key_count, sizeof *ends);
+    if (!sums || !ends) {
+        free(sums);
+        free(ends);
+        return NULL;
+    }
+    uint32_t *preorder = ends + count;
+    uint32_t *covered_until = preorder + count;
+    /* `ends` first counts descendants, then is each stack's next free place, and so its end. */
+    for (uint32_t id = count - 1; id > 0; id--)
+        ends[reel_node_at(tables, id)->parent] += ends[id] + 1;
+    ends[0] = 1;
+    for (uint32_t id = 1; id < count; id++) {
+        uint32_t *next_free = &ends[reel_node_at(tables, id)->parent];
+        uint32_t place = *next_free;
+        *next_free += ends[id] + 1;
+        ends[id] = place + 1;
+        preorder[place] = id;
+    }
+    for (uint32_t place = 1; place < count; place++) {
+        uint32_t id = preorder[place];
+        uint32_t key = keys ? keys[id] : reel_node_at(tables, id)->frame;
+        sums[key].self += stacks[id].self;
+        if (place >= covered_until[key]) {
+            sums[key].total += stacks[id].total;
+            covered_until[key] = ends[id];
+        }
+    }
+    free(ends);
+    return sums;
+}
+
+bool reel_list_calls(reel_call_graph *graph, const reel_tables *tables) {
+    *graph =
+        (reel_call_graph){.call_of_stack = reel_calloc(tables->stacks.count, sizeof(uint32_t))};
+    if (!graph->call_of_stack)
+        return false;
+    for (uint32_t id = 1; id < tables->stacks.count; id++) {
+        const reel_stack *node = reel_node_at(tables, id);
+        reel_call call = {reel_node_at(tables, node->parent)->frame, node->frame};
+        if (!REEL_INTERN(graph->calls, &call, &graph->call_of_stack[id]))
+            return false;
+    }
+    return true;
+}
+
+void reel_call_graph_free(reel_call_graph *graph) {
+    REEL_SET_FREE(graph->calls);
+    free(graph->call_of_stack);
+}

@@ -1,0 +1,1 @@
+# Embeds the viewer's JavaScript and CSS in the library.

@@ -1,0 +1,69 @@
+"""What the command-line and interop tests share."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections import Counter
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+DEMO = DATA / "demo.bin"
+PROGRAM = os.environ.get("STACKREEL", str(ROOT / "build" / "stackreel"))
+
+
+def run(*arguments, status=0, stdin=None, **options):
+    """Runs stackreel and checks its exit status. The result has `stdout` bytes, `text` and `errors`."""
+    result = subprocess.run(
+        [PROGRAM, *map(str, arguments)],
+        input=b"" if stdin is None else stdin,
+        capture_output=True,
+        timeout=120,
+        check=False,
+        **options,
+    )
+    result.errors = result.stderr.decode()
+    result.text = result.stdout.decode(errors="replace")
+    assert result.returncode == status, result.errors
+    return result
+
+
+def parse_collapsed(text):
+    stacks = Counter()
+    for line in text.split("\n")[:-1]:
+        stack, weight = line.rsplit(" ", 1)
+        stacks[stack] += Decimal(weight)
+    return stacks
+
+
+def collapsed(*arguments, **options):
+    """The weight of each stack."""
+    return parse_collapsed(run("convert", "-f", "collapsed", *arguments, **options).text)
+
+
+def top(*arguments, **options):
+    return json.loads(run("top", "--json", "-n", "0", *arguments, **options).text)
+
+
+def info(*arguments, **options):
+    return json.loads(run("info", "--json", *arguments, **options).text)
+
+
+def tool(name):
+    """The path of a real consumer. Under `tests/run --all` a missing one is a failure."""
+    path = shutil.which(name)
+    if not path and os.environ.get("STACKREEL_REQUIRE_TOOLS"):
+        pytest.fail(f"{name} is not installed")
+    if not path:
+        pytest.skip(f"{name} is not installed")
+    return path
+
+
+def corpus(pattern):
+    """Files of the optional corpus, to parametrise over: there are none without STACKREEL_CORPUS."""
+    folder = os.environ.get("STACKREEL_CORPUS")
+    return sorted(Path(folder).glob(pattern)) if folder else []
