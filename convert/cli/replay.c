@@ -24,6 +24,30 @@ static const replay_format formats[] = {
 
 static const char *const table_flags[] = {"sort", "limit", "no-summary"};
 
+typedef struct {
+    const char *path;
+    int64_t samples;
+} heading;
+
+static reel_status count_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                 reel_error *error) {
+    (void)tables, (void)error;
+    int64_t samples = 0;
+    for (size_t row = 0; row < batch->count; row++)
+        samples += batch->counts[row];
+    ((heading *)self)->samples += samples;
+    return REEL_OK;
+}
+
+static reel_status print_heading(void *self, const reel_info *info, reel_error *error) {
+    const heading *counted = self;
+    (void)error;
+    print_line("Replaying %" PRId64 " samples from %s", counted->samples, counted->path);
+    if (info->interval_ns)
+        print_line("  Sample interval: %" PRId64 " us", info->interval_ns / 1000);
+    return REEL_OK;
+}
+
 static int choose_format(const cli_arguments *arguments, const replay_format **chosen) {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         if (!flag_value(arguments, GROUP_OWN, formats[i].flag))
@@ -62,11 +86,19 @@ int run_replay(cli_arguments *arguments) {
     }
     const char *baseline = flag_value(arguments, GROUP_OWN, "diff-flamegraph");
     const char *baselines[] = {baseline, NULL};
-    reel_job job = {.outputs = outputs, .baseline = baseline ? baselines : NULL};
+    bool is_quiet = !is_table && strcmp(outputs->path, "-") == 0;
+    reel_collector announcer = {.size = sizeof announcer,
+                                .self = &(heading){arguments->operands[0], 0},
+                                .needs = REEL_COLUMN_STACKS,
+                                .samples = count_samples,
+                                .finish = print_heading};
+    reel_job job = {.outputs = outputs,
+                    .baseline = baseline ? baselines : NULL,
+                    .collectors =
+                        (const reel_collector *[]){is_quiet || baseline ? NULL : &announcer, NULL}};
     reel_outcome outcome = {0};
     int status = run_job(arguments, &job, &outcome);
-    if (status == EXIT_FAILED || status == EXIT_USAGE ||
-        (!is_table && strcmp(outputs->path, "-") == 0))
+    if (status == EXIT_FAILED || status == EXIT_USAGE || is_quiet)
         return status;
     if (format->what)
         print_line("%s %s", format->what, outputs->path);

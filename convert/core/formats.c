@@ -3,8 +3,18 @@
 #include "format/base/error.h"
 
 static const reel_format *const formats[] = {
-    &reel_archive_format,         &reel_tachyon_format, &reel_collapsed_format,
-    &reel_flamegraph_format,      &reel_heatmap_format, &reel_pprof_format,
+    &reel_archive_format,
+    &reel_tachyon_format,
+    &reel_collapsed_format,
+    &reel_flamegraph_format,
+    &reel_heatmap_format,
+    &reel_pstats_format,
+    &reel_pprof_format,
+    &reel_jsonl_format,
+    &reel_top_format,
+    &reel_info_format,
+    &reel_cpython_pstats_format,
+    &reel_cpython_table_format,
     &reel_diff_flamegraph_format,
 };
 

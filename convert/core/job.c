@@ -111,14 +111,14 @@ static reel_status open_all(run_state *run, reel_error *error) {
     if (!run->reader)
         return error->code;
     bool fits = true;
+    for (const reel_collector *const *own = job->collectors; own && *own; own++)
+        fits = fits && REEL_PUSH(run->collectors, *own);
     for (size_t i = 0; i < run->targets.count; i++) {
         reel_target *target = &run->targets.items[i];
         target->context.reader = run->reader;
         REEL_TRY(reel_target_open(target, error));
         fits = fits && REEL_PUSH(run->collectors, target->collector);
     }
-    for (const reel_collector *const *own = job->collectors; own && *own; own++)
-        fits = fits && REEL_PUSH(run->collectors, *own);
     if (!fits || !REEL_PUSH(run->collectors, NULL))
         return reel_fail_memory(error);
     run->tee = reel_tee(run->collectors.items, error);

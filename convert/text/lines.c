@@ -93,9 +93,11 @@ reel_string reel_line_of(reel_line *line, const reel_tables *tables, uint32_t st
         steps[kept--].stack = stack;
     line->text.length = steps[kept].end;
     while (kept++ < depth) {
+        uint32_t frame = reel_node_at(tables, steps[kept].stack)->frame;
         reel_put_string(&line->text,
-                        reel_name_of(tables, reel_node_at(tables, steps[kept].stack)->frame));
-        reel_put_char(&line->text, ';');
+                        line->texts ? line->texts[frame] : reel_name_of(tables, frame));
+        if (!line->texts)
+            reel_put_char(&line->text, ';');
         steps[kept].end = line->text.length;
     }
     return reel_buffer_text(&line->text);

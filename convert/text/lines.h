@@ -20,6 +20,7 @@ typedef struct {
 
 /* Keeps the last line, so that the next rewrites only where it differs. A zeroed one is ready. */
 typedef struct {
+    const reel_string *texts; /* optional, by frame: to use instead of its name and ';' */
     reel_buffer text;
     REEL_ARRAY(reel_line_step) steps; /* by depth */
 } reel_line;

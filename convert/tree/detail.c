@@ -43,9 +43,9 @@ static uint32_t reduce_function(reel_remap *remap, uint32_t id, reel_detail deta
     function.module = from->file ? 0 : reduce_string(remap, from->module);
     if (detail != REEL_BY_FILE)
         function.name = reduce_string(remap, from->name);
-    else if (function.file || function.module)
-        function.name = function.file | function.module;
     else
+        function.name = function.file | function.module;
+    if (!function.name && !function.file && !function.module) /* so that it is not entry 0 */
         function.name = reel_add_string(remap->to, reel_text("[unknown]"));
     *known = reel_add_function(remap->to, &function) + 1;
     return *known - 1;

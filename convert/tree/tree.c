@@ -76,6 +76,36 @@ reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *sta
     return sums;
 }
 
+bool reel_frames_in_order_seen(const reel_profile *profile, reel_ids *frames) {
+    const reel_tables *tables = &profile->tables;
+    bool *seen_stacks = reel_calloc(tables->stacks.count + tables->frames.count, sizeof(bool));
+    if (!seen_stacks || !REEL_RESERVE(*frames, tables->frames.count)) {
+        free(seen_stacks);
+        return false;
+    }
+    bool *seen_frames = seen_stacks + tables->stacks.count;
+    for (size_t row = 0; row < profile->rows.count; row++) {
+        for (uint32_t id = profile->rows.items[row].stack; id && !seen_stacks[id];
+             id = reel_node_at(tables, id)->parent) {
+            uint32_t frame = reel_node_at(tables, id)->frame;
+            if (!seen_frames[frame])
+                frames->items[frames->count++] = frame;
+            seen_stacks[id] = seen_frames[frame] = true;
+        }
+    }
+    free(seen_stacks);
+    return true;
+}
+
+reel_weights *reel_weigh_frames(const reel_profile *profile, uint32_t metric) {
+    reel_weights *stacks = reel_weigh_stacks(profile, metric);
+    reel_weights *frames =
+        stacks ? reel_weigh_keys(&profile->tables, stacks, NULL, profile->tables.frames.count)
+               : NULL;
+    free(stacks);
+    return frames;
+}
+
 bool reel_list_calls(reel_call_graph *graph, const reel_tables *tables) {
     *graph =
         (reel_call_graph){.call_of_stack = reel_calloc(tables->stacks.count, sizeof(uint32_t))};

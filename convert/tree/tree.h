@@ -30,6 +30,13 @@ void reel_children_free(reel_children *children);
 reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *stacks,
                               const uint32_t *keys, size_t key_count);
 
+/* The same by frame, straight from a profile. */
+reel_weights *reel_weigh_frames(const reel_profile *profile, uint32_t metric);
+
+/* Appends every frame once, in the order in which CPython's collectors meet them: by row, and
+ * within a stack from the innermost. False when memory runs out. */
+bool reel_frames_in_order_seen(const reel_profile *profile, reel_ids *frames);
+
 typedef struct {
     uint32_t caller, callee; /* frame ids; a root's caller is 0 */
 } reel_call;

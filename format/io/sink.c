@@ -213,6 +213,11 @@ reel_status reel_sink_publish(reel_sink *sink, reel_error *error) {
 
 reel_status reel_spool_copy(reel_sink *spool, uint64_t offset, uint64_t length, reel_buffer *out,
                             reel_error *error) {
+    REEL_TRY(reel_sink_check(spool, error));
+    if (offset >= spool->written) { /* it has not left memory yet */
+        reel_put(out, spool->buffer.data + (offset - spool->written), (size_t)length);
+        return REEL_OK;
+    }
     REEL_TRY(reel_sink_flush(spool, error));
     while (length) {
         size_t piece = length < BUFFER_BYTES / 2 ? (size_t)length : BUFFER_BYTES / 2;
@@ -226,6 +231,14 @@ reel_status reel_spool_copy(reel_sink *spool, uint64_t offset, uint64_t length, 
         offset += (size_t)got;
         length -= (size_t)got;
     }
+    return REEL_OK;
+}
+
+reel_status reel_spool_move(reel_sink *spool, reel_buffer *out, reel_error *error) {
+    REEL_TRY(reel_spool_copy(spool, 0, reel_sink_position(spool), out, error));
+    if (spool->written && lseek(spool->fd, 0, SEEK_SET) != 0)
+        return reel_fail_errno(error, errno, "%s: cannot rewind", spool->name);
+    spool->written = spool->buffer.length = 0;
     return REEL_OK;
 }
 

@@ -42,6 +42,9 @@ static inline uint64_t reel_sink_position(const reel_sink *sink) {
 reel_status reel_spool_copy(reel_sink *spool, uint64_t offset, uint64_t length, reel_buffer *out,
                             reel_error *error);
 
+/* Moves all of a spool's bytes to `out`, and leaves it empty for more. */
+reel_status reel_spool_move(reel_sink *spool, reel_buffer *out, reel_error *error);
+
 /* Drops whatever was not flushed, and the file too if it was not published. NULL is ignored. */
 void reel_sink_close(reel_sink *sink);
 

@@ -103,7 +103,7 @@ typedef struct {
     const reel_reader_options *reader;
     const reel_pair *filters;
     const reel_output *outputs;              /* ends with a NULL path */
-    const reel_collector *const *collectors; /* your own, fed beside the outputs; they stay yours */
+    const reel_collector *const *collectors; /* your own, fed before the outputs; they stay yours */
     const reel_pair *settings;               /* for the outputs; one that none reads is refused */
     const char *const *plugins;              /* paths of shared objects with more formats */
 } reel_job;

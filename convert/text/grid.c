@@ -1,0 +1,101 @@
+#include "convert/text/grid.h"
+
+#include "convert/text/escape.h"
+#include "format/base/text.h"
+
+enum {
+    DEFAULT_ROWS = 20,
+    MAX_COLUMNS = 16,
+    WIDEST_PADDED = 60 /* one very long name must not push every other row's end out of sight */
+};
+
+reel_status reel_read_choice(const reel_pair *settings, const char *name,
+                             const char *const *choices, size_t *index, reel_error *error) {
+    const char *value = reel_pair_value(settings, name);
+    for (*index = 0; choices[*index]; ++*index)
+        if (!value || strcmp(value, choices[*index]) == 0)
+            return REEL_OK;
+    reel_error list = {0};
+    for (*index = 0; *choices; choices++)
+        (void)reel_fail(&list, REEL_OK, "%s%s%s", list.message, *list.message ? ", " : "",
+                        *choices);
+    return reel_fail(error, REEL_ERROR_ARGUMENT, "--%s: '%s' is not one of %s", name, value,
+                     list.message);
+}
+
+reel_status reel_read_grid_settings(const reel_pair *settings, reel_grid_settings *read,
+                                    reel_error *error) {
+    const char *rows = reel_pair_value(settings, "rows");
+    uint64_t count = DEFAULT_ROWS;
+    size_t color = 0;
+    if (rows && !reel_parse_unsigned(reel_text(rows), &count))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "-n: '%s' is not a number of rows", rows);
+    REEL_TRY(reel_read_choice(settings, "color", (const char *const[]){"never", "always", NULL},
+                              &color, error));
+    *read = (reel_grid_settings){count && count < SIZE_MAX ? (size_t)count : SIZE_MAX, color,
+                                 reel_pair_value(settings, "full-names")};
+    return REEL_OK;
+}
+
+void reel_end_cell(reel_grid *grid, const char *style) {
+    grid->text.failed |= !REEL_PUSH(grid->cells, (reel_cell){grid->text.length, style, false});
+}
+
+void reel_add_cell(reel_grid *grid, const char *text, const char *style) {
+    reel_put_printable(&grid->text, reel_text(text));
+    reel_end_cell(grid, style);
+}
+
+void reel_end_row(reel_grid *grid) {
+    if (grid->cells.count)
+        grid->cells.items[grid->cells.count - 1].ends_row = true;
+}
+
+void reel_put_styled(reel_buffer *out, reel_string text, const char *style, bool color) {
+    if (color && style)
+        reel_put_format(out, "\033[%sm", style);
+    reel_put_string(out, text);
+    if (color && style)
+        reel_put_text(out, "\033[0m");
+}
+
+static reel_string cell_text(const reel_grid *grid, size_t cell) {
+    return reel_slice(reel_buffer_text(&grid->text), cell ? grid->cells.items[cell - 1].end : 0,
+                      grid->cells.items[cell].end);
+}
+
+static size_t next_column(const reel_grid *grid, size_t cell, size_t column) {
+    return grid->cells.items[cell].ends_row ? 0 : (column + 1) % MAX_COLUMNS;
+}
+
+reel_status reel_put_grid(reel_buffer *out, reel_grid *grid, size_t numbers, bool color,
+                          reel_error *error) {
+    bool failed = grid->text.failed;
+    size_t count = failed ? 0 : grid->cells.count;
+    size_t widths[MAX_COLUMNS] = {0};
+    for (size_t cell = 0, column = 0; cell < count; column = next_column(grid, cell++, column)) {
+        size_t width = reel_count_points(cell_text(grid, cell));
+        if (width > widths[column] && width <= WIDEST_PADDED)
+            widths[column] = width;
+    }
+    size_t owed = 0; /* spaces are written only when text follows them */
+    for (size_t cell = 0, column = 0; cell < count; column = next_column(grid, cell++, column)) {
+        reel_string text = cell_text(grid, cell);
+        size_t width = reel_count_points(text);
+        size_t padding = widths[column] > width ? widths[column] - width : 0;
+        owed += column < numbers ? padding : 0;
+        if (text.length) {
+            reel_put_format(out, "%*s", (int)owed, "");
+            reel_put_styled(out, text, grid->cells.items[cell].style, color);
+            owed = 0;
+        }
+        owed += 2 + (column < numbers ? 0 : padding);
+        if (grid->cells.items[cell].ends_row) {
+            reel_put_char(out, '\n');
+            owed = 0;
+        }
+    }
+    free(grid->text.data);
+    free(grid->cells.items);
+    return failed ? reel_fail_memory(error) : REEL_OK;
+}

@@ -1,0 +1,20 @@
+/* Amounts and names, as people read them. */
+#ifndef REEL_QUANTITY_H
+#define REEL_QUANTITY_H
+
+#include "format/io/buffer.h"
+
+/* What a metric is counted in: "samples", "nanoseconds", "bytes", "cycles". */
+const char *reel_unit_name(const reel_metric *metric);
+
+/* 1,234,567.25 */
+void reel_put_grouped(reel_buffer *out, int64_t value, uint32_t decimals);
+/* Exactly `decimals` places, rounded as printf does, whatever the locale. */
+void reel_put_places(reel_buffer *out, double value, int decimals);
+/* 1.23 s, 45.6 ms */
+void reel_put_seconds(reel_buffer *out, double seconds);
+
+/* A printable function name, with long generic and template arguments as an ellipsis. */
+void reel_put_abbreviated(reel_buffer *out, reel_string name);
+
+#endif
