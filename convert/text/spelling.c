@@ -6,6 +6,15 @@
 #include "convert/tree/profile.h"
 #include "format/base/text.h"
 
+/* stackcollapse-perf.pl goes by the module: any in brackets, such as [vdso], but not [unknown]. */
+static bool passes_for_kernel(const reel_tables *tables, uint32_t id) {
+    reel_string module = tables->strings.items[reel_function_of(tables, id)->module];
+    uint8_t kind = tables->frames.items[id].kind;
+    if (!reel_starts_with(module, "["))
+        return kind == REEL_KIND_KERNEL;
+    return kind != REEL_KIND_JIT && !reel_equals(module, "[unknown]");
+}
+
 void reel_spell_frame(reel_buffer *out, const reel_tables *tables, uint32_t id,
                       const reel_pair *settings) {
     const reel_frame *frame = &tables->frames.items[id];
@@ -31,7 +40,7 @@ void reel_spell_frame(reel_buffer *out, const reel_tables *tables, uint32_t id,
     } else {
         reel_put_collapsed(out, name.length ? name : reel_text("[unknown]"));
     }
-    if (frame->kind == REEL_KIND_KERNEL && reel_pair_value(settings, "kernel"))
+    if (reel_pair_value(settings, "kernel") && passes_for_kernel(tables, id))
         reel_put_text(out, "_[k]");
     if (frame->kind == REEL_KIND_JIT && reel_pair_value(settings, "jit"))
         reel_put_text(out, "_[j]");

@@ -1,55 +1,128 @@
 #include "reader/core/formats.h"
 
+#include "reader/core/foreign.h"
 #include "reader/input/decompress.h"
+#include "reader/text/encoding.h"
+#include "reader/text/words.h"
 
 enum {
-    SNIFF_BYTES = 1 << 16
+    SNIFF_BYTES = 1 << 16,
+    SNIFF_LINES = 64, /* the look goes further until it has these, as stacks make long lines */
+    SURE = 50         /* a score that needs no more of a pipe */
 };
 
-static const reel_source_kind *const kinds[] = {&reel_archive_source, &reel_tachyon_source};
+static const struct {
+    const reel_source_kind *kind;
+    bool has_lines;
+} formats[] = {
+    {&reel_archive_source, false}, {&reel_tachyon_source, false}, {&reel_perf_source, true}};
 
 const reel_pair *reel_input_format(size_t index) {
-    return index < REEL_COUNT(kinds) ? &kinds[index]->about : NULL;
+    return index < REEL_COUNT(formats) ? &formats[index].kind->about : NULL;
 }
 
 static reel_status find_by_name(reel_source *source, const char *name, reel_error *error) {
-    for (size_t i = 0; i < REEL_COUNT(kinds); i++)
-        if (strcmp(kinds[i]->about.key, name) == 0)
-            source->kind = kinds[i];
+    for (size_t i = 0; i < REEL_COUNT(formats); i++)
+        if (strcmp(formats[i].kind->about.key, name) == 0)
+            source->kind = formats[i].kind;
     return source->kind ? REEL_OK
                         : reel_fail(error, REEL_ERROR_ARGUMENT,
                                     "'%s' is not an input format; --help lists them", name);
 }
 
-static const reel_source_kind *likeliest(const reel_input *input) {
-    reel_string start = {(const char *)input->data,
-                         input->length < SNIFF_BYTES ? input->length : SNIFF_BYTES};
-    const reel_source_kind *best = NULL;
-    int best_score = 0;
-    for (size_t i = 0; i < REEL_COUNT(kinds); i++) {
-        int score = kinds[i]->sniff(start);
-        if (score > best_score) {
-            best_score = score;
-            best = kinds[i];
+static reel_string first_bytes(const reel_input *input, size_t most) {
+    return reel_slice(reel_input_text(input), 0, input->length < most ? input->length : most);
+}
+
+/* Sets source->kind to the format that best fits the first `length` bytes, and gives its score. */
+static int choose(reel_source *source, size_t length) {
+    reel_string start = first_bytes(source->input, length);
+    reel_string lines = start;
+    /* Half a line of one format can pass for a whole line of another. */
+    if (!source->input->ended || start.length < source->input->length)
+        while (lines.length && lines.data[lines.length - 1] != '\n')
+            lines.length--;
+    int best = 0;
+    source->kind = NULL;
+    for (size_t i = 0; i < REEL_COUNT(formats); i++) {
+        bool is_text = formats[i].has_lines && !memchr(start.data, 0, start.length);
+        int score = formats[i].kind->sniff(is_text ? lines : start);
+        if (score > best) {
+            best = score;
+            source->kind = formats[i].kind;
         }
     }
     return best;
 }
 
-reel_status reel_detect_format(reel_source *source, reel_error *error) {
-    REEL_TRY(reel_input_decompress(&source->input, error));
-    if (source->options->format)
-        return find_by_name(source, source->options->format, error);
+static bool has_enough_lines(reel_string text) {
+    size_t count = 0;
+    while (text.length && count < SNIFF_LINES) {
+        reel_string line = reel_trim(reel_take_until(&text, '\n'));
+        count += line.length && *line.data != '#';
+    }
+    return count == SNIFF_LINES;
+}
+
+/* A pipe is judged by what it has sent, so that live data gets through. */
+static reel_status look(reel_source *source, size_t length, reel_error *error) {
     reel_input *input = source->input;
-    /* A pipe that falls silent is judged by what it has sent, so that live data gets through. */
-    while (input->length < SNIFF_BYTES && !input->ended && !(input->stalled && likeliest(input)))
+    size_t judged = 0;
+    int score = 0;
+    while (input->length < length && !input->ended) {
+        if (input->is_stream && input->length > judged &&
+            (input->stalled || input->length > judged + judged / 8)) {
+            score = choose(source, length);
+            judged = input->length;
+        }
+        if (score >= SURE || (score && input->stalled))
+            return REEL_OK;
         REEL_TRY(reel_input_more(input, error));
+    }
+    (void)choose(source, length);
+    return REEL_OK;
+}
+
+/* Nothing is what a pipeline or a script prints when it has no samples. */
+static bool may_be_empty(const reel_source *source) {
+    static const char *const endings[] = {".txt",  ".folded", ".collapsed", ".perf",
+                                          ".text", ".stacks", ".script",    ".out"};
+    reel_string name = reel_text(source->name);
+    (void)(reel_strip_end(&name, ".gz") || reel_strip_end(&name, ".zst"));
+    for (size_t i = 0; i < REEL_COUNT(endings); i++)
+        if (reel_ends_with(name, endings[i]))
+            return true;
+    return source->input->is_stream || reel_equals(name, "standard input");
+}
+
+static reel_status judge_unknown(reel_source *source, reel_error *error) {
+    const reel_input *input = source->input;
+    if (input->ended && !reel_trim(reel_input_text(input)).length && may_be_empty(source)) {
+        source->kind = &reel_perf_source;
+        return REEL_OK;
+    }
     if (!input->length)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "the file is empty; a recorder that is killed early leaves such a file");
-    source->kind = likeliest(input);
-    if (source->kind)
-        return REEL_OK;
+    const char *foreign = reel_describe_foreign(first_bytes(input, SNIFF_BYTES));
+    if (foreign)
+        return reel_fail(error, REEL_ERROR_FORMAT, "this is %s", foreign);
     return reel_fail(error, REEL_ERROR_FORMAT,
                      "not a profile in a format that stackreel reads; --help lists them");
+}
+
+reel_status reel_detect_format(reel_source *source, reel_error *error) {
+    REEL_TRY(reel_input_decompress(&source->input, error));
+    REEL_TRY(reel_input_to_utf8(&source->input, error));
+    if (source->options->format)
+        return find_by_name(source, source->options->format, error);
+    const reel_input *input = source->input;
+    for (size_t length = SNIFF_BYTES;; length *= 8) {
+        REEL_TRY(look(source, length, error));
+        if (source->kind)
+            return REEL_OK;
+        if (input->length < length || length >= REEL_MAX_LINE_BYTES ||
+            has_enough_lines(first_bytes(input, length)))
+            return judge_unknown(source, error);
+    }
 }

@@ -6,9 +6,10 @@
 
 extern const reel_source_kind reel_archive_source;
 extern const reel_source_kind reel_tachyon_source;
+extern const reel_source_kind reel_perf_source;
 
-/* Takes any compression off source->input and sets source->kind, from the options if they name
- * a format and else from the first bytes. */
+/* Takes any compression and UTF-16 off source->input and sets source->kind, from the options if
+ * they name a format and else from the first bytes. */
 reel_status reel_detect_format(reel_source *source, reel_error *error);
 
 #endif

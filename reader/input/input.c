@@ -65,10 +65,14 @@ reel_input *reel_input_open_fd(int fd, reel_error *error) {
 reel_input *reel_input_open(const char *path, reel_error *error) {
     int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                     : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0)
-        return reel_input_open_fd(fd, error);
-    (void)reel_fail_errno(error, errno, "cannot open");
-    return NULL;
+    if (fd < 0) {
+        (void)reel_fail_errno(error, errno, "cannot open");
+        return NULL;
+    }
+    reel_input *input = reel_input_open_fd(fd, error);
+    if (input && !input->is_stream && strcmp(path, "-") != 0)
+        input->path = path;
+    return input;
 }
 
 void reel_input_close(reel_input *input) {

@@ -23,6 +23,8 @@ struct reel_input {
     bool stalled;    /* the last reel_input_more gave up waiting */
     bool is_stream;  /* the bytes come from a pipe */
 
+    const char *path; /* borrowed; set only where the window is a named file's own bytes */
+
     /* Asked while waiting for a pipe; false cancels. Optional. */
     bool (*keep_waiting)(void *context);
     void *context;
@@ -70,6 +72,10 @@ static inline void reel_input_consume(reel_input *input, size_t length) {
     input->offset += length;
     if (input->resident && input->data - input->resident > 1 << 21)
         reel_input_release(input);
+}
+
+static inline reel_string reel_input_text(const reel_input *input) {
+    return (reel_string){(const char *)input->data, input->length};
 }
 
 /* The file or pipe underneath any decoders. */

@@ -1,0 +1,12 @@
+/* perf.data, which only perf itself can symbolise. */
+#ifndef REEL_PERF_RECORD_H
+#define REEL_PERF_RECORD_H
+
+#include "reader/core/source.h"
+
+bool reel_perf_is_record(reel_string start);
+
+/* If the source's input is a perf.data file, replaces it with what `perf script` prints for it. */
+reel_status reel_perf_convert_record(reel_source *source, reel_error *error);
+
+#endif

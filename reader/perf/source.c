@@ -1,0 +1,375 @@
+/* The text of `perf script`, as a stream of samples. */
+#include "format/model/remap.h"
+#include "reader/core/formats.h"
+#include "reader/perf/events.h"
+#include "reader/perf/frames.h"
+#include "reader/perf/record.h"
+#include "reader/text/scanner.h"
+
+#define EXPECTED "a sample or a frame of perf script"
+
+typedef enum {
+    BETWEEN_SAMPLES,
+    IN_SAMPLE,
+    IN_OTHER_EVENT
+} perf_phase;
+
+/* The sample that is being read. */
+typedef struct {
+    reel_ids frames; /* innermost first */
+    uint32_t thread, labels;
+    uint32_t command; /* REEL_PERF_IN_* */
+    int64_t time_ns, period;
+    bool has_chain;   /* its frames are on lines of their own */
+    bool is_indented; /* as perf prints samples without chains */
+    bool saw_blank;   /* so it is whole, unless the text is double-spaced */
+    size_t last_line_frames;
+} perf_sample;
+
+typedef struct {
+    reel_scanner scanner;
+    reel_perf_frames frames;
+    reel_perf_events events;
+    perf_phase phase;
+    perf_sample sample;
+    uint32_t last_line; /* in frames.known */
+    unsigned required;  /* the REEL_PERF_* field by which a header is known */
+    bool is_headless;   /* -F left only the frames */
+    bool saw_chain, saw_text;
+    uint64_t samples;
+    int64_t last_time_ns;
+} perf_state;
+
+static void end_sample(reel_source *source, perf_state *state) {
+    const perf_sample *sample = &state->sample;
+    bool is_wanted = state->phase == IN_SAMPLE;
+    state->phase = BETWEEN_SAMPLES;
+    if (!is_wanted)
+        return;
+    reel_tables *tables = &source->tables;
+    uint32_t stack = sample->frames.count ? 0 : reel_add_no_stack(tables);
+    for (size_t i = sample->frames.count; i-- > 0;)
+        stack = reel_add_stack(tables, stack, sample->frames.items[i]);
+    reel_rows *rows = &source->rows;
+    size_t row = rows->count++;
+    rows->stacks[row] = stack;
+    rows->threads[row] = sample->thread;
+    rows->labels[row] = sample->labels;
+    rows->times[row] = sample->time_ns;
+    if (source->metadata.info.metric_count > 1)
+        rows->values[1][row] = sample->period;
+    if (sample->time_ns > state->last_time_ns)
+        state->last_time_ns = sample->time_ns;
+    state->samples++;
+}
+
+static inline void push_frames(reel_source *source, perf_state *state, uint32_t line) {
+    const reel_perf_known_line *known = &state->frames.known.items[line];
+    reel_ids *frames = &state->sample.frames;
+    if (REEL_UNLIKELY(frames->count + known->count > REEL_MAX_DEPTH)) {
+        (void)reel_tables_fail(&source->tables, REEL_TABLES_TOO_DEEP);
+    } else if (REEL_UNLIKELY(!REEL_RESERVE(*frames, frames->count + known->count))) {
+        (void)reel_tables_fail(&source->tables, REEL_TABLES_NO_MEMORY);
+    } else {
+        for (uint32_t i = known->count; i-- > 0;)
+            frames->items[frames->count++] = state->frames.ids.items[known->first + i];
+        state->sample.last_line_frames = known->count;
+    }
+}
+
+static uint32_t add_thread(reel_tables *tables, const reel_perf_header *header) {
+    reel_thread thread = {.name = reel_add_string(tables, header->command)};
+    if (header->fields & REEL_PERF_PID) {
+        thread.pid = (uint32_t)header->pid;
+        thread.flags |= REEL_THREAD_HAS_PID;
+    }
+    if (header->fields & REEL_PERF_TID) {
+        thread.tid = header->tid;
+        thread.flags |= REEL_THREAD_HAS_TID;
+    }
+    return reel_add_thread(tables, &thread);
+}
+
+static void begin_sample(reel_source *source, perf_state *state, const reel_perf_header *header,
+                         bool is_indented) {
+    reel_tables *tables = &source->tables;
+    perf_sample *sample = &state->sample;
+    *sample = (perf_sample){.frames = {sample->frames.items, 0, sample->frames.capacity},
+                            .is_indented = is_indented};
+    state->last_line = 0;
+    state->phase = reel_perf_choose(&state->events, source, header) ? IN_SAMPLE : IN_OTHER_EVENT;
+    if (state->phase != IN_SAMPLE)
+        return;
+    sample->thread = add_thread(tables, header);
+    sample->command =
+        reel_starts_with(header->command, "java") ? REEL_PERF_IN_JAVA : REEL_PERF_IN_OTHERS;
+    sample->time_ns = header->time_ns;
+    sample->period = header->fields & REEL_PERF_PERIOD ? (int64_t)header->period : 1;
+    if (header->fields & REEL_PERF_CPU)
+        sample->labels =
+            reel_add_label(tables, &(reel_label){.key = reel_add_string(tables, reel_text("cpu")),
+                                                 .number = (int64_t)header->cpu});
+    reel_string frame = reel_perf_trailing_frame(header->rest);
+    if (frame.length)
+        push_frames(source, state,
+                    reel_perf_learn_line(&state->frames, tables, frame, sample->command));
+}
+
+/* What --show-mmap-events and its like print. */
+static bool read_side_record(reel_source *source, reel_string text) {
+    reel_string kind = reel_take_word(&text);
+    uint64_t lost = 0;
+    if (reel_equals(kind, "PERF_RECORD_LOST") &&
+        reel_parse_unsigned(reel_take_last_word(&text), &lost)) {
+        source->metadata.info.lost_samples += lost;
+        source->metadata.info.known |= REEL_KNOWN_LOST;
+    }
+    return reel_starts_with(kind, "PERF_RECORD_");
+}
+
+static bool read_header(reel_source *source, perf_state *state, const reel_perf_header *header,
+                        reel_string line) {
+    if (read_side_record(source, header->rest) || read_side_record(source, line)) {
+        end_sample(source, state);
+        return true;
+    }
+    if (state->required & ~header->fields ||
+        (state->is_headless && !reel_perf_trailing_frame(header->rest).length))
+        return false;
+    end_sample(source, state);
+    begin_sample(source, state, header, reel_is_space(*line.data));
+    return true;
+}
+
+static bool read_frame(reel_source *source, perf_state *state, reel_string line) {
+    perf_sample *sample = &state->sample;
+    if (state->phase == BETWEEN_SAMPLES && state->is_headless)
+        begin_sample(source, state,
+                     &(reel_perf_header){.command = {"", 0}, .event = {"", 0}, .rest = {"", 0}},
+                     false);
+    if (state->phase != IN_SAMPLE)
+        return state->phase == IN_OTHER_EVENT;
+    uint32_t id = reel_perf_learn_line(&state->frames, &source->tables, line, sample->command);
+    if (!state->frames.known.items[id].count)
+        return false;
+    if (!sample->has_chain)
+        sample->frames.count = 0; /* what ended the header was a data address */
+    sample->has_chain = state->saw_chain = true;
+    sample->saw_blank = false;
+    push_frames(source, state, id);
+    state->frames.known.items[state->last_line].successor = id;
+    state->last_line = id;
+    return true;
+}
+
+/* A line is most often followed by the one that followed it before, and comparing with that costs
+ * less than finding the line's end and hashing it. */
+static void read_predicted_frames(reel_source *source, perf_state *state) {
+    const reel_perf_known_line *known = state->frames.known.items;
+    reel_string window = reel_input_text(source->input);
+    size_t at = 0;
+    while (state->last_line && !source->tables.failure) {
+        uint32_t guess = known[state->last_line].successor;
+        reel_string line = state->frames.lines.strings.items[guess];
+        if (!(known[guess].commands & state->sample.command) || window.length - at <= line.length ||
+            window.data[at + line.length] != '\n' ||
+            memcmp(window.data + at, line.data, line.length) != 0)
+            break;
+        push_frames(source, state, guess);
+        state->last_line = guess;
+        state->scanner.number++;
+        at += line.length + 1;
+    }
+    reel_input_consume(source->input, at);
+}
+
+static bool read_place(reel_source *source, perf_state *state, reel_string line) {
+    reel_perf_place place;
+    if (!reel_perf_parse_place(line, &place))
+        return false;
+    reel_ids *frames = &state->sample.frames;
+    if (state->phase == IN_SAMPLE && state->sample.last_line_frames) {
+        uint32_t *frame = &frames->items[frames->count - state->sample.last_line_frames];
+        *frame = reel_perf_place_frame(&source->tables, *frame, &place);
+    }
+    return true;
+}
+
+static void read_comment(reel_source *source, const perf_state *state, reel_string line) {
+    reel_string key;
+    reel_string value;
+    if (!state->events.chosen && reel_parse_property(line, &key, &value))
+        reel_keep_property(&source->metadata, key, value);
+}
+
+/* Frames are indented by a tab. Where spaces took its place, the sample's layout decides. */
+static bool read_text(reel_source *source, perf_state *state, reel_string line) {
+    bool is_indented = reel_is_space(*line.data);
+    if (*line.data == '\t' && read_frame(source, state, line)) {
+        read_predicted_frames(source, state);
+        return true;
+    }
+    reel_perf_header header = reel_perf_parse_header(line);
+    if (header.fields & REEL_PERF_TIME)
+        return read_header(source, state, &header, line);
+    if (*line.data == '#') {
+        read_comment(source, state, line);
+        return true;
+    }
+    bool expects_frame = state->phase != BETWEEN_SAMPLES && !state->sample.is_indented;
+    if (is_indented &&
+        (read_place(source, state, line) || (expects_frame && read_frame(source, state, line))))
+        return true;
+    return (*line.data != '\t' && read_header(source, state, &header, line)) ||
+           (is_indented && state->is_headless && read_frame(source, state, line));
+}
+
+static reel_status read_line(reel_source *source, perf_state *state, reel_string line,
+                             reel_error *error) {
+    if (!line.length) {
+        state->sample.saw_blank = true;
+        if (state->is_headless)
+            end_sample(source, state);
+        return REEL_OK;
+    }
+    state->saw_text = true;
+    if (read_text(source, state, line) || source->tables.failure)
+        return reel_tables_check(&source->tables, error);
+    if (state->sample.saw_blank)
+        end_sample(source, state); /* the frames of a damaged header are not this sample's */
+    return reel_skip_line(&state->scanner, source, EXPECTED, error);
+}
+
+/* Finds the field that marks a header, from the lines that the window starts with. */
+static void settle_layout(perf_state *state, reel_string start) {
+    unsigned fields = 0;
+    bool has_header = false;
+    for (size_t seen = 0; start.length && seen < 4096 && !(fields & REEL_PERF_TIME); seen++) {
+        reel_string line = reel_trim_end(reel_take_until(&start, '\n'));
+        reel_perf_place place;
+        if (!line.length || *line.data == '#' || *line.data == '\t' ||
+            reel_perf_parse_place(line, &place))
+            continue;
+        reel_perf_header header = reel_perf_parse_header(line);
+        fields |= header.fields;
+        has_header = has_header || header.fields || header.command.length;
+    }
+    state->is_headless = !has_header;
+    state->required = fields & REEL_PERF_TIME    ? REEL_PERF_TIME
+                      : fields & REEL_PERF_EVENT ? REEL_PERF_EVENT
+                                                 : fields & REEL_PERF_TID;
+}
+
+static reel_status finish(reel_source *source, perf_state *state, reel_error *error) {
+    reel_info *info = &source->metadata.info;
+    source->ended = true;
+    if (info->known & REEL_KNOWN_START) {
+        info->duration_seconds = (double)(state->last_time_ns - info->start_ns) / 1e9;
+        info->known |= REEL_KNOWN_DURATION;
+    }
+    reel_report_skipped(&state->scanner, source, EXPECTED);
+    reel_report_unused_map(&state->frames.symbols, source);
+    return reel_perf_report_events(&state->events, source, error);
+}
+
+/* Reads up to the header of the first sample that is wanted, which settles the metadata. */
+static reel_status find_first_sample(reel_source *source, perf_state *state, reel_error *error) {
+    reel_scanner *scanner = &state->scanner;
+    bool is_settled = false;
+    while (!state->events.chosen && !reel_scanner_ended(scanner)) {
+        REEL_TRY(reel_scanner_feed(scanner, error));
+        reel_string window = reel_input_text(source->input);
+        reel_string line;
+        if (!reel_scan_line(scanner, &line))
+            continue;
+        if (!is_settled && line.length && *line.data != '#') {
+            settle_layout(state,
+                          reel_slice(window, 0,
+                                     window.length < REEL_MAX_LINE_BYTES ? window.length
+                                                                         : REEL_MAX_LINE_BYTES));
+            is_settled = true;
+        }
+        REEL_TRY(read_line(source, state, line, error));
+    }
+    return REEL_OK;
+}
+
+static reel_status perf_open(reel_source *source, reel_error *error) {
+    perf_state *state = source->state;
+    REEL_TRY(reel_perf_convert_record(source, error));
+    state->scanner.input = source->input;
+    REEL_TRY(reel_perf_frames_reset(&state->frames, error));
+    REEL_TRY(reel_symbol_map_load(&state->frames.symbols, source, error));
+    REEL_TRY(find_first_sample(source, state, error));
+    source->metadata.info.producer = "perf";
+    if (state->events.chosen)
+        return REEL_OK;
+    REEL_TRY(reel_perf_report_events(&state->events, source, error));
+    return reel_report_no_samples(&state->scanner, source, !state->saw_text, EXPECTED, error);
+}
+
+/* Whether the sample needs no further line, as far as can be told while the pipe is silent. */
+static bool looks_whole(const perf_state *state) {
+    const perf_sample *sample = &state->sample;
+    return sample->saw_blank ||
+           (!state->saw_chain && (sample->frames.count || sample->is_indented || state->samples));
+}
+
+static reel_status perf_next(reel_source *source, reel_error *error) {
+    perf_state *state = source->state;
+    reel_scanner *scanner = &state->scanner;
+    REEL_TRY(reel_perf_frames_bound(&state->frames, error));
+    state->last_line = 0;
+    reel_status status = reel_scanner_feed(scanner, error);
+    if ((source->input->stalled || status != REEL_OK) && looks_whole(state))
+        end_sample(source, state);
+    REEL_TRY(status);
+    uint64_t start = source->input->offset;
+    for (reel_string line; reel_batch_has_room(source, start) && reel_scan_line(scanner, &line);)
+        REEL_TRY(read_line(source, state, line, error));
+    if (!reel_scanner_ended(scanner) || source->rows.count == REEL_BATCH_ROWS)
+        return REEL_OK;
+    end_sample(source, state);
+    return finish(source, state, error);
+}
+
+/* Only the sample that is half read lives on. */
+static reel_status perf_retire(reel_source *source, reel_error *error) {
+    perf_state *state = source->state;
+    perf_sample *sample = &state->sample;
+    reel_tables old = source->tables;
+    reel_remap remap = {.to = &source->tables};
+    source->tables = (reel_tables){0};
+    reel_status status = reel_tables_reset(&source->tables, error);
+    if (status == REEL_OK)
+        status = reel_remap_attach(&remap, &old, error);
+    if (status == REEL_OK && state->phase == IN_SAMPLE) {
+        for (size_t i = 0; i < sample->frames.count; i++)
+            sample->frames.items[i] = reel_remap_frame(&remap, sample->frames.items[i]);
+        sample->thread = reel_remap_thread(&remap, sample->thread);
+        sample->labels = reel_remap_labels(&remap, sample->labels);
+    }
+    reel_remap_free(&remap);
+    reel_tables_free(&old);
+    REEL_TRY(status);
+    return reel_perf_frames_reset(&state->frames, error);
+}
+
+static void perf_close(reel_source *source) {
+    perf_state *state = source->state;
+    reel_perf_frames_free(&state->frames);
+    free(state->sample.frames.items);
+}
+
+static int perf_sniff(reel_string start) {
+    return reel_perf_is_record(start) ? 100 : reel_perf_sniff(start);
+}
+
+const reel_source_kind reel_perf_source = {
+    .about = {"perf", "the text of perf script, or a perf.data file if perf is installed"},
+    .state_size = sizeof(perf_state),
+    .sniff = perf_sniff,
+    .open = perf_open,
+    .next = perf_next,
+    .retire = perf_retire,
+    .close = perf_close};

@@ -1,0 +1,125 @@
+#include "reader/symbols/native.h"
+
+#include "reader/text/words.h"
+
+enum {
+    RUST_HASH_DIGITS = 16,
+    MAX_ESCAPE_BYTES = 5 /* "$u7b$" */
+};
+
+/* Removes the "::h0123456789abcdef" by which Rust's old mangling is known. */
+static bool strip_rust_hash(reel_string *symbol) {
+    uint64_t hash = 0;
+    if (symbol->length <= RUST_HASH_DIGITS)
+        return false;
+    reel_string path = reel_slice(*symbol, 0, symbol->length - RUST_HASH_DIGITS);
+    if (!reel_parse_hex(reel_after(*symbol, path.length), &hash) || !reel_strip_end(&path, "::h"))
+        return false;
+    *symbol = path;
+    return true;
+}
+
+/* Removes an escape such as "$LT$" or "$u7b$" and returns its character, or else returns 0. */
+static char take_rust_escape(reel_string *text) {
+    static const struct {
+        const char *escape;
+        char character;
+    } escapes[] = {{"$SP$", '@'}, {"$BP$", '*'}, {"$RF$", '&'}, {"$LT$", '<'},
+                   {"$GT$", '>'}, {"$LP$", '('}, {"$RP$", ')'}, {"$C$", ','}};
+    for (size_t i = 0; i < REEL_COUNT(escapes); i++)
+        if (reel_strip_start(text, escapes[i].escape))
+            return escapes[i].character;
+    uint64_t point = 0;
+    if (text->length < MAX_ESCAPE_BYTES || !reel_starts_with(*text, "$u") || text->data[4] != '$' ||
+        !reel_parse_hex(reel_slice(*text, 2, 4), &point) || point < ' ' || point > '~')
+        return 0;
+    *text = reel_after(*text, MAX_ESCAPE_BYTES);
+    return (char)point;
+}
+
+static void put_rust_path(reel_buffer *out, reel_string path) {
+    if (reel_starts_with(path, "_$"))
+        path = reel_after(path, 1);
+    while (path.length) {
+        char escaped = 0;
+        if (*path.data == '$' && (escaped = take_rust_escape(&path))) {
+            reel_put_char(out, escaped);
+        } else if (reel_strip_start(&path, "..")) {
+            reel_put_text(out, "::");
+        } else {
+            reel_put_char(out, *path.data);
+            path = reel_after(path, 1);
+        }
+    }
+}
+
+/* Follows the nesting of brackets, one character at a time. The angles of operator<< and its
+ * like are not brackets. */
+static size_t depth_after(reel_string symbol, size_t at, size_t depth) {
+    char character = symbol.data[at];
+    reel_string before = reel_slice(symbol, 0, at);
+    if (character == '<')
+        return depth + !(reel_ends_with(before, "operator") || reel_ends_with(before, "operator<"));
+    if (character == '(' || character == '[' || character == '{')
+        return depth + 1;
+    bool closes = character == ')' || character == ']' || character == '}' ||
+                  (character == '>' && !reel_ends_with(before, "-"));
+    return depth - (closes && depth);
+}
+
+/* Parentheses inside template arguments, and those of a Go receiver, are part of the name. */
+static size_t start_of_arguments(reel_string name) {
+    for (size_t at = 0, depth = 0; at < name.length; depth = depth_after(name, at++, depth))
+        if (name.data[at] == '(' && !depth && at && name.data[at - 1] != '.' &&
+            !reel_starts_with(reel_after(name, at), "(anonymous namespace)"))
+            return at;
+    return name.length;
+}
+
+void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module) {
+    out->length = 0;
+    if (reel_equals(symbol, REEL_UNKNOWN_SYMBOL) && module.length &&
+        !reel_equals(module, REEL_UNKNOWN_SYMBOL)) {
+        reel_put_char(out, '[');
+        reel_put_string(out, reel_basename(module));
+        reel_put_char(out, ']');
+        return;
+    }
+    bool is_rust = strip_rust_hash(&symbol); /* where an apostrophe marks a lifetime */
+    if (is_rust)
+        put_rust_path(out, symbol);
+    else
+        reel_put_string(out, symbol);
+    size_t end = start_of_arguments(reel_buffer_text(out));
+    out->length = 0;
+    for (size_t at = 0; at < end; at++)
+        if (is_rust || (out->data[at] != '"' && out->data[at] != '\''))
+            out->data[out->length++] = (char)(out->data[at] == ';' ? ':' : out->data[at]);
+}
+
+reel_string reel_take_inlining(reel_string *symbol) {
+    reel_string all = *symbol;
+    for (size_t at = 0, depth = 0; at + 2 < all.length; depth = depth_after(all, at++, depth)) {
+        reel_string before = reel_slice(all, 0, at);
+        if (all.data[at] == '-' && all.data[at + 1] == '>' && !depth && at &&
+            !reel_ends_with(before, "operator") && !reel_ends_with(before, " ")) {
+            *symbol = reel_after(all, at + 2);
+            return before;
+        }
+    }
+    *symbol = reel_after(all, all.length);
+    return all;
+}
+
+uint8_t reel_kind_of_code(reel_string module, uint64_t address) {
+    reel_string file = reel_basename(module);
+    if ((reel_starts_with(file, "perf-") && reel_ends_with(file, ".map")) ||
+        reel_starts_with(file, "jitted-") || reel_starts_with(module, "[JIT"))
+        return REEL_KIND_JIT;
+    /* The top of the address space is the kernel's on every 64-bit Linux. */
+    bool is_high = address >> 48 == 0xffff;
+    bool is_kernel = reel_starts_with(module, "[kernel") || reel_starts_with(module, "[guest") ||
+                     reel_starts_with(file, "vmlinux") || reel_ends_with(file, ".ko") ||
+                     reel_find(file, ".ko.") || (is_high && !reel_starts_with(module, "/"));
+    return is_kernel ? REEL_KIND_KERNEL : REEL_KIND_NATIVE;
+}

@@ -1,0 +1,20 @@
+/* What native symbols and modules are called in reports. The rules are stackcollapse-perf.pl's. */
+#ifndef REEL_NATIVE_H
+#define REEL_NATIVE_H
+
+#include "format/io/buffer.h"
+
+/* perf's word for a symbol or module that it does not know. */
+#define REEL_UNKNOWN_SYMBOL "[unknown]"
+
+/* Replaces the contents of `out` with the symbol less its arguments and quotes, and with an old
+ * Rust mangling made readable. An unknown symbol is named after its module, in brackets. */
+void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module);
+
+/* Removes and returns the first function of "caller->inlined->inlined". */
+reel_string reel_take_inlining(reel_string *symbol);
+
+/* REEL_KIND_KERNEL, REEL_KIND_JIT or REEL_KIND_NATIVE. */
+uint8_t reel_kind_of_code(reel_string module, uint64_t address);
+
+#endif
