@@ -1,0 +1,75 @@
+/* The Firefox Profiler's processed format, version 60: the first whose threads share tables.
+ * The profiler upgrades older versions as it loads them. */
+#ifndef REEL_GECKO_H
+#define REEL_GECKO_H
+
+#include "convert/timeline/timeline.h"
+
+enum {
+    GECKO_OTHER,
+    GECKO_PYTHON,
+    GECKO_NATIVE,
+    GECKO_KERNEL,
+    GECKO_JIT,
+    GECKO_GC,
+    GECKO_GIL,
+    GECKO_CPU,
+    GECKO_EXCEPTION,
+    GECKO_OPCODE
+};
+
+/* The first ones are bits of a sample's conditions, in this order. */
+enum {
+    MARKER_GIL,
+    MARKER_GIL_WAIT,
+    MARKER_ON_CPU,
+    MARKER_OFF_CPU,
+    MARKER_EXCEPTION,
+    MARKER_GC,
+    MARKER_OPCODE,
+    MARKER_KINDS
+};
+
+enum {
+    MARKER_DATA,
+    MARKER_NAME,
+    MARKER_START,
+    MARKER_END,
+    MARKER_PHASE,
+    MARKER_CATEGORY,
+    MARKER_COLUMNS
+};
+
+/* Turns one thread's samples into intervals. Its columns wait in spools until the thread ends. */
+typedef struct {
+    reel_timeline *timeline;
+    int64_t zero_ns, period_ns;
+    uint32_t names[MARKER_KINDS]; /* string ids */
+    uint8_t conditions[256];      /* by state */
+    bool *in_gc;                  /* by stack */
+    bool has_opcodes;
+    int64_t longest_gap_ns;
+    reel_sink *columns[MARKER_COLUMNS];
+    uint64_t count;
+    unsigned open;         /* conditions of the last sample */
+    uint32_t opcode_frame; /* of the last sample, or 0 */
+    int64_t starts[MARKER_KINDS];
+    int64_t last_ns;
+} reel_markers;
+
+/* Set `timeline`, `zero_ns` and `period_ns` of zeroed markers first. Free them either way. */
+reel_status reel_markers_start(reel_markers *markers, reel_error *error);
+void reel_markers_add(reel_markers *markers, const reel_moment *moments, size_t count);
+/* Writes the thread's marker table, and makes ready for the next. */
+reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error);
+void reel_markers_free(reel_markers *markers);
+
+/* The members "shared" and "libs". */
+reel_status reel_put_gecko_tables(reel_timeline *timeline, reel_buffer *out, reel_error *error);
+
+/* Nanoseconds as milliseconds. */
+static inline void reel_put_gecko_time(reel_buffer *out, int64_t nanoseconds) {
+    reel_put_decimal(out, nanoseconds, 6);
+}
+
+#endif

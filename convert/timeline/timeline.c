@@ -1,0 +1,141 @@
+#include "convert/timeline/timeline.h"
+
+#include "convert/text/escape.h"
+#include "convert/text/spelling.h"
+#include "convert/tree/report.h"
+
+enum {
+    MOMENTS_AT_ONCE = 512
+};
+
+typedef struct {
+    reel_timeline timeline;
+    reel_collector collector;
+    reel_remap remap;
+    int64_t frameless_samples;
+} recording;
+
+static reel_status recording_begin(void *self, const reel_info *info, reel_error *error) {
+    reel_timeline *timeline = self;
+    const reel_timeline_report *report = timeline->context->format->data;
+    timeline->metric =
+        report->choose_metric ? report->choose_metric(timeline->context, info) : info->metric;
+    timeline->store.spool = reel_sink_open_spool(error);
+    return timeline->store.spool ? reel_tables_reset(&timeline->tables, error) : error->code;
+}
+
+static reel_status recording_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                     reel_error *error) {
+    recording *state = self;
+    reel_timeline *timeline = &state->timeline;
+    const int64_t *weights = batch->values[timeline->metric];
+    REEL_TRY(reel_remap_attach(&state->remap, tables, error));
+    for (size_t row = 0; row < batch->count; row++) {
+        reel_moment moment = {batch->times[row], weights[row],
+                              reel_remap_stack(&state->remap, batch->stacks[row]),
+                              batch->states[row]};
+        if (REEL_UNLIKELY(!moment.stack || !moment.weight)) {
+            state->frameless_samples += moment.stack ? 0 : batch->counts[row];
+            continue;
+        }
+        uint32_t thread = reel_remap_thread(&state->remap, batch->threads[row]);
+        if (!REEL_EXTEND(timeline->store.tracks, (size_t)thread + 1))
+            return reel_fail_memory(error);
+        reel_store_add(&timeline->store, thread, &moment);
+        timeline->is_weighted |= moment.weight != 1;
+    }
+    REEL_TRY(reel_tables_check(&timeline->tables, error));
+    REEL_TRY(reel_store_spill(&timeline->store, false, error));
+    return reel_check_memory(reel_tables_bytes(&timeline->tables), timeline->context->max_memory,
+                             error);
+}
+
+static reel_status recording_retire(void *self, const reel_tables *tables, reel_error *error) {
+    (void)tables, (void)error;
+    reel_remap_forget(&((recording *)self)->remap);
+    return REEL_OK;
+}
+
+static int by_identity(const void *context, uint32_t a, uint32_t b) {
+    const reel_thread *first = &((const reel_tables *)context)->threads.items[a];
+    const reel_thread *second = &((const reel_tables *)context)->threads.items[b];
+    int order = REEL_ORDER(first->origin, second->origin);
+    order = order ? order : REEL_ORDER(first->pid, second->pid);
+    order = order ? order : REEL_ORDER(first->tid, second->tid);
+    return order ? order : REEL_ORDER(first->interpreter, second->interpreter);
+}
+
+static reel_status recording_finish(void *self, const reel_info *info, reel_error *error) {
+    recording *state = self;
+    reel_timeline *timeline = &state->timeline;
+    const reel_timeline_report *report = timeline->context->format->data;
+    REEL_TRY(reel_store_spill(&timeline->store, true, error));
+    reel_remap_free(&state->remap);
+    for (uint32_t thread = 0; thread < timeline->store.tracks.count; thread++)
+        if (timeline->store.tracks.items[thread].count && !REEL_PUSH(timeline->threads, thread))
+            return reel_fail_memory(error);
+    if (!reel_sort_ids(timeline->threads.items, timeline->threads.count, by_identity,
+                       &timeline->tables))
+        return reel_fail_memory(error);
+    timeline->info = info;
+    reel_note_frameless(timeline->context, state->frameless_samples);
+    REEL_TRY(report->render(timeline, &timeline->context->sink->buffer, error));
+    return timeline->reducer.scratch.failed ? reel_fail_memory(error) : REEL_OK;
+}
+
+static void recording_destroy(void *self) {
+    recording *state = self;
+    reel_tables_free(&state->timeline.tables);
+    reel_reducer_free(&state->timeline.reducer);
+    reel_store_free(&state->timeline.store);
+    reel_remap_free(&state->remap);
+    free(state->timeline.threads.items);
+    free(state);
+}
+
+const reel_collector *reel_timeline_create(const reel_output_context *context, reel_error *error) {
+    const reel_timeline_report *report = context->format->data;
+    recording *state = malloc(sizeof *state);
+    if (!state) {
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    *state = (recording){
+        .timeline = {.context = context, .reducer.detail = report->detail},
+        .remap = {.to = &state->timeline.tables,
+                  .map_frame = reel_reduce_frame,
+                  .context = &state->timeline.reducer},
+        .collector = {.size = sizeof(reel_collector),
+                      .self = state,
+                      .needs = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES,
+                      .begin = recording_begin,
+                      .samples = recording_samples,
+                      .retire = recording_retire,
+                      .finish = recording_finish,
+                      .destroy = recording_destroy}};
+    return &state->collector;
+}
+
+reel_status reel_timeline_read(reel_timeline *timeline, uint32_t thread, reel_moments_fn take,
+                               void *context, reel_error *error) {
+    reel_track_reader reader = {.store = &timeline->store,
+                                .track = &timeline->store.tracks.items[thread]};
+    reel_moment moments[MOMENTS_AT_ONCE];
+    reel_status status = REEL_OK;
+    for (size_t count = MOMENTS_AT_ONCE; status == REEL_OK && count == MOMENTS_AT_ONCE;) {
+        status = reel_read_track(&reader, moments, &count, error);
+        if (status == REEL_OK) {
+            take(context, moments, count);
+            status = reel_sink_check(timeline->context->sink, error);
+        }
+    }
+    reel_track_reader_free(&reader);
+    return status;
+}
+
+void reel_put_thread_json(reel_timeline *timeline, uint32_t thread, reel_buffer *out) {
+    reel_buffer *name = &timeline->reducer.scratch;
+    name->length = 0;
+    reel_put_thread_name(name, &timeline->tables, thread);
+    reel_put_json(out, reel_buffer_text(name));
+}
