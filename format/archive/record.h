@@ -1,0 +1,42 @@
+/* The framing of an archive: checksummed records, and the fields inside them. */
+#ifndef REEL_ARCHIVE_RECORD_H
+#define REEL_ARCHIVE_RECORD_H
+
+#include "format/io/buffer.h"
+#include "format/io/cursor.h"
+#include "format/layout/archive.h"
+
+typedef struct {
+    uint8_t kind;
+    size_t length;     /* of the payload */
+    uint64_t checksum; /* of the payload */
+} archive_header;
+
+/* Appends a record and returns its checksum. A chunk's `seed` is the checksum of the segment or
+ * chunk before it, and any other record's is 0. */
+uint64_t reel_archive_put_record(reel_buffer *out, uint8_t kind, reel_string payload,
+                                 uint64_t seed);
+
+/* Reads ARCHIVE_HEADER_BYTES bytes. False unless they are an intact header. */
+bool reel_archive_take_header(const uint8_t *bytes, archive_header *header);
+bool reel_archive_is_intact(const archive_header *header, const uint8_t *payload, uint64_t seed);
+
+/* A length, and that many bytes. */
+static inline void reel_archive_put_bytes(reel_buffer *out, reel_string bytes) {
+    reel_put_varint(out, bytes.length);
+    reel_put_string(out, bytes);
+}
+
+static inline reel_string reel_archive_take_bytes(reel_cursor *cursor) {
+    return reel_take_bytes(cursor, reel_take_varint(cursor));
+}
+
+/* Appends `body` as a field, and empties it. A failure of `body` passes to `out`. */
+void reel_archive_put_field(reel_buffer *out, uint64_t tag, reel_buffer *body);
+/* False at the end of `fields`, or when that cursor fails. */
+bool reel_archive_take_field(reel_cursor *fields, uint64_t *tag, reel_cursor *body);
+
+/* Refuses a `what` whose number this version does not know. */
+reel_status reel_archive_fail_newer(reel_error *error, const char *what, uint64_t number);
+
+#endif

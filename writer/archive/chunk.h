@@ -1,0 +1,31 @@
+/* The rows that wait for a chunk, and the state that the chunks of one segment share. */
+#ifndef REEL_ARCHIVE_WRITE_CHUNK_H
+#define REEL_ARCHIVE_WRITE_CHUNK_H
+
+#include "format/model/rows.h"
+#include "writer/archive/clock.h"
+#include "writer/archive/index.h"
+#include "writer/archive/stacks.h"
+
+/* It points into itself, so it must not be moved. */
+typedef struct {
+    reel_rows rows; /* in the order of arrival, with ids of `tables` */
+    reel_tables tables;
+    reel_ids order, thread_starts;
+    archive_stack_writer stacks;
+    archive_clock clock;
+    archive_columns columns;
+} archive_chunk_writer;
+
+/* Makes room for `capacity` rows, which is more than a batch holds. */
+reel_status reel_archive_reserve_rows(archive_chunk_writer *writer, uint32_t metric_count,
+                                      size_t capacity, reel_error *error);
+/* Empties the tables and all that depends on them. A zeroed writer starts with this. */
+reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error);
+/* Appends the payload of a chunk that takes all the rows, and fills in `span`'s times and count. */
+reel_status reel_archive_put_chunk(archive_chunk_writer *writer, const reel_info *info,
+                                   uint32_t level, reel_buffer *payload, archive_span *span,
+                                   reel_error *error);
+void reel_archive_chunk_writer_free(archive_chunk_writer *writer);
+
+#endif

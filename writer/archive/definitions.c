@@ -1,0 +1,107 @@
+#include "writer/archive/definitions.h"
+
+static void put_string(archive_definer *definer, reel_buffer *out, uint32_t id) {
+    uint32_t *number = &definer->strings.ids.items[id];
+    if (*number || !id) {
+        reel_put_varint(out, *number + 1);
+        return;
+    }
+    *number = ++definer->strings.last;
+    reel_string text = definer->tables->strings.items[id];
+    reel_put_varint(out, ARCHIVE_NEW);
+    reel_put_varint(&definer->columns[ARCHIVE_TEXT_LENGTHS], text.length);
+    reel_put_string(&definer->columns[ARCHIVE_TEXT], text);
+}
+
+static void define_thread(archive_definer *definer, const reel_thread *thread) {
+    reel_buffer *out = &definer->columns[ARCHIVE_NEW_THREADS];
+    reel_put_signed(out, (int64_t)(thread->tid - thread[-1].tid));
+    reel_put_varint(out, thread->pid);
+    reel_put_varint(out, thread->interpreter);
+    reel_put_varint(out, thread->origin);
+    reel_put_varint(out, thread->flags);
+    put_string(definer, out, thread->name);
+    put_string(definer, out, thread->spelling);
+}
+
+static void define_label(archive_definer *definer, const reel_label *label) {
+    reel_buffer *out = &definer->columns[ARCHIVE_NEW_LABELS];
+    reel_put_varint(out, label->rest);
+    reel_put_signed(out, label->number);
+    put_string(definer, out, label->key);
+    put_string(definer, out, label->text);
+    put_string(definer, out, label->unit);
+}
+
+reel_status reel_archive_start_defining(archive_definer *definer, reel_error *error) {
+    const reel_tables *tables = definer->tables;
+    reel_ids *depths = &definer->label_depths;
+    if (!REEL_EXTEND(definer->strings.ids, tables->strings.count) ||
+        !REEL_EXTEND(definer->functions.ids, tables->functions.count) ||
+        !REEL_EXTEND(definer->latest_frames, tables->functions.count) ||
+        !REEL_EXTEND(definer->frames.ids, tables->frames.count) || !REEL_EXTEND(*depths, 1) ||
+        !REEL_RESERVE(*depths, tables->labels.count))
+        return reel_fail_memory(error);
+    while (definer->last_thread + 1 < tables->threads.count)
+        define_thread(definer, &tables->threads.items[++definer->last_thread]);
+    for (; depths->count < tables->labels.count; depths->count++) {
+        const reel_label *label = &tables->labels.items[depths->count];
+        if ((depths->items[depths->count] = depths->items[label->rest] + 1) > REEL_MAX_LABELS)
+            return reel_fail(error, REEL_ERROR_LIMIT, "a sample passes the limit of %u labels",
+                             REEL_MAX_LABELS);
+        define_label(definer, label);
+    }
+    return REEL_OK;
+}
+
+static void put_function(archive_definer *definer, uint32_t id, uint32_t likeliest) {
+    uint32_t *number = &definer->functions.ids.items[id];
+    reel_put_varint(&definer->columns[ARCHIVE_FRAME_FUNCTIONS],
+                    id == likeliest    ? ARCHIVE_SAME_FUNCTION
+                    : (*number || !id) ? ARCHIVE_FIRST_NUMBER + *number
+                                       : ARCHIVE_NEW);
+    if (*number || !id)
+        return;
+    *number = ++definer->functions.last;
+    const reel_function *function = &definer->tables->functions.items[id];
+    reel_buffer *out = &definer->columns[ARCHIVE_FUNCTIONS];
+    put_string(definer, out, function->name);
+    put_string(definer, out, function->file);
+    put_string(definer, out, function->module);
+    put_string(definer, out, function->symbol);
+    reel_put_signed(out, function->first_line);
+}
+
+void reel_archive_define_frame(archive_definer *definer, uint32_t id, uint32_t sibling) {
+    const reel_frame *frames = definer->tables->frames.items;
+    const reel_frame *frame = &frames[id];
+    const reel_frame *earlier = &frames[definer->latest_frames.items[frame->function]];
+    definer->latest_frames.items[frame->function] = id;
+    definer->frames.ids.items[id] = ++definer->frames.last;
+    put_function(definer, frame->function, frames[sibling].function);
+    reel_put_signed(&definer->columns[ARCHIVE_FRAME_LINES], (int64_t)frame->line - earlier->line);
+
+    reel_buffer *out = &definer->columns[ARCHIVE_FRAME_SPANS];
+    reel_put_signed(out, (int64_t)frame->end_line - frame->line);
+    reel_put_signed(out, frame->column);
+    reel_put_signed(out, (int64_t)frame->end_column - frame->column);
+    reel_put_varint(out, frame->opcode);
+
+    out = &definer->columns[ARCHIVE_FRAME_ADDRESSES];
+    reel_put_varint(out, frame->offset);
+    reel_put_signed(
+        out, (int64_t)((frame->address - frame->offset) - (earlier->address - earlier->offset)));
+
+    out = &definer->columns[ARCHIVE_FRAME_KINDS];
+    reel_put_varint(out, frame->kind);
+    reel_put_varint(out, frame->flags);
+    put_string(definer, out, frame->spelling);
+}
+
+void reel_archive_definer_free(archive_definer *definer) {
+    free(definer->strings.ids.items);
+    free(definer->functions.ids.items);
+    free(definer->frames.ids.items);
+    free(definer->latest_frames.items);
+    free(definer->label_depths.items);
+}

@@ -1,0 +1,21 @@
+/* The encoder of .reel archives. */
+#ifndef REEL_ARCHIVE_ENCODER_H
+#define REEL_ARCHIVE_ENCODER_H
+
+#include <stackreel/writer.h>
+
+#include "format/io/sink.h"
+
+/* A collector that appends an archive to `sink`. NULL on failure. Of `options` it reads the flags
+ * and the fields for archives. `properties` are added to the metadata, and may be NULL.
+ *
+ * Unless it is offline, it flushes when a batch arrives and a flush is due, and when it is
+ * destroyed unfinished. */
+const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_options *options,
+                                           const reel_pair *properties, reel_error *error);
+
+/* These take a collector from reel_archive_encoder. */
+bool reel_archive_flush_is_due(const reel_collector *encoder);
+reel_status reel_archive_flush(const reel_collector *encoder, reel_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* The index of an archive being written. A zeroed one is empty; free `items`. */
+#ifndef REEL_ARCHIVE_WRITE_INDEX_H
+#define REEL_ARCHIVE_WRITE_INDEX_H
+
+#include "format/archive/record.h"
+#include "format/base/array.h"
+
+/* A stretch of the archive: one chunk at first, with the segment record before it if it has one. */
+typedef struct {
+    uint64_t bytes, samples;
+    int64_t earliest, latest;
+    bool starts_segment;
+} archive_span;
+
+typedef REEL_ARRAY(archive_span) archive_index;
+
+/* The first span must start a segment. Older ones are joined to bound the index's size. False when
+ * memory runs out. */
+bool reel_archive_index_add(archive_index *index, const archive_span *chunk);
+/* Appends the index as a field. */
+void reel_archive_put_index(reel_buffer *out, const archive_index *index);
+
+#endif

@@ -1,0 +1,113 @@
+#include "writer/archive/stacks.h"
+
+/* The member's rank, from 1. If the list lacks it, appends it and returns 0. */
+static inline uint32_t rank_or_append(archive_rankings *lists, uint32_t owner, uint32_t member) {
+    archive_list_head *head = &lists->heads.items[owner];
+    if (!head->count) {
+        *head = (archive_list_head){1, member};
+        return 0;
+    }
+    if (head->first == member)
+        return 1;
+    archive_link link = {owner, member};
+    uint32_t id = 0;
+    if (!REEL_INTERN(lists->links, &link, &id))
+        lists->failed = true;
+    else if (id < lists->ranks.count)
+        return lists->ranks.items[id];
+    else
+        lists->failed |= !REEL_PUSH(lists->ranks, ++head->count);
+    return 0;
+}
+
+static void put_callee(archive_stack_writer *writer, uint32_t caller, uint32_t frame) {
+    reel_buffer *columns = writer->definer.columns;
+    uint32_t rank = rank_or_append(&writer->callees, caller, frame);
+    if (rank) {
+        reel_put_varint(&columns[ARCHIVE_CALLEES], ARCHIVE_FIRST_NUMBER + rank - 1);
+        return;
+    }
+    uint32_t number = writer->definer.frames.ids.items[frame];
+    if (number || !frame) {
+        reel_put_varint(&columns[ARCHIVE_CALLEES], ARCHIVE_KNOWN_FRAME);
+        reel_put_varint(&columns[ARCHIVE_CALLEE_IDS], number);
+    } else {
+        reel_put_varint(&columns[ARCHIVE_CALLEES], ARCHIVE_NEW);
+        reel_archive_define_frame(&writer->definer, frame, writer->last_callees.items[caller]);
+    }
+    writer->last_callees.items[caller] = frame;
+}
+
+/* Spells a stack out, as the longest part of it that has a number and the frames after that. */
+static void put_stack(archive_stack_writer *writer, uint32_t stack) {
+    const reel_tables *tables = writer->definer.tables;
+    reel_buffer *columns = writer->definer.columns;
+    uint32_t *numbers = writer->numbering.ids.items;
+    size_t growth = 0;
+    for (; stack && !numbers[stack]; stack = reel_node_at(tables, stack)->parent)
+        writer->path.items[growth++] = stack;
+    reel_put_byte(&columns[ARCHIVE_ANCHORS_LOW], (uint8_t)numbers[stack]);
+    reel_put_varint(&columns[ARCHIVE_ANCHORS_HIGH], numbers[stack] >> 8);
+    reel_put_varint(&columns[ARCHIVE_GROWTH], growth);
+    while (growth) {
+        uint32_t caller = reel_node_at(tables, stack)->frame;
+        stack = writer->path.items[--growth];
+        numbers[stack] = ++writer->numbering.last;
+        put_callee(writer, caller, reel_node_at(tables, stack)->frame);
+    }
+}
+
+static void put_run(archive_stack_writer *writer, uint32_t stack, size_t length) {
+    reel_buffer *columns = writer->definer.columns;
+    uint64_t rank = rank_or_append(&writer->successors, writer->current, stack);
+    size_t held = length < ARCHIVE_SHORT_RUNS ? length : ARCHIVE_SHORT_RUNS;
+    reel_put_varint(&columns[ARCHIVE_MOVES], rank * ARCHIVE_SHORT_RUNS + held - 1);
+    if (held == ARCHIVE_SHORT_RUNS)
+        reel_put_varint(&columns[ARCHIVE_LONG_RUNS], length - held);
+    if (!rank)
+        put_stack(writer, stack);
+    writer->current = stack;
+}
+
+reel_status reel_archive_put_stacks(archive_stack_writer *writer, const uint32_t *stacks,
+                                    const uint32_t *order, size_t count, reel_error *error) {
+    const reel_tables *tables = writer->definer.tables;
+    size_t deepest = tables->stacks.count < REEL_MAX_DEPTH ? tables->stacks.count : REEL_MAX_DEPTH;
+    REEL_TRY(reel_archive_start_defining(&writer->definer, error));
+    if (!REEL_EXTEND(writer->numbering.ids, tables->stacks.count) ||
+        !REEL_EXTEND(writer->successors.heads, tables->stacks.count) ||
+        !REEL_EXTEND(writer->callees.heads, tables->frames.count) ||
+        !REEL_EXTEND(writer->last_callees, tables->frames.count) ||
+        !REEL_RESERVE(writer->path, deepest))
+        return reel_fail_memory(error);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        uint32_t stack = stacks[order[start]];
+        for (end++; end < count && stacks[order[end]] == stack;)
+            end++;
+        put_run(writer, stack, end - start);
+    }
+    return writer->successors.failed || writer->callees.failed ? reel_fail_memory(error) : REEL_OK;
+}
+
+static size_t rankings_bytes(const archive_rankings *lists) {
+    return REEL_SET_BYTES(lists->links) + lists->ranks.count * sizeof(uint32_t);
+}
+
+size_t reel_archive_stack_writer_bytes(const archive_stack_writer *writer) {
+    return rankings_bytes(&writer->successors) + rankings_bytes(&writer->callees);
+}
+
+static void free_rankings(archive_rankings *lists) {
+    free(lists->heads.items);
+    REEL_SET_FREE(lists->links);
+    free(lists->ranks.items);
+}
+
+void reel_archive_stack_writer_free(archive_stack_writer *writer) {
+    reel_archive_definer_free(&writer->definer);
+    free_rankings(&writer->successors);
+    free_rankings(&writer->callees);
+    free(writer->numbering.ids.items);
+    free(writer->last_callees.items);
+    free(writer->path.items);
+}

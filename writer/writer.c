@@ -1,0 +1,372 @@
+/* The public writer: tables for the caller's ids, and batches of rows for an encoder. */
+#include <stackreel/writer.h>
+
+#include "format/base/text.h"
+#include "format/model/metadata.h"
+#include "format/model/rows.h"
+#include "format/model/tables.h"
+#include "writer/archive/encoder.h"
+#include "writer/tachyon/encoder.h"
+
+enum {
+    TABLE_BYTES = 6 << 20, /* past this, recycling ends the ids */
+    DEFAULT_COLUMNS = REEL_COLUMN_STACKS | REEL_COLUMN_THREADS | REEL_COLUMN_TIMES
+};
+
+struct reel_writer {
+    reel_collector collector;
+    reel_sink *sink;
+    const reel_collector *encoder;
+    reel_metadata metadata;
+    reel_tables tables;
+    reel_rows rows;
+    uint64_t magnitudes[REEL_MAX_METRICS];
+    reel_error failure;
+    bool is_archive, syncs;
+    bool ids_are_out;
+    bool fed_own_ids; /* the encoder last saw ids of `tables`, and not a replay's */
+};
+
+/* Takes the result of a call that filled `failure`. */
+static void remember(reel_writer *writer, reel_status status) {
+    writer->failure.code = status;
+}
+
+static reel_status report(reel_writer *writer, reel_error *error) {
+    if (REEL_UNLIKELY(writer->tables.failure) && !writer->failure.code)
+        remember(writer, reel_tables_check(&writer->tables, &writer->failure));
+    if (REEL_UNLIKELY(writer->failure.code) && error)
+        *error = writer->failure;
+    return writer->failure.code;
+}
+
+static void retire(reel_writer *writer, const reel_tables *tables) {
+    if (!writer->failure.code)
+        remember(writer, writer->encoder->retire(writer->encoder->self, tables, &writer->failure));
+}
+
+static void feed(reel_writer *writer, const reel_tables *tables, const reel_batch *batch) {
+    bool own = tables == &writer->tables;
+    if (own != writer->fed_own_ids)
+        retire(writer, tables);
+    writer->fed_own_ids = own;
+    if (!writer->failure.code)
+        remember(writer,
+                 writer->encoder->samples(writer->encoder->self, tables, batch, &writer->failure));
+}
+
+static void feed_rows(reel_writer *writer) {
+    reel_batch batch = reel_rows_batch(&writer->rows, writer->metadata.info.metric);
+    if (batch.count)
+        feed(writer, &writer->tables, &batch);
+    writer->rows.count = 0;
+}
+
+reel_status reel_writer_flush(reel_writer *writer, reel_error *error) {
+    feed_rows(writer);
+    if (writer->is_archive && !writer->failure.code)
+        remember(writer, reel_archive_flush(writer->encoder, &writer->failure));
+    return report(writer, error);
+}
+
+/* Samples that were accepted are written out first, so that the failure does not cost them. */
+static uint32_t refuse_entry(reel_writer *writer) {
+    if (reel_writer_flush(writer, NULL) == REEL_OK)
+        (void)reel_fail(&writer->failure, REEL_ERROR_ARGUMENT,
+                        "an entry holds an id that this writer did not give, or that has ended");
+    return 0;
+}
+
+static bool is_string(const reel_writer *writer, uint32_t id) {
+    return id < writer->tables.strings.count;
+}
+
+/* The tables, for adding an entry whose id goes to the caller. */
+static reel_tables *lend(reel_writer *writer) {
+    writer->ids_are_out = true;
+    return &writer->tables;
+}
+
+uint32_t reel_writer_string(reel_writer *writer, reel_string text) {
+    return writer->failure.code ? 0 : reel_add_string(lend(writer), text);
+}
+
+uint32_t reel_writer_function(reel_writer *writer, const reel_function *function) {
+    if (!is_string(writer, function->name) || !is_string(writer, function->file) ||
+        !is_string(writer, function->module) || !is_string(writer, function->symbol))
+        return refuse_entry(writer);
+    return reel_add_function(lend(writer), function);
+}
+
+uint32_t reel_writer_frame(reel_writer *writer, const reel_frame *frame) {
+    if (frame->function >= writer->tables.functions.count || !is_string(writer, frame->spelling))
+        return refuse_entry(writer);
+    return reel_add_frame(lend(writer), frame);
+}
+
+uint32_t reel_writer_stack(reel_writer *writer, uint32_t parent, uint32_t frame) {
+    if (parent >= writer->tables.stacks.count || frame >= writer->tables.frames.count)
+        return refuse_entry(writer);
+    return reel_add_stack(lend(writer), parent, frame);
+}
+
+uint32_t reel_writer_thread(reel_writer *writer, const reel_thread *thread) {
+    if (!is_string(writer, thread->name) || !is_string(writer, thread->spelling))
+        return refuse_entry(writer);
+    return reel_add_thread(lend(writer), thread);
+}
+
+uint32_t reel_writer_label(reel_writer *writer, const reel_label *label) {
+    if (label->rest >= writer->tables.labels.count || !is_string(writer, label->key) ||
+        !is_string(writer, label->text) || !is_string(writer, label->unit))
+        return refuse_entry(writer);
+    return reel_add_label(lend(writer), label);
+}
+
+bool reel_writer_recycle(reel_writer *writer) {
+    if (reel_tables_bytes(&writer->tables) < TABLE_BYTES || report(writer, NULL) != REEL_OK)
+        return false;
+    feed_rows(writer);
+    retire(writer, &writer->tables);
+    if (!writer->failure.code)
+        remember(writer, reel_tables_reset(&writer->tables, &writer->failure));
+    writer->ids_are_out = false;
+    return true;
+}
+
+/* Why the sample cannot be stored, or NULL. */
+static inline const char *find_fault(const reel_writer *writer, const reel_sample *sample) {
+    const reel_tables *tables = &writer->tables;
+    const reel_info *info = &writer->metadata.info;
+    if (sample->stack >= tables->stacks.count || sample->thread >= tables->threads.count ||
+        sample->labels >= tables->labels.count)
+        return "an id that this writer did not give, or that has ended";
+    uint32_t carried =
+        (sample->thread ? REEL_COLUMN_THREADS : 0U) | (sample->state ? REEL_COLUMN_STATES : 0U) |
+        (sample->time_ns ? REEL_COLUMN_TIMES : 0U) | (sample->labels ? REEL_COLUMN_LABELS : 0U);
+    if (carried & ~info->columns)
+        return "a thread, state, time or labels, which the metadata's `columns` do not list";
+    if (sample->state > UINT8_MAX)
+        return "an unknown state";
+    if (sample->time_ns > REEL_MAX_MAGNITUDE || sample->time_ns < -REEL_MAX_MAGNITUDE)
+        return "a time past the limit of 2^62 nanoseconds";
+    return NULL;
+}
+
+/* Puts the values in the next row. False, with no sum changed, if one would pass the limit. */
+static inline bool put_values(reel_writer *writer, const int64_t *values) {
+    uint64_t sums[REEL_MAX_METRICS];
+    uint32_t metrics = writer->metadata.info.metric_count;
+    for (uint32_t i = 0; i < metrics; i++) {
+        int64_t value = values ? values[i] : i == 0;
+        writer->rows.values[i][writer->rows.count] = value;
+        sums[i] = writer->magnitudes[i] + (value < 0 ? -(uint64_t)value : (uint64_t)value);
+        if (sums[i] > REEL_MAX_MAGNITUDE)
+            return false;
+    }
+    for (uint32_t i = 0; i < metrics; i++)
+        writer->magnitudes[i] = sums[i];
+    return true;
+}
+
+reel_status reel_writer_add(reel_writer *writer, const reel_sample *sample, reel_error *error) {
+    reel_sample resized;
+    if (REEL_UNLIKELY(sample->size != sizeof resized)) {
+        REEL_TRY(reel_copy_sized(&resized, sizeof resized, sample, error));
+        sample = &resized;
+    }
+    REEL_TRY(report(writer, error));
+    const char *fault = find_fault(writer, sample);
+    if (REEL_UNLIKELY(fault || !put_values(writer, sample->values)))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "the sample has %s",
+                         fault ? fault : "a value that takes its metric's sum past 2^62");
+    reel_rows *rows = &writer->rows;
+    size_t row = rows->count++;
+    rows->stacks[row] = sample->stack;
+    rows->threads[row] = sample->thread;
+    rows->labels[row] = sample->labels;
+    rows->times[row] = sample->time_ns;
+    rows->states[row] = (uint8_t)sample->state;
+    if (rows->count < REEL_BATCH_ROWS &&
+        !(writer->is_archive && reel_archive_flush_is_due(writer->encoder)))
+        return REEL_OK;
+    feed_rows(writer);
+    return report(writer, error);
+}
+
+reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample,
+                                  const reel_site *sites, size_t depth, uint32_t pid, uint64_t tid,
+                                  reel_error *error) {
+    reel_tables *tables = &writer->tables;
+    reel_sample named;
+    REEL_TRY(reel_copy_sized(&named, sizeof named, sample, error));
+    if (!writer->ids_are_out)
+        (void)reel_writer_recycle(writer);
+    REEL_TRY(report(writer, error));
+    named.stack = 0;
+    while (depth && !tables->failure)
+        named.stack = reel_add_stack(tables, named.stack, reel_add_site(tables, &sites[--depth]));
+    named.thread =
+        reel_add_thread(tables, &(reel_thread){.pid = pid,
+                                               .tid = tid,
+                                               .flags = (pid ? REEL_THREAD_HAS_PID : 0U) |
+                                                        (tid ? REEL_THREAD_HAS_TID : 0U)});
+    return reel_writer_add(writer, &named, error);
+}
+
+/* Takes the facts of `info`, and adds its properties to those that the writer has. */
+static reel_status update_metadata(reel_writer *writer, const reel_info *info, reel_error *error) {
+    const reel_info *known = &writer->metadata.info;
+    reel_info given;
+    REEL_TRY(reel_copy_sized(&given, sizeof given, info, error));
+    const reel_pair *pair = given.properties;
+    given.columns = known->columns;
+    given.metrics = known->metrics;
+    given.metric_count = known->metric_count;
+    given.metric = known->metric;
+    given.properties = known->properties;
+    reel_metadata updated = {0};
+    reel_status status = reel_metadata_copy(&updated, &given, error);
+    for (; status == REEL_OK && pair && pair->key; pair++)
+        reel_metadata_set(&updated, reel_text(pair->key),
+                          reel_text(pair->value ? pair->value : ""));
+    if (status == REEL_OK)
+        status = reel_metadata_check(&updated, error);
+    if (status == REEL_OK)
+        status = reel_metadata_copy(&writer->metadata, &updated.info, error);
+    reel_metadata_free(&updated);
+    return status;
+}
+
+static reel_status collector_begin(void *self, const reel_info *info, reel_error *error) {
+    reel_writer *writer = self;
+    const reel_info *own = &writer->metadata.info;
+    bool fits = info->metric_count == own->metric_count && !(info->columns & ~own->columns);
+    for (uint32_t i = 0; fits && i < own->metric_count; i++)
+        fits = strcmp(info->metrics[i].name, own->metrics[i].name) == 0 &&
+               strcmp(info->metrics[i].unit, own->metrics[i].unit) == 0 &&
+               info->metrics[i].decimals == own->metrics[i].decimals;
+    if (!fits)
+        return reel_fail(error, REEL_ERROR_ARGUMENT,
+                         "the replay has other metrics or columns than the writer; open the writer "
+                         "with the reader's info");
+    retire(writer, &writer->tables); /* an earlier replay may have failed with its ids alive */
+    return report(writer, error);
+}
+
+static reel_status collector_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                     reel_error *error) {
+    feed_rows(self);
+    feed(self, tables, batch);
+    return report(self, error);
+}
+
+static reel_status collector_retire(void *self, const reel_tables *tables, reel_error *error) {
+    retire(self, tables);
+    return report(self, error);
+}
+
+static reel_status collector_finish(void *self, const reel_info *info, reel_error *error) {
+    reel_writer *writer = self;
+    if (!writer->failure.code)
+        remember(writer, update_metadata(writer, info, &writer->failure));
+    return report(writer, error);
+}
+
+const reel_collector *reel_writer_collector(reel_writer *writer) {
+    return &writer->collector;
+}
+
+static void destroy(reel_writer *writer) {
+    reel_collector_destroy(writer->encoder);
+    reel_sink_close(writer->sink);
+    reel_metadata_free(&writer->metadata);
+    reel_tables_free(&writer->tables);
+    reel_rows_free(&writer->rows);
+    free(writer);
+}
+
+static reel_status finish(reel_writer *writer, const reel_info *info, reel_error *error) {
+    feed_rows(writer);
+    REEL_TRY(report(writer, error));
+    if (info)
+        REEL_TRY(update_metadata(writer, info, error));
+    REEL_TRY(writer->encoder->finish(writer->encoder->self, &writer->metadata.info, error));
+    if (writer->syncs && !writer->is_archive)
+        REEL_TRY(reel_sink_sync(writer->sink, error));
+    return reel_sink_publish(writer->sink, error);
+}
+
+reel_status reel_writer_close(reel_writer *writer, const reel_info *info, reel_error *error) {
+    if (!writer)
+        return REEL_OK;
+    reel_status status = finish(writer, info, error);
+    destroy(writer);
+    return status;
+}
+
+static reel_status start(reel_writer *writer, const reel_writer_options *given, reel_error *error) {
+    reel_writer_options options;
+    reel_info *info = &writer->metadata.info;
+    REEL_TRY(reel_copy_sized(&options, sizeof options, given, error));
+    if (options.format > REEL_WRITE_TACHYON_UNCOMPRESSED ||
+        options.flags & ~(uint64_t)(REEL_WRITE_FSYNC | REEL_WRITE_OFFLINE))
+        return reel_fail(error, REEL_ERROR_NEWER, "the format or a flag needs a newer stackreel");
+    REEL_TRY(reel_metadata_copy(&writer->metadata, options.info, error));
+    info->columns = info->columns ? info->columns | REEL_COLUMN_STACKS : DEFAULT_COLUMNS;
+    REEL_TRY(reel_tables_reset(&writer->tables, error));
+    REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, error));
+    writer->is_archive = options.format == REEL_WRITE_ARCHIVE;
+    writer->syncs = options.flags & REEL_WRITE_FSYNC;
+    reel_tachyon_options tachyon = {.uncompressed =
+                                        options.format == REEL_WRITE_TACHYON_UNCOMPRESSED,
+                                    .warn = options.warn,
+                                    .user = options.user};
+    writer->encoder = writer->is_archive ? reel_archive_encoder(writer->sink, &options, NULL, error)
+                                         : reel_tachyon_encoder(writer->sink, &tachyon, error);
+    if (!writer->encoder)
+        return error->code;
+    REEL_TRY(writer->encoder->begin(writer->encoder->self, info, error));
+    bool grows = writer->is_archive && !(options.flags & REEL_WRITE_OFFLINE);
+    return grows ? reel_sink_publish(writer->sink, error) : REEL_OK;
+}
+
+/* Takes over `sink`, which is NULL if it failed to open and filled `error`. */
+static reel_writer *open_writer(reel_sink *sink, const reel_writer_options *options,
+                                reel_error *error) {
+    if (!sink)
+        return NULL;
+    reel_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        reel_sink_close(sink);
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    writer->sink = sink;
+    writer->collector = (reel_collector){.size = sizeof(reel_collector),
+                                         .self = writer,
+                                         .needs = REEL_ALL_COLUMNS,
+                                         .begin = collector_begin,
+                                         .samples = collector_samples,
+                                         .retire = collector_retire,
+                                         .finish = collector_finish};
+    reel_error unwanted;
+    if (start(writer, options, error ? error : &unwanted) == REEL_OK)
+        return writer;
+    destroy(writer);
+    return NULL;
+}
+
+reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
+                              reel_error *error) {
+    return open_writer(reel_sink_open(path, error), options, error);
+}
+
+reel_writer *reel_writer_open_fd(int fd, const reel_writer_options *options, reel_error *error) {
+    return open_writer(reel_sink_open_fd(fd, "output", error), options, error);
+}
+
+reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
+                                       const reel_writer_options *options, reel_error *error) {
+    return open_writer(reel_sink_open_callback(write, user, error), options, error);
+}
