@@ -14,8 +14,9 @@ enum {
 static const struct {
     const reel_source_kind *kind;
     bool has_lines;
-} formats[] = {
-    {&reel_archive_source, false}, {&reel_tachyon_source, false}, {&reel_perf_source, true}};
+} formats[] = {{&reel_archive_source, false}, {&reel_tachyon_source, false},
+               {&reel_perf_source, true},     {&reel_collapsed_source, true},
+               {&reel_pprof_source, false},   {&reel_svg_source, false}};
 
 const reel_pair *reel_input_format(size_t index) {
     return index < REEL_COUNT(formats) ? &formats[index].kind->about : NULL;
@@ -98,7 +99,7 @@ static bool may_be_empty(const reel_source *source) {
 static reel_status judge_unknown(reel_source *source, reel_error *error) {
     const reel_input *input = source->input;
     if (input->ended && !reel_trim(reel_input_text(input)).length && may_be_empty(source)) {
-        source->kind = &reel_perf_source;
+        source->kind = &reel_collapsed_source;
         return REEL_OK;
     }
     if (!input->length)

@@ -54,6 +54,13 @@ uint32_t reel_add_no_stack(reel_tables *tables) {
     return reel_add_stack(tables, 0, reel_add_site(tables, &site));
 }
 
+uint32_t reel_add_frames(reel_tables *tables, const reel_ids *frames) {
+    uint32_t stack = frames->count ? 0 : reel_add_no_stack(tables);
+    for (size_t i = frames->count; i-- > 0;)
+        stack = reel_add_stack(tables, stack, frames->items[i]);
+    return stack;
+}
+
 bool reel_parse_property(reel_string comment, reel_string *key, reel_string *value) {
     if (!reel_strip_start(&comment, "# "))
         return false;

@@ -66,6 +66,8 @@ reel_status reel_report_no_samples(const reel_scanner *scanner, const reel_sourc
 
 /* The stack of a sample that has no frames. */
 uint32_t reel_add_no_stack(reel_tables *tables);
+/* The stack of these frames, which are innermost first, or that one if there are none. */
+uint32_t reel_add_frames(reel_tables *tables, const reel_ids *frames);
 
 /* Splits a comment of the form "# key: value". */
 bool reel_parse_property(reel_string comment, reel_string *key, reel_string *value);

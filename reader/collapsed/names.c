@@ -1,0 +1,235 @@
+#include "reader/collapsed/names.h"
+
+#include "reader/symbols/native.h"
+#include "reader/text/words.h"
+
+enum {
+    MAX_ROOT_BYTES = 1 << 14 /* of the roots that name one thread; any more are frames */
+};
+
+/* ---- Threads ---- */
+
+typedef struct {
+    reel_thread thread;
+    reel_string name;
+} thread_root;
+
+static bool parse_pid(reel_string digits, thread_root *root) {
+    uint64_t pid = 0;
+    if (!reel_parse_unsigned(digits, &pid) || pid > UINT32_MAX)
+        return false;
+    root->thread.pid = (uint32_t)pid;
+    root->thread.flags |= REEL_THREAD_HAS_PID;
+    return true;
+}
+
+static bool parse_tid(reel_string digits, thread_root *root) {
+    bool is_hex = reel_strip_start(&digits, "0x");
+    if ((is_hex || !reel_parse_unsigned(digits, &root->thread.tid)) &&
+        !reel_parse_hex(digits, &root->thread.tid))
+        return false;
+    root->thread.flags |= REEL_THREAD_HAS_TID;
+    return true;
+}
+
+/* Austin's "T123", or "T0:123" with the interpreter first. */
+static bool parse_austin_thread(reel_string text, thread_root *root) {
+    int32_t interpreter = 0;
+    if (reel_first_of(text, ':') < text.length &&
+        !reel_parse_line_number(reel_take_until(&text, ':'), &interpreter))
+        return false;
+    root->thread.interpreter = (uint32_t)interpreter;
+    return parse_tid(text, root);
+}
+
+/* async-profiler's "[name tid=123]". */
+static bool parse_java_thread(reel_string text, thread_root *root) {
+    reel_string id = reel_take_last_word(&text);
+    root->name = reel_trim(text);
+    return reel_strip_start(&id, "tid=") && reel_strip_end(&id, "]") && parse_tid(id, root);
+}
+
+/* Adds what one root says to what the roots before it said. */
+static bool parse_root(reel_string text, thread_root *root) {
+    if (reel_strip_start(&text, "tid:")) /* CPython */
+        return parse_tid(text, root);
+    if (reel_strip_start(&text, "process ")) /* py-spy: process 123:"command" */
+        return parse_pid(reel_take_until(&text, ':'), root) && reel_starts_with(text, "\"");
+    if (reel_strip_start(&text, "thread (")) { /* py-spy: thread (123): name */
+        reel_string id = reel_take_until(&text, ')');
+        root->name = reel_strip_start(&text, ": ") ? text : reel_text("");
+        return parse_tid(id, root);
+    }
+    if (reel_strip_start(&text, "P"))
+        return !root->thread.flags && parse_pid(text, root);
+    if (reel_strip_start(&text, "T"))
+        return root->thread.flags && parse_austin_thread(text, root);
+    return reel_strip_start(&text, "[") && parse_java_thread(text, root);
+}
+
+bool reel_names_thread(reel_string first, reel_string second) {
+    thread_root root = {0};
+    return parse_root(first, &root) && (*first.data != 'P' || parse_root(second, &root));
+}
+
+static bool is_plain_number(reel_string digits) {
+    return reel_consists_of(digits, "0123456789") && (digits.length == 1 || *digits.data != '0');
+}
+
+static bool step_into_thread(reel_collapsed_names *names, reel_tables *tables, uint32_t *thread,
+                             reel_string text) {
+    thread_root root = {tables->threads.items[*thread], {"", 0}};
+    reel_string before = tables->strings.items[root.thread.spelling];
+    if (root.thread.flags & REEL_THREAD_HAS_TID || before.length > MAX_ROOT_BYTES ||
+        !parse_root(text, &root))
+        return false;
+    root.thread.name = reel_add_string(tables, root.name);
+    if (before.length || !reel_starts_with(text, "tid:") || !is_plain_number(reel_after(text, 4))) {
+        reel_buffer *spelling = &names->scratch;
+        spelling->length = 0;
+        reel_put_string(spelling, before);
+        reel_put_text(spelling, before.length ? ";" : "");
+        reel_put_string(spelling, text);
+        root.thread.spelling = spelling->failed
+                                   ? reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)
+                                   : reel_add_string(tables, reel_buffer_text(spelling));
+    }
+    *thread = reel_add_thread(tables, &root.thread);
+    return true;
+}
+
+/* ---- Frames ---- */
+
+typedef struct {
+    reel_site site;
+    bool is_inlined;
+    bool is_spelled; /* collapsed output gives the same text unaided */
+} parsed_frame;
+
+/* The marks of the FlameGraph scripts and async-profiler. */
+static void strip_mark(parsed_frame *frame) {
+    static const struct {
+        const char *mark;
+        uint8_t kind;
+    } marks[] = {{"_[k]", REEL_KIND_KERNEL},
+                 {"_[j]", REEL_KIND_JIT},
+                 {"_[i]", REEL_KIND_JIT},
+                 {"_[1]", REEL_KIND_JIT},
+                 {"_[0]", REEL_KIND_INTERPRETED}};
+    for (size_t i = 0; i < REEL_COUNT(marks) && !frame->site.kind; i++) {
+        if (frame->site.name.length > strlen(marks[i].mark) &&
+            reel_strip_end(&frame->site.name, marks[i].mark)) {
+            frame->site.kind = marks[i].kind;
+            frame->is_inlined = marks[i].mark[2] == 'i';
+        }
+    }
+}
+
+static bool is_python_file(reel_string file) {
+    return reel_ends_with(file, ".py") || reel_ends_with(file, ".pyw") ||
+           reel_ends_with(file, ".pyx") || reel_ends_with(file, ".pyc") ||
+           (reel_starts_with(file, "<") && reel_ends_with(file, ">"));
+}
+
+/* Removes a ":123" from the end. */
+static bool strip_line(reel_string *text, int32_t *line) {
+    size_t colon = reel_last_of(*text, ':');
+    if (colon == text->length || !reel_parse_line_number(reel_after(*text, colon + 1), line))
+        return false;
+    text->length = colon;
+    return true;
+}
+
+/* py-spy's "function (file:line)", "function (file)" and "function (module)". */
+static bool parse_parenthesis(parsed_frame *frame) {
+    reel_site site = frame->site;
+    reel_string place;
+    if (!reel_split_parenthesis(site.name, &site.name, &place) || !site.name.length)
+        return false;
+    if (strip_line(&place, &site.line) || is_python_file(place)) {
+        site.file = place;
+        site.kind = is_python_file(place) ? REEL_KIND_INTERPRETED : site.kind;
+    } else if (reel_starts_with(site.name, "0x") || reel_find(place, ".so") ||
+               reel_ends_with(place, ".dylib") || reel_ends_with(place, ".dll") ||
+               reel_starts_with(place, "python")) {
+        site.module = place;
+        site.kind = REEL_KIND_NATIVE;
+    } else {
+        return false;
+    }
+    frame->site = site;
+    return true;
+}
+
+/* CPython's and Austin's "file:function:line". A script needs no extension under a thread. */
+static bool parse_colons(parsed_frame *frame, bool has_threads) {
+    reel_site site = frame->site;
+    if (site.kind || !strip_line(&site.name, &site.line))
+        return false;
+    reel_string digits = reel_after(frame->site.name, site.name.length + 1);
+    size_t colon = reel_last_of(site.name, ':');
+    if (!colon || colon + 1 >= site.name.length)
+        return false;
+    site.file = reel_slice(site.name, 0, colon);
+    site.name = reel_after(site.name, colon + 1);
+    if (!is_python_file(site.file) && (!has_threads || reel_ends_with(site.file, ":")))
+        return false;
+    site.kind = REEL_KIND_INTERPRETED;
+    frame->site = site;
+    frame->is_spelled =
+        is_plain_number(digits) && reel_basename(site.file).length == site.file.length;
+    return true;
+}
+
+/* "0x7f12", or "[module <7f12>]" from --addrs. */
+static bool parse_address(reel_string name, uint64_t *address) {
+    if (reel_strip_start(&name, "0x"))
+        return reel_parse_hex(name, address);
+    if (!reel_starts_with(name, "[") || !reel_strip_end(&name, ">]"))
+        return false;
+    reel_string digits = reel_take_last_word(&name);
+    return reel_strip_start(&digits, "<") && reel_parse_hex(digits, address);
+}
+
+static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, uint32_t text_id) {
+    reel_string text = tables->strings.items[text_id];
+    parsed_frame parsed = {.site = {.name = text.length ? text : reel_text(REEL_UNKNOWN_SYMBOL)}};
+    strip_mark(&parsed);
+    if (!parse_parenthesis(&parsed) && !parse_colons(&parsed, names->has_threads))
+        parsed.is_spelled = parsed.site.name.length == text.length;
+    reel_string symbol;
+    uint32_t offset = 0;
+    if (parse_address(parsed.site.name, &parsed.site.address) &&
+        reel_resolve_address(&names->symbols, parsed.site.address, &symbol, &offset)) {
+        reel_tidy_symbol(&names->scratch, symbol, reel_text(""));
+        if (names->scratch.failed)
+            return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+        parsed.site.name = reel_buffer_text(&names->scratch);
+        parsed.is_spelled = true;
+    }
+    uint32_t plain = reel_add_site(tables, &parsed.site);
+    reel_frame frame = tables->frames.items[plain];
+    frame.offset = offset;
+    frame.spelling = parsed.is_spelled ? 0 : text_id;
+    frame.flags |= parsed.is_inlined ? REEL_FRAME_INLINED : 0;
+    return reel_add_frame(tables, &frame);
+}
+
+reel_collapsed_path reel_collapsed_step(reel_collapsed_names *names, reel_tables *tables,
+                                        reel_collapsed_path path, reel_string text) {
+    if (!path.stack && names->has_threads && step_into_thread(names, tables, &path.thread, text))
+        return path;
+    uint32_t id = reel_add_string(tables, text);
+    if (!REEL_EXTEND(names->frames, (size_t)id + 1))
+        return (reel_collapsed_path){0, reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)};
+    if (!names->frames.items[id])
+        names->frames.items[id] = parse_frame(names, tables, id);
+    path.stack = reel_add_stack(tables, path.stack, names->frames.items[id]);
+    return path;
+}
+
+void reel_collapsed_names_free(reel_collapsed_names *names) {
+    free(names->frames.items);
+    reel_symbol_map_free(&names->symbols);
+    free(names->scratch.data);
+}

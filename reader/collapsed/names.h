@@ -1,0 +1,30 @@
+/* What the names in collapsed stacks and flame graphs say: file, line, kind of code, thread. Where
+ * collapsed output would spell the result differently, the text is kept as its spelling. */
+#ifndef REEL_COLLAPSED_NAMES_H
+#define REEL_COLLAPSED_NAMES_H
+
+#include "reader/symbols/map.h"
+
+/* A line so far. A zeroed one is its start. */
+typedef struct {
+    uint32_t thread, stack;
+} reel_collapsed_path;
+
+/* A zeroed one is ready. Set frames.count to 0 when the ids end. */
+typedef struct {
+    bool has_threads; /* roots may name threads; otherwise they are frames like any other */
+    reel_ids frames;  /* by the string id of a frame's text; 0 until it is parsed */
+    reel_symbol_map symbols;
+    reel_buffer scratch;
+} reel_collapsed_names;
+
+/* Whether a line that starts with these two names has a thread for its root. */
+bool reel_names_thread(reel_string first, reel_string second);
+
+/* The path with one more name. Failures are remembered in `tables`. */
+reel_collapsed_path reel_collapsed_step(reel_collapsed_names *names, reel_tables *tables,
+                                        reel_collapsed_path path, reel_string text);
+
+void reel_collapsed_names_free(reel_collapsed_names *names);
+
+#endif
