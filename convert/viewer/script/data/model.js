@@ -1,0 +1,82 @@
+// All that follows from the profile and the state. Each part is worked out when it is first needed.
+/** @import { State } from "../shell/store.js" */
+/** @import { Profile, Weights } from "./types.js" */
+import { CallTree } from "../graph/tree.js";
+import { memo } from "../shell/store.js";
+import { groupByFunction, groupByLine } from "./keys.js";
+import { findMatches } from "./search.js";
+import { isRunning, weighKeys, weighStacks, withTotals } from "./weights.js";
+
+/**
+ * What the widths of boxes follow. A negative weight still takes up room.
+ * @param {Profile} profile @param {Weights[]} sides
+ */
+function extentOf(profile, sides) {
+  const self = new Float64Array(profile.stacks.count);
+  for (const side of sides) {
+    const scale = sides.length > 1 ? 1 / Math.abs(side.sum || 1) : 1;
+    for (let id = 0; id < self.length; id++) self[id] += Math.abs(side.self[id]) * scale;
+  }
+  return withTotals(profile, self);
+}
+
+/** Tests of a row, for each part of the selection. @param {Profile} profile @param {State} state */
+function rowTests({ header, rows }, { threads, running, from, to }) {
+  const picked = new Uint8Array(header.threads.length).fill(threads ? 0 : 1);
+  for (const thread of threads.split("-").filter(Boolean)) picked[Number(thread)] = 1;
+  /** @type {Record<"thread" | "state" | "time", (row: number) => boolean>} */
+  const tests = {
+    thread: (row) => picked[rows.thread[row]] === 1,
+    state: (row) => !running || isRunning(rows.state[row]),
+    time: (row) => to <= from || (rows.slot[row] >= from && rows.slot[row] < to),
+  };
+  const all = (/** @type {number} */ row) =>
+    tests.thread(row) && tests.state(row) && tests.time(row);
+  return { ...tests, all, picked };
+}
+
+/** @param {Profile} profile @param {State} state */
+export function createModel(profile, state) {
+  const keeps = memo(
+    () => [state.threads, state.running, state.from, state.to],
+    () => rowTests(profile, state),
+  );
+  /** The selection by stack: one side, or before and after. */
+  const sides = memo(
+    () => [keeps(), state.metric],
+    () =>
+      (profile.compares ? [0, 1] : [state.metric]).map((m) => weighStacks(profile, m, keeps().all)),
+  );
+  const grouping = memo(
+    () => [state.detail],
+    () => (state.detail === "lines" ? groupByLine : groupByFunction)(profile),
+  );
+  /** The same sides by function, or by line. */
+  const keySides = memo(
+    () => [sides(), grouping()],
+    () => sides().map((side) => weighKeys(profile, side, grouping().ofStack)),
+  );
+  const tree = memo(
+    () => [sides(), grouping(), state.direction, state.widths],
+    () => {
+      const shown = sides().filter((_, side) => state.widths !== ["after", "before"][side]);
+      const extent = extentOf(profile, profile.compares ? shown : sides());
+      return new CallTree(profile, grouping().ofStack, extent, state.direction === "up");
+    },
+  );
+  const zoom = memo(
+    () => [tree(), state.zoom, state.depth],
+    () => tree().find(state.zoom, state.depth),
+  );
+  const matches = memo(
+    () => [state.search],
+    () => (state.search ? findMatches(profile, state.search) : null),
+  );
+  /** The key of the selected function or line, or -1. */
+  const selected = () => grouping().ofFrame[state.selected] || -1;
+  const metric = () => profile.header.metrics[state.metric];
+  const metrics = () => (profile.compares ? profile.header.metrics : [metric()]);
+  return { keeps, sides, grouping, keySides, tree, zoom, matches, selected, metric, metrics };
+}
+
+/** @typedef {ReturnType<typeof createModel>} Model */

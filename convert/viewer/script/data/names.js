@@ -1,0 +1,70 @@
+// What frames are called, and which package they belong to.
+/** @import { Profile } from "./types.js" */
+
+const STANDARD_LIBRARY = /(?:^<frozen |\/lib\/python\d[\d.]*t?\/|\/go[\d.-]*\/src\/)([\w-]+)/;
+const DEPENDENCY = /.*\/(?:site-packages|dist-packages|node_modules)\/([^/.]+(?:\/[^/]+(?=\/))?)/;
+const FILE_IN_NAME = /([\w-]+)\.(?:py|rb|js|ts|php)\b/;
+const NAMESPACE = /^[<&*]*([\w$.-]+?)(?:::|[./`])/;
+
+/** @param {Profile} profile @param {number} frame */
+export function functionName({ header, functions, frames }, frame) {
+  return header.strings[functions.name[frames.func[frame]]] || "[unknown]";
+}
+
+/** The string id of the source file, or 0. @param {Profile} profile @param {number} frame */
+export function fileId({ header, functions, frames }, frame) {
+  const file = functions.file[frames.func[frame]];
+  return header.strings[file] === "~" ? 0 : file;
+}
+
+/** The file, or else the module. @param {Profile} profile @param {number} frame */
+export function pathOf(profile, frame) {
+  const { header, functions, frames } = profile;
+  return header.strings[fileId(profile, frame) || functions.module[frames.func[frame]]];
+}
+
+/** @param {string} path */
+export function pathParts(path) {
+  return path.split(/[/\\]/).filter(Boolean);
+}
+
+/** The path, with the line if asked. @param {Profile} profile @param {number} frame @param {boolean} withLine */
+export function placeOf(profile, frame, withLine) {
+  const line = withLine && profile.frames.line[frame];
+  return pathOf(profile, frame) + (line ? `:${line}` : "");
+}
+
+/** Without directories, unless the file's name says nothing. @param {string} place */
+export function shortPlace(place) {
+  const parts = pathParts(place);
+  return parts
+    .slice(/^(__init__\.py|mod\.rs|index\.js)/.test(parts.at(-1) ?? "") ? -2 : -1)
+    .join("/");
+}
+
+/** @param {Profile} profile @param {number} frame @returns {{name: string, isStandard: boolean}} */
+export function packageOf(profile, frame) {
+  const path = pathOf(profile, frame).slice(-300).replaceAll("\\", "/");
+  if (!path) {
+    const name = functionName(profile, frame).slice(0, 200);
+    return {
+      name: (FILE_IN_NAME.exec(name) ?? NAMESPACE.exec(name))?.[1] ?? "",
+      isStandard: false,
+    };
+  }
+  const dependency = DEPENDENCY.exec(path);
+  const known = dependency ?? STANDARD_LIBRARY.exec(path);
+  if (known) return { name: known[1], isStandard: !dependency };
+  const parts = pathParts(path);
+  const name = (fileId(profile, frame) ? parts.at(-2) : undefined) ?? parts.at(-1) ?? "";
+  return { name, isStandard: false };
+}
+
+/**
+ * A name as its qualifiers and its own part, which says the most where room is short.
+ * @param {string} name
+ */
+export function splitName(name) {
+  const own = name.length > 1000 ? null : /(?:\.|::)([A-Za-z_]\w{2,}|<\w+>)$/.exec(name);
+  return own ? [name.slice(0, -own[1].length), own[1]] : ["", name];
+}

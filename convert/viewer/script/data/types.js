@@ -1,0 +1,107 @@
+// The data that stackreel writes into the page. What was not recorded is null.
+
+/**
+ * @typedef {object} Metric
+ * @property {string} name
+ * @property {string} unit such as "samples", "bytes" or "cycles"
+ * @property {number} decimals a stored value v means v / 10^decimals units
+ * @property {number} nanoseconds that one unit stands for, or 0 if it is not a time
+ * @property {boolean} implied not recorded: every row counts as one
+ */
+
+/**
+ * @typedef {object} Capture
+ * @property {string} producer
+ * @property {string} mode
+ * @property {number | null} samples
+ * @property {number} frameless samples that were left out for having no frames
+ * @property {number | null} seconds
+ * @property {number | null} rate attempts per second, as measured
+ * @property {number | null} intervalNs as asked of the recorder
+ * @property {number | null} failed percent
+ * @property {number | null} missed percent
+ * @property {number | null} lost samples
+ * @property {boolean} recordsGc
+ */
+
+/**
+ * @typedef {object} Header
+ * @property {Capture[]} captures one, or the two that are compared
+ * @property {string} view the one to open on
+ * @property {boolean} hasStates
+ * @property {number | null} slotNs the width of a time slot
+ * @property {Metric[]} metrics one for each of a row's values; before and after in a comparison
+ * @property {number} metric the one to open on
+ * @property {[string, string][]} filters the command's flags, and their values
+ * @property {number} inputSamples
+ * @property {number} keptSamples
+ * @property {boolean} incomplete
+ * @property {number} prunedPercent
+ * @property {boolean} prunedToFit
+ * @property {Record<number, string>} opcodes
+ * @property {string[]} threads
+ * @property {string[]} strings
+ * @property {Record<number, string | {missing: string}>} [sources] by the string id of the file
+ */
+
+/**
+ * @typedef {object} Functions columns of string ids
+ * @property {Int32Array} name
+ * @property {Int32Array} file
+ * @property {Int32Array} module
+ */
+
+/**
+ * @typedef {object} Frames
+ * @property {number} count
+ * @property {Int32Array} func
+ * @property {Int32Array} line 0 if unknown
+ * @property {Int32Array} opcode -1 if unknown
+ * @property {Uint8Array} kind
+ * @property {Uint8Array} isGc
+ */
+
+/**
+ * @typedef {object} Stacks a prefix tree: 0 is the empty stack, and a parent has the smaller id
+ * @property {number} count
+ * @property {Int32Array} parent
+ * @property {Int32Array} frame
+ */
+
+/**
+ * @typedef {object} Rows samples, added up by stack, thread, state and time slot
+ * @property {number} count
+ * @property {Int32Array} stack
+ * @property {Int32Array} thread
+ * @property {Uint8Array} state
+ * @property {Uint16Array} slot
+ * @property {Float64Array[]} values a column for each metric
+ */
+
+/**
+ * @typedef {object} Shape how to walk the stacks
+ * @property {Int32Array} preorder the stacks, each before its descendants
+ * @property {Int32Array} size of each stack's subtree, itself included
+ * @property {Int32Array} place of each stack in `preorder`
+ * @property {number} depth of the deepest stack
+ */
+
+/**
+ * @typedef {object} Profile
+ * @property {Header} header
+ * @property {boolean} compares
+ * @property {Functions} functions
+ * @property {Frames} frames
+ * @property {Stacks} stacks
+ * @property {Rows} rows
+ * @property {Shape} shape
+ */
+
+/**
+ * @typedef {object} Weights by stack, or by key
+ * @property {Float64Array} self
+ * @property {Float64Array} total
+ * @property {number} sum of the whole selection
+ */
+
+export {};

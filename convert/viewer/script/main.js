@@ -1,0 +1,49 @@
+// Reads the page's data, and wires its parts together.
+import { createModel } from "./data/model.js";
+import { readProfile } from "./data/profile.js";
+import { setUpCrumbs } from "./graph/crumbs.js";
+import { setUpFinder } from "./graph/finder.js";
+import { setUpGraph } from "./graph/graph.js";
+import { setUpLegend } from "./graph/legend.js";
+import { setUpCalls } from "./panels/calls.js";
+import { drawNotices } from "./panels/notices.js";
+import { setUpSummary } from "./panels/summary.js";
+import { setUpTable } from "./panels/table.js";
+import { setUpThreads } from "./panels/threads.js";
+import { setUpTimeline } from "./panels/timeline.js";
+import { setUpControls } from "./shell/controls.js";
+import { byId } from "./shell/dom.js";
+import { setUpKeyboard } from "./shell/keyboard.js";
+import { Store } from "./shell/store.js";
+import { setUpTheme } from "./shell/theme.js";
+import { setUpFiles } from "./source/files.js";
+import { createHeat } from "./source/heat.js";
+import { setUpListing } from "./source/listing.js";
+
+function start() {
+  const profile = readProfile(JSON.parse(byId("header").textContent), byId("samples").textContent);
+  const store = new Store(profile);
+  const app = { profile, store, state: store.state, model: createModel(profile, store.state) };
+  const heat = createHeat(app);
+  byId("title").textContent = byId("title").title = document.title;
+  drawNotices(profile.header);
+  setUpTheme(app);
+  setUpKeyboard(app);
+  // Parts are drawn in this order: first those that settle how much room the others have.
+  setUpControls(app);
+  setUpSummary(app);
+  setUpThreads(app);
+  setUpTimeline(app);
+  setUpFinder(app);
+  setUpCrumbs(app);
+  setUpGraph(app);
+  setUpLegend(app);
+  setUpTable(app);
+  setUpCalls(app);
+  setUpFiles(app, heat);
+  setUpListing(app, heat);
+  store.redraw();
+  byId("graph").focus({ preventScroll: true });
+}
+
+start();

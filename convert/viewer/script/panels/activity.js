@@ -1,0 +1,97 @@
+// The timeline's bars, and drawing them.
+/** @import { App } from "../shell/store.js" */
+import { isRunning, stacksThrough } from "../data/weights.js";
+import { formatMoment } from "../shell/format.js";
+import { themeValue } from "../shell/theme.js";
+
+const AXIS_HEIGHT = 16;
+const TICK_SPACING = 80;
+
+/**
+ * @typedef {object} Activity the picked threads' weight in each time slot
+ * @property {number} first the slots that have samples of any thread
+ * @property {number} end
+ * @property {Float64Array} all
+ * @property {Float64Array} running all, where states are not recorded
+ * @property {Float64Array} marked inside the search's matches, or else the selected function
+ */
+
+/** @param {App} app */
+function markedStacks({ profile, model }) {
+  const matches = model.matches();
+  const selected = model.selected();
+  if (matches || selected < 0) return matches?.stacks;
+  return stacksThrough(
+    profile,
+    Uint8Array.from(model.grouping().ofFrame, (key) => Number(key === selected)),
+  );
+}
+
+/** @param {App} app @returns {Activity} */
+export function measureActivity(app) {
+  const { header, rows } = app.profile;
+  const keeps = app.model.keeps();
+  const marks = markedStacks(app);
+  const end = rows.slot.reduce((last, slot) => Math.max(last, slot), 0) + 1;
+  const first = rows.slot.reduce((least, slot) => Math.min(least, slot), end - 1);
+  const [all, running, marked] = [0, 1, 2].map(() => new Float64Array(end));
+  rows.values[app.state.metric].forEach((value, row) => {
+    if (!keeps.thread(row) || !keeps.state(row)) return;
+    all[rows.slot[row]] += value;
+    if (!header.hasStates || isRunning(rows.state[row])) running[rows.slot[row]] += value;
+    if (marks?.[rows.stack[row]]) marked[rows.slot[row]] += value;
+  });
+  return { first, end, all, running, marked };
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Activity} activity @param {number} slotNs @param {number} width @param {number} y */
+function paintAxis(context, { first, end }, slotNs, width, y) {
+  const scale = width / ((end - first) * slotNs);
+  const power = 10 ** Math.floor(Math.log10(TICK_SPACING / scale));
+  const step = power * ([1, 2, 5].find((times) => times * power * scale >= TICK_SPACING) ?? 10);
+  context.font = `10px ${themeValue("sans")}`;
+  context.fillStyle = themeValue("muted");
+  for (let tick = Math.ceil((first * slotNs) / step); tick * step < end * slotNs; tick++) {
+    const x = Math.round((tick * step - first * slotNs) * scale);
+    const label = formatMoment(tick * step);
+    if (x + 4 + context.measureText(label).width > width) break;
+    context.fillRect(x, y, 1, 4);
+    context.fillText(label, x + 4, y + 9);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {App} app @param {Activity} activity
+ * @param {number} width @param {number} height
+ */
+export function paintActivity(context, { profile, state }, activity, width, height) {
+  const { first, end } = activity;
+  const floor = height - AXIS_HEIGHT;
+  const peak = activity.all.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  const edge = (/** @type {number} */ slot) =>
+    Math.round(((slot - first) / (end - first)) * width * devicePixelRatio) / devicePixelRatio;
+  const gap = width / (end - first) >= 4 ? 1 : 0;
+  const hasRange = state.to > state.from;
+  if (hasRange) {
+    context.fillStyle = themeValue("accent-wash");
+    context.fillRect(edge(state.from), 0, edge(state.to) - edge(state.from), floor);
+  }
+  for (const [color, bars] of Object.entries({
+    idle: activity.all,
+    busy: activity.running,
+    mark: activity.marked,
+  })) {
+    context.fillStyle = themeValue(color);
+    bars.forEach((weight, slot) => {
+      const tall = weight && Math.max(1, (Math.abs(weight) / peak) * (floor - 2));
+      context.globalAlpha = !hasRange || (slot >= state.from && slot < state.to) ? 1 : 0.3;
+      context.fillRect(edge(slot), floor - tall, edge(slot + 1) - edge(slot) - gap, tall);
+    });
+  }
+  context.globalAlpha = 1;
+  context.fillStyle = themeValue("accent");
+  for (const slot of hasRange ? [state.from, state.to] : []) {
+    context.fillRect(Math.max(0, Math.min(edge(slot) - 1, width - 2)), 0, 2, floor);
+  }
+  paintAxis(context, activity, profile.header.slotNs ?? 1, width, floor);
+}

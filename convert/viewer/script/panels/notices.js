@@ -1,0 +1,40 @@
+// Says what the page leaves out, and what could mislead.
+/** @import { Header } from "../data/types.js" */
+import { percentOf } from "../data/weights.js";
+import { byId, fill, make } from "../shell/dom.js";
+import { formatCount, formatNumber, formatPercent } from "../shell/format.js";
+
+/** @param {Header} header */
+function filterNotice({ filters, keptSamples, inputSamples, captures }) {
+  const flags = filters.map(([name, value]) => `--${name} ${value}`.trim()).join(" ");
+  const share = formatPercent(percentOf(keptSamples, inputSamples));
+  const kept = `${formatNumber(keptSamples)} of ${formatCount(inputSamples, "sample")} (${share})`;
+  return `Filtered with ${flags}, which kept ${kept}${captures.length > 1 ? " of the later profile" : ""}.`;
+}
+
+/** @param {Header} header */
+function prunedNotice({ prunedPercent, prunedToFit }) {
+  const why = prunedToFit
+    ? "the profile has more stacks than a page can hold"
+    : "--min-percent asked";
+  return `Calls below ${formatNumber(prunedPercent)}% are folded into [pruned], as ${why}.`;
+}
+
+/** @param {Header} header */
+export function drawNotices(header) {
+  const [before, after = before] = header.captures.map(({ mode }) => mode);
+  const notices = [
+    header.incomplete &&
+      "The input was unfinished or damaged: these are the samples that could be read.",
+    header.filters.length > 0 && filterNotice(header),
+    header.prunedPercent > 0 && prunedNotice(header),
+    before !== after &&
+      ![before, after].includes("unknown") &&
+      `A ${before} capture is compared with a ${after} capture, so their shares measure different things.`,
+  ].filter(Boolean);
+  byId("notices").hidden = !notices.length;
+  fill(
+    byId("notices"),
+    notices.map((notice) => make("li", notice)),
+  );
+}

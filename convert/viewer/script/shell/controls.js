@@ -1,0 +1,76 @@
+// The switches that set one field of the state, and which of them this profile has a use for.
+/** @import { App } from "./store.js" */
+import { fileId } from "../data/names.js";
+import { byId } from "./dom.js";
+
+/**
+ * @param {App} app
+ * @param {string} id of a group of buttons, whose values are those of the field
+ * @param {"view" | "direction" | "detail" | "colors" | "widths" | "folding"} field
+ * @param {boolean} isUseful
+ */
+function setUpSegments({ state, store }, id, field, isUseful) {
+  const buttons = byId(id).querySelectorAll("button");
+  byId(id).hidden = !isUseful;
+  // A zoom is a way along a stack, which means something else in the other direction.
+  const unzoom = field === "direction" ? { zoom: 0, depth: 0 } : {};
+  for (const button of buttons)
+    button.onclick = () => store.update({ [field]: button.value, ...unzoom });
+  store.watch(
+    () => [state[field]],
+    () =>
+      buttons.forEach((button) =>
+        button.setAttribute("aria-pressed", String(button.value === state[field])),
+      ),
+  );
+}
+
+/** @param {App} app */
+function setUpFilters({ profile: { header, compares }, state, store }) {
+  const running = byId("running", HTMLInputElement);
+  running.onchange = () => store.update({ running: running.checked });
+  byId("running-switch").hidden = !header.hasStates;
+
+  const metric = byId("metric", HTMLSelectElement);
+  header.metrics.forEach(({ name, implied }, index) => {
+    if (!implied || index === header.metric) metric.add(new Option(name, String(index)));
+  });
+  metric.onchange = () => store.update({ metric: Number(metric.value) });
+  metric.hidden = compares || metric.length < 2;
+
+  const hasFilters = header.hasStates || !metric.hidden || header.threads.length > 1;
+  byId("filters").hidden = !hasFilters;
+  byId("selection").hidden = !hasFilters && !header.slotNs;
+  store.watch(
+    () => [state.running, state.metric],
+    () => {
+      running.checked = state.running;
+      metric.value = String(state.metric);
+    },
+  );
+}
+
+/** @param {App} app */
+export function setUpControls(app) {
+  const { profile, state, store } = app;
+  const { compares, frames, header } = profile;
+  const hasLines = frames.line.some(Boolean);
+  const hasFiles = frames.line.some((line, frame) => line && fileId(profile, frame));
+  setUpSegments(app, "views", "view", hasFiles || header.view === "source");
+  setUpSegments(app, "direction", "direction", true);
+  setUpSegments(app, "detail", "detail", hasLines);
+  setUpSegments(app, "colors", "colors", !compares && frames.kind.some(Boolean));
+  setUpSegments(app, "widths", "widths", compares);
+  setUpSegments(app, "folding", "folding", true);
+  setUpFilters(app);
+  byId("toggle-table").onclick = () => store.update({ table: !state.table }, "replace");
+  store.watch(
+    () => [state.view, state.table],
+    () => {
+      byId("graph-view").hidden = byId("export").hidden = state.view !== "graph";
+      byId("source-view").hidden = state.view !== "source";
+      byId("table-pane").hidden = !state.table;
+      byId("toggle-table").setAttribute("aria-pressed", String(state.table));
+    },
+  );
+}

@@ -1,0 +1,83 @@
+// Numbers as text.
+/** @import { Change } from "../data/change.js" */
+/** @import { Metric } from "../data/types.js" */
+
+const EXACT = new Intl.NumberFormat("en", { maximumFractionDigits: 9 });
+const ROUNDED = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+/** @param {number} number */
+export function formatNumber(number) {
+  return EXACT.format(number);
+}
+
+/** @param {number} count @param {string} noun */
+export function formatCount(count, noun) {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} number @param {number} step @param {string[]} units from the smallest */
+export function formatScaled(number, step, units) {
+  let unit = 0;
+  for (; Math.abs(number) >= 999.5 && unit < units.length - 1; unit++) number /= step;
+  return `${ROUNDED.format(number)} ${units[unit]}`;
+}
+
+/** @param {number} nanoseconds */
+export function formatTime(nanoseconds) {
+  const minutes = nanoseconds / 60e9;
+  if (Math.abs(minutes) >= 120) return `${ROUNDED.format(minutes / 60)} h`;
+  if (Math.abs(minutes) >= 10) return `${ROUNDED.format(minutes)} min`;
+  return nanoseconds ? formatScaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"]) : "0 s";
+}
+
+/** A time since the start, exactly as --from and --to take it. @param {number} nanoseconds */
+export function formatMoment(nanoseconds) {
+  return `${formatNumber(nanoseconds / 1e9).replaceAll(",", "")}s`;
+}
+
+/** Only nothing shows as 0%, and only everything as 100%. @param {number} percent */
+export function formatPercent(percent) {
+  const size = Math.abs(percent);
+  if (size === 0 || size === 100) return `${percent}%`;
+  if (size < 0.005) return "<0.01%";
+  return size > 99.95 && size < 100 ? ">99.9%" : `${percent.toFixed(size < 1 ? 2 : 1)}%`;
+}
+
+/** @param {number} points */
+export function formatPoints(points) {
+  const size = Math.abs(points).toFixed(Math.abs(points) < 1 ? 2 : 1);
+  return Number(size) ? (points < 0 ? "−" : "+") + size : "0";
+}
+
+/** The class that colours a change. @param {Change} change */
+export function toneOf({ points, isNoise }) {
+  if (isNoise) return "faint";
+  return points > 0 ? "grew" : "shrank";
+}
+
+/** Times and sizes are rounded and get a unit; counts stay whole. @param {Metric} metric @param {number} stored */
+export function formatValue(metric, stored) {
+  const value = stored / 10 ** metric.decimals;
+  if (metric.unit === "bytes") return formatScaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+  const isTime = metric.nanoseconds && metric.unit !== "samples";
+  return isTime ? formatTime(value * metric.nanoseconds) : formatNumber(value);
+}
+
+/** Unrounded, and saying what it counts. @param {Metric} metric @param {number} stored */
+export function formatExact(metric, stored) {
+  const value = stored / 10 ** metric.decimals;
+  if (metric.unit === "samples") return formatCount(value, "sample");
+  return `${formatNumber(value)} ${metric.unit}`;
+}
+
+/** Rounded, and saying what it counts. @param {Metric} metric @param {number} stored */
+export function formatAmount(metric, stored) {
+  const hasUnit = metric.unit === "bytes" || (metric.nanoseconds && metric.unit !== "samples");
+  return (hasUnit ? formatValue : formatExact)(metric, stored);
+}
+
+/** The time that samples stand for, or "". @param {Metric} metric @param {number} stored */
+export function formatSampledTime(metric, stored) {
+  const isKnown = metric.unit === "samples" && metric.nanoseconds;
+  return isKnown ? formatTime((stored / 10 ** metric.decimals) * metric.nanoseconds) : "";
+}

@@ -1,0 +1,187 @@
+#define _DEFAULT_SOURCE /* realpath */
+#include "convert/viewer/sources.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "convert/text/escape.h"
+#include "format/base/text.h"
+
+typedef enum {
+    SOURCE_READ,
+    SOURCE_ABSENT,
+    SOURCE_UNREADABLE,
+    SOURCE_NOT_CODE,
+    SOURCE_TOO_LARGE,
+    SOURCE_PAGE_FULL
+} source_result;
+
+static const char *const reasons[] = {
+    [SOURCE_ABSENT] = "was not found; --source-map FROM=TO finds sources that moved",
+    [SOURCE_UNREADABLE] = "could not be read",
+    [SOURCE_NOT_CODE] = "is not a regular file of source code",
+    [SOURCE_TOO_LARGE] = "is larger than 2 MiB",
+    [SOURCE_PAGE_FULL] = "would pass the page's 64 MiB of sources"};
+
+typedef struct {
+    const reel_pair *settings;
+    reel_buffer path, text;
+    size_t room; /* bytes that may still be read */
+} source_loader;
+
+static bool is_source_map(const reel_pair *setting) {
+    return strcmp(setting->key, "source-map") == 0;
+}
+
+reel_status reel_check_source_maps(const reel_pair *settings, reel_error *error) {
+    for (const reel_pair *setting = settings; setting && setting->key; setting++)
+        if (is_source_map(setting) && !(setting->value && strchr(setting->value, '=')))
+            return reel_fail(error, REEL_ERROR_ARGUMENT,
+                             "--source-map: '%s' is not FROM=TO, such as /srv/app=.",
+                             setting->value ? setting->value : "");
+    return REEL_OK;
+}
+
+static bool has_source_extension(const char *path) {
+    static const char extensions[][6] = {
+        "py",  "pyi", "pyw", "pyx", "pxd", "pxi",   "c",    "h",     "cc",  "cpp", "cxx",
+        "hh",  "hpp", "hxx", "inl", "tcc", "cu",    "m",    "mm",    "s",   "S",   "asm",
+        "go",  "rs",  "zig", "d",   "nim", "swift", "java", "kt",    "cs",  "fs",  "clj",
+        "js",  "mjs", "cjs", "jsx", "ts",  "tsx",   "rb",   "scala", "php", "pl",  "pm",
+        "lua", "jl",  "R",   "ex",  "exs", "erl",   "hs",   "ml",    "f",   "f90", "dart"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < REEL_COUNT(extensions); i++)
+        if (strcmp(dot + 1, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+/* An installed Python command has no extension, and says what it is on its first line. */
+static bool is_python_script(reel_string text) {
+    const char *line_end = reel_find(text, "\n");
+    return reel_starts_with(text, "#!") && line_end &&
+           reel_find(reel_slice(text, 0, (size_t)(line_end - text.data)), "python");
+}
+
+static bool read_start(const char *path, size_t size, reel_buffer *text) {
+    text->length = 0;
+    char *room = reel_buffer_room(text, size + 1);
+    /* These flags hold even if the file was replaced after it was examined. */
+    int fd = room ? open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return false;
+    ssize_t got = 1;
+    while (text->length < size && (got > 0 || (got < 0 && errno == EINTR))) {
+        got = read(fd, room + text->length, size - text->length);
+        text->length += got > 0 ? (size_t)got : 0;
+    }
+    (void)close(fd);
+    return got >= 0;
+}
+
+/* A link is judged by the file that it leads to. */
+static source_result load_path(source_loader *loader) {
+    char real[PATH_MAX];
+    struct stat file;
+    reel_put_char(&loader->path, '\0');
+    if (loader->path.failed || !realpath(loader->path.data, real) || stat(real, &file) != 0)
+        return errno == EACCES ? SOURCE_UNREADABLE : SOURCE_ABSENT;
+    bool named_as_source = has_source_extension(real);
+    if (!S_ISREG(file.st_mode) || (!named_as_source && strchr(strrchr(real, '/'), '.')))
+        return SOURCE_NOT_CODE;
+    if (file.st_size > (off_t)REEL_MAX_SOURCE_BYTES)
+        return SOURCE_TOO_LARGE;
+    size_t size = (size_t)file.st_size;
+    if (size > loader->room)
+        return SOURCE_PAGE_FULL;
+    loader->room -= size;
+    if (!read_start(real, size, &loader->text))
+        return SOURCE_UNREADABLE;
+    reel_string text = reel_buffer_text(&loader->text);
+    bool is_code =
+        (named_as_source || is_python_script(text)) && !memchr(text.data, 0, text.length);
+    return is_code ? SOURCE_READ : SOURCE_NOT_CODE;
+}
+
+/* Builds the path that FROM=TO makes of a file's, if FROM is the file or a directory above it. An
+ * empty FROM stands for the directory of relative paths. */
+static bool map_path(reel_buffer *path, const char *map, reel_string file) {
+    const char *to = strchr(map, '=') + 1;
+    size_t length = (size_t)(to - 1 - map);
+    if (length > file.length || memcmp(file.data, map, length) != 0)
+        return false;
+    reel_string rest = reel_slice(file, length, file.length);
+    bool at_slash = reel_starts_with(rest, "/");
+    if (length ? rest.length && !at_slash && map[length - 1] != '/' : at_slash)
+        return false;
+    path->length = 0;
+    reel_put_text(path, *to ? to : ".");
+    reel_put_text(path, rest.length && !at_slash ? "/" : "");
+    reel_put_string(path, rest);
+    return true;
+}
+
+static source_result load_source(source_loader *loader, reel_string file) {
+    if (memchr(file.data, 0, file.length))
+        return SOURCE_ABSENT;
+    for (const reel_pair *setting = loader->settings; setting && setting->key; setting++) {
+        if (!is_source_map(setting) || !map_path(&loader->path, setting->value, file))
+            continue;
+        source_result result = load_path(loader);
+        if (result != SOURCE_ABSENT)
+            return result;
+    }
+    loader->path.length = 0;
+    reel_put_string(&loader->path, file);
+    return load_path(loader);
+}
+
+/* CPython names "~" or "<frozen runpy>" where there is no file. */
+static bool names_a_file(reel_string file) {
+    return file.length && !reel_equals(file, "~") && !reel_starts_with(file, "<");
+}
+
+static void put_source(reel_buffer *out, source_result result, reel_string text) {
+    if (result == SOURCE_READ)
+        reel_put_json(out, text);
+    else
+        reel_put_format(out, "{\"missing\":\"%s\"}", reasons[result]);
+}
+
+bool reel_put_sources(reel_buffer *out, const reel_tables *tables,
+                      const reel_output_context *context) {
+    bool *seen = reel_calloc(tables->strings.count, sizeof *seen);
+    source_loader loader = {.settings = context->settings, .room = REEL_MAX_PAGE_SOURCE_BYTES};
+    size_t files = 0;
+    size_t missing = 0;
+    const char *example = NULL;
+    const char *reason = NULL;
+    reel_put_char(out, '{');
+    for (size_t function = 1; seen && function < tables->functions.count; function++) {
+        uint32_t id = tables->functions.items[function].file;
+        reel_string file = tables->strings.items[id];
+        if (seen[id] || !names_a_file(file))
+            continue;
+        seen[id] = true;
+        source_result result = load_source(&loader, file);
+        reel_put_format(out, "%s\"%u\":", files++ ? ",\n" : "", (unsigned)id);
+        put_source(out, result, reel_buffer_text(&loader.text));
+        if (result != SOURCE_READ && !missing++) {
+            example = file.data;
+            reason = reasons[result];
+        }
+    }
+    reel_put_char(out, '}');
+    bool fits = seen && !loader.path.failed && !loader.text.failed;
+    if (fits && missing)
+        reel_warn(context->warn, context->user,
+                  "showing only line counts for %zu of %zu source files: %.300s %s", missing, files,
+                  example, reason);
+    free(seen);
+    free(loader.path.data);
+    free(loader.text.data);
+    return fits;
+}
