@@ -31,6 +31,16 @@ static inline reel_string reel_archive_take_bytes(reel_cursor *cursor) {
     return reel_take_bytes(cursor, reel_take_varint(cursor));
 }
 
+/* A number whose low byte is noise compresses better with that byte in a column of its own. */
+static inline void reel_archive_put_wide(reel_buffer *pair, uint64_t value) {
+    reel_put_byte(&pair[0], (uint8_t)value);
+    reel_put_varint(&pair[1], value >> 8);
+}
+
+static inline uint64_t reel_archive_take_wide(reel_cursor *pair) {
+    return reel_take_varint(&pair[1]) << 8 | reel_take_byte(&pair[0]);
+}
+
 /* Appends `body` as a field, and empties it. A failure of `body` passes to `out`. */
 void reel_archive_put_field(reel_buffer *out, uint64_t tag, reel_buffer *body);
 /* False at the end of `fields`, or when that cursor fails. */

@@ -30,33 +30,37 @@ enum {
     ARCHIVE_INDEX = 7
 };
 
-/* The columns of a chunk. Each is the field with twice its number. */
+/* The columns of a chunk. Each is the field with twice its number. A pair of columns holds either
+ * wide numbers (low bytes, then the rest) or runs (values, then lengths). */
 enum {
-    ARCHIVE_TEXT_LENGTHS,
-    ARCHIVE_TEXT,
-    ARCHIVE_FUNCTIONS,
-    ARCHIVE_FRAME_FUNCTIONS,
-    ARCHIVE_FRAME_LINES,
-    ARCHIVE_FRAME_SPANS,
-    ARCHIVE_FRAME_ADDRESSES,
-    ARCHIVE_FRAME_KINDS,
-    ARCHIVE_NEW_THREADS,
-    ARCHIVE_NEW_LABELS,
-    ARCHIVE_MOVES,
-    ARCHIVE_LONG_RUNS,
-    ARCHIVE_ANCHORS_LOW,
-    ARCHIVE_ANCHORS_HIGH,
-    ARCHIVE_GROWTH,
-    ARCHIVE_CALLEES,
-    ARCHIVE_CALLEE_IDS,
-    ARCHIVE_THREADS,
-    ARCHIVE_STATES,
-    ARCHIVE_LABELS,
-    ARCHIVE_STEPS,
-    ARCHIVE_LONG_STEPS,
-    ARCHIVE_TICKS,
-    ARCHIVE_VALUES, /* of the first metric; the others follow */
-    ARCHIVE_COLUMNS = ARCHIVE_VALUES + 32
+    ARCHIVE_TEXT_LENGTHS = 0,
+    ARCHIVE_TEXT = 1,
+    ARCHIVE_FUNCTIONS = 2,
+    ARCHIVE_FRAME_FUNCTIONS = 3,
+    ARCHIVE_FRAME_LINES = 4,
+    ARCHIVE_FRAME_HEIGHTS = 5,
+    ARCHIVE_FRAME_COLUMNS = 6,
+    ARCHIVE_FRAME_WIDTHS = 7,
+    ARCHIVE_FRAME_OPCODES = 8,
+    ARCHIVE_FRAME_OFFSETS = 9,
+    ARCHIVE_FRAME_SYMBOLS = 10,
+    ARCHIVE_FRAME_KINDS = 11,
+    ARCHIVE_NEW_THREADS = 12,
+    ARCHIVE_NEW_LABELS = 13,
+    ARCHIVE_MOVES = 14,
+    ARCHIVE_LONG_RUNS = 15,
+    ARCHIVE_ANCHORS = 16, /* wide */
+    ARCHIVE_GROWTH = 18,
+    ARCHIVE_CALLEES = 19,
+    ARCHIVE_CALLEE_IDS = 20, /* wide */
+    ARCHIVE_STEPS = 22,
+    ARCHIVE_LONG_STEPS = 23, /* wide */
+    ARCHIVE_TICKS = 25,      /* this and all after it are runs */
+    ARCHIVE_THREADS = 27,
+    ARCHIVE_STATES = 29,
+    ARCHIVE_LABELS = 31,
+    ARCHIVE_VALUES = 33, /* of the first metric; the others follow */
+    ARCHIVE_COLUMNS = ARCHIVE_VALUES + 2 * 32
 };
 
 enum {

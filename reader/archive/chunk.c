@@ -1,7 +1,5 @@
 #include "reader/archive/chunk.h"
 
-#define BIT(column) (UINT64_C(1) << (column))
-
 typedef struct {
     uint64_t kept, unit, base;
 } clock_header;
@@ -46,9 +44,9 @@ static bool extend_clock(archive_chunk_reader *reader, const clock_header *heade
     int64_t *clock = reader->clock.items;
     uint64_t time = (uint64_t)(kept ? clock[kept - 1] : reader->earliest);
     for (size_t i = 0; i < count; i++) {
-        time +=
-            header->unit * (steps[i] == ARCHIVE_LONG_STEP ? (uint64_t)reel_take_signed(long_steps)
-                                                          : header->base + steps[i]);
+        time += header->unit * (steps[i] == ARCHIVE_LONG_STEP
+                                    ? (uint64_t)reel_unzigzag(reel_archive_take_wide(long_steps))
+                                    : header->base + steps[i]);
         clock[kept + i] = (int64_t)time;
     }
     column->at = column->end;
@@ -57,29 +55,30 @@ static bool extend_clock(archive_chunk_reader *reader, const clock_header *heade
     return true;
 }
 
-/* Lists the columns of runs to read, and returns the bits of all the columns that are wanted. */
-static uint64_t choose_columns(archive_chunk_reader *reader, uint64_t needs) {
+/* Marks the columns that are wanted, and lists those of them that hold runs. */
+static void choose_columns(archive_chunk_reader *reader, uint64_t needs, bool *wanted) {
     static const uint8_t columns[][2] = {{REEL_COLUMN_THREADS, ARCHIVE_THREADS},
                                          {REEL_COLUMN_STATES, ARCHIVE_STATES},
                                          {REEL_COLUMN_LABELS, ARCHIVE_LABELS}};
-    uint64_t wanted = BIT(ARCHIVE_THREADS) - 1;
-    if (needs & REEL_COLUMN_TIMES)
-        wanted |= BIT(ARCHIVE_STEPS) | BIT(ARCHIVE_LONG_STEPS);
-    reader->gives_times = needs & REEL_COLUMN_TIMES && !reader->is_unwanted;
+    bool needs_times = needs & REEL_COLUMN_TIMES;
+    reader->gives_times = needs_times && !reader->is_unwanted;
     reader->row_column_count = 0;
+    memset(wanted, true,
+           reader->gives_times ? ARCHIVE_THREADS
+           : needs_times       ? ARCHIVE_TICKS
+                               : ARCHIVE_STEPS);
     if (reader->is_unwanted)
-        return wanted;
+        return;
     for (size_t i = 0; i < REEL_COUNT(columns); i++)
         if (needs & columns[i][0])
             reader->row_columns[reader->row_column_count++] = columns[i][1];
     for (uint32_t i = 0; i < reader->source->metadata.info.metric_count; i++)
-        reader->row_columns[reader->row_column_count++] = (uint8_t)(ARCHIVE_VALUES + i);
+        reader->row_columns[reader->row_column_count++] = (uint8_t)(ARCHIVE_VALUES + 2 * i);
     for (size_t i = 0; i < reader->row_column_count; i++)
-        wanted |= BIT(reader->row_columns[i]);
-    return wanted | (reader->gives_times ? BIT(ARCHIVE_TICKS) : 0);
+        wanted[reader->row_columns[i]] = wanted[reader->row_columns[i] + 1] = true;
 }
 
-/* An empty column is one run of its usual value. */
+/* An empty pair of columns is one run of its usual value. */
 static void start_runs(archive_chunk_reader *reader, size_t column) {
     bool is_empty = !reel_cursor_left(&reader->columns.cursors[column]);
     reader->runs[column] = (archive_run){column == ARCHIVE_VALUES || column == ARCHIVE_TICKS,
@@ -122,8 +121,9 @@ reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor pa
     uint64_t needs = source->needs & recorded;
     reader->is_unwanted = recorded & REEL_COLUMN_TIMES &&
                           (reader->latest < source->from_ns || reader->earliest >= source->to_ns);
-    REEL_TRY(reel_archive_take_columns(&reader->columns, payload, choose_columns(reader, needs),
-                                       source, error));
+    bool wanted[ARCHIVE_COLUMNS] = {0};
+    choose_columns(reader, needs, wanted);
+    REEL_TRY(reel_archive_take_columns(&reader->columns, payload, wanted, source, error));
     if (needs & REEL_COLUMN_TIMES && !extend_clock(reader, &clock))
         return reel_fail_memory(error);
     REEL_TRY(read_definitions(reader, error));
@@ -138,9 +138,9 @@ reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor pa
 static inline archive_run *run_of(archive_chunk_reader *reader, size_t column) {
     archive_run *run = &reader->runs[column];
     if (!run->left) {
-        reel_cursor *cursor = &reader->columns.cursors[column];
-        run->value = reel_take_signed(cursor);
-        run->left = reel_archive_below(cursor, reel_take_varint(cursor), ARCHIVE_MAX_ROWS) + 1;
+        reel_cursor *pair = &reader->columns.cursors[column];
+        run->value = reel_take_signed(&pair[0]);
+        run->left = reel_archive_below(pair, reel_take_varint(&pair[1]), ARCHIVE_MAX_ROWS) + 1;
     }
     return run;
 }
@@ -174,7 +174,7 @@ static void fill_cells(archive_chunk_reader *reader, size_t count, uint64_t take
         archive_run *run = &reader->runs[column];
         run->left -= taken;
         if (column >= ARCHIVE_VALUES)
-            fill_values(rows->values[column - ARCHIVE_VALUES] + at,
+            fill_values(rows->values[(column - ARCHIVE_VALUES) / 2] + at,
                         reader->gives_times ? NULL : rows->values[0] + at, count, run->value);
         else if (column == ARCHIVE_THREADS)
             fill_ids(reader, column, rows->threads + at, count, tables->threads.count);

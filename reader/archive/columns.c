@@ -1,18 +1,24 @@
 #include "reader/archive/columns.h"
 
-_Static_assert(ARCHIVE_COLUMNS - ARCHIVE_VALUES == REEL_MAX_METRICS && ARCHIVE_COLUMNS <= 64,
-               "every metric needs a column, and every column a bit");
+_Static_assert(ARCHIVE_COLUMNS - ARCHIVE_VALUES == 2 * REEL_MAX_METRICS,
+               "every metric needs a pair of columns");
 
 /* Neighbouring columns are reported together, from the first of each group. */
 static const struct {
     size_t first;
     const char *statistic;
-} groups[] = {{ARCHIVE_TEXT_LENGTHS, "bytes_strings"},   {ARCHIVE_FUNCTIONS, "bytes_functions"},
-              {ARCHIVE_FRAME_FUNCTIONS, "bytes_frames"}, {ARCHIVE_NEW_THREADS, "bytes_threads"},
-              {ARCHIVE_NEW_LABELS, "bytes_labels"},      {ARCHIVE_MOVES, "bytes_stacks"},
-              {ARCHIVE_THREADS, "bytes_threads"},        {ARCHIVE_STATES, "bytes_states"},
-              {ARCHIVE_LABELS, "bytes_labels"},          {ARCHIVE_STEPS, "bytes_times"},
-              {ARCHIVE_VALUES, "bytes_values"},          {ARCHIVE_COLUMNS, NULL}};
+} groups[] = {{ARCHIVE_TEXT_LENGTHS, "bytes_strings"},
+              {ARCHIVE_FUNCTIONS, "bytes_functions"},
+              {ARCHIVE_FRAME_FUNCTIONS, "bytes_frames"},
+              {ARCHIVE_NEW_THREADS, "bytes_threads"},
+              {ARCHIVE_NEW_LABELS, "bytes_labels"},
+              {ARCHIVE_MOVES, "bytes_stacks"},
+              {ARCHIVE_STEPS, "bytes_times"},
+              {ARCHIVE_THREADS, "bytes_threads"},
+              {ARCHIVE_STATES, "bytes_states"},
+              {ARCHIVE_LABELS, "bytes_labels"},
+              {ARCHIVE_VALUES, "bytes_values"},
+              {ARCHIVE_COLUMNS, NULL}};
 
 static reel_status malformed(reel_error *error) {
     return reel_fail(error, REEL_ERROR_DAMAGED, "a chunk's columns are malformed");
@@ -58,7 +64,7 @@ static reel_status decompress(archive_column_reader *reader, reel_cursor *column
 }
 
 reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor fields,
-                                      uint64_t wanted, const reel_source *source,
+                                      const bool *wanted, const reel_source *source,
                                       reel_error *error) {
     reel_cursor bodies[ARCHIVE_COLUMNS] = {0};
     size_t lengths[ARCHIVE_COLUMNS] = {0}; /* of the compressed ones, once decompressed */
@@ -67,7 +73,7 @@ reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor
     count_bytes(bodies, source);
     for (size_t i = 0; i < ARCHIVE_COLUMNS; i++) {
         reel_cursor *column = &reader->cursors[i];
-        *column = bodies[i].at && wanted >> i & 1 ? bodies[i] : reel_cursor_over("", 0);
+        *column = bodies[i].at && wanted[i] ? bodies[i] : reel_cursor_over("", 0);
         if (!reel_cursor_left(column) || reel_take_byte(column) == ARCHIVE_STORED)
             continue;
         uint64_t length = reel_take_varint(column);

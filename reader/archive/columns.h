@@ -14,9 +14,9 @@ typedef struct {
     ZSTD_DCtx *zstd;
 } archive_column_reader;
 
-/* `wanted` has bit n set for column n. Adds the columns' sizes to the source's statistics. */
+/* `wanted` has a cell for each column. Adds the columns' sizes to the source's statistics. */
 reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor fields,
-                                      uint64_t wanted, const reel_source *source,
+                                      const bool *wanted, const reel_source *source,
                                       reel_error *error);
 void reel_archive_column_reader_free(archive_column_reader *reader);
 

@@ -97,19 +97,14 @@ uint32_t reel_archive_take_frame(archive_definitions *definitions, uint32_t sibl
     uint32_t *latest = &definitions->latest_frames.items[frame.function];
     const reel_frame *earlier = &tables->frames.items[*latest];
     frame.line = take_int32(&columns[ARCHIVE_FRAME_LINES], earlier->line);
-
-    reel_cursor *cursor = &columns[ARCHIVE_FRAME_SPANS];
-    frame.end_line = take_int32(cursor, frame.line);
-    frame.column = take_int32(cursor, 0);
-    frame.end_column = take_int32(cursor, frame.column);
-    frame.opcode = (uint16_t)take_below(cursor, UINT16_MAX + 1);
-
-    cursor = &columns[ARCHIVE_FRAME_ADDRESSES];
-    frame.offset = take_uint32(cursor);
-    frame.address =
-        earlier->address - earlier->offset + (uint64_t)reel_take_signed(cursor) + frame.offset;
-
-    cursor = &columns[ARCHIVE_FRAME_KINDS];
+    frame.end_line = take_int32(&columns[ARCHIVE_FRAME_HEIGHTS], frame.line);
+    frame.column = take_int32(&columns[ARCHIVE_FRAME_COLUMNS], 0);
+    frame.end_column = take_int32(&columns[ARCHIVE_FRAME_WIDTHS], frame.column);
+    frame.opcode = (uint16_t)take_below(&columns[ARCHIVE_FRAME_OPCODES], UINT16_MAX + 1);
+    frame.offset = take_uint32(&columns[ARCHIVE_FRAME_OFFSETS]);
+    frame.address = earlier->address - earlier->offset + frame.offset +
+                    (uint64_t)reel_take_signed(&columns[ARCHIVE_FRAME_SYMBOLS]);
+    reel_cursor *cursor = &columns[ARCHIVE_FRAME_KINDS];
     uint64_t kind = reel_take_varint(cursor);
     frame.kind = kind <= REEL_KIND_SYNTHETIC ? (uint8_t)kind : REEL_KIND_UNKNOWN;
     frame.flags = (uint8_t)(reel_take_varint(cursor) & ALL_FRAME_FLAGS);

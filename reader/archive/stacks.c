@@ -35,7 +35,7 @@ static inline uint32_t take_callee(archive_stack_reader *reader, uint32_t caller
     reel_cursor *ids = &columns[ARCHIVE_CALLEE_IDS];
     uint32_t frame =
         choice == ARCHIVE_KNOWN_FRAME
-            ? reel_archive_below(ids, reel_take_varint(ids), tables->frames.count)
+            ? reel_archive_below(ids, reel_archive_take_wide(ids), tables->frames.count)
             : reel_archive_take_frame(&reader->definitions,
                                       list.count ? pool[list.start + list.count - 1] : 0);
     if (!cover(&reader->callees, tables->frames.count) || !append(&reader->callees, caller, frame))
@@ -47,11 +47,9 @@ static inline uint32_t take_callee(archive_stack_reader *reader, uint32_t caller
 static uint32_t take_stack(archive_stack_reader *reader, uint32_t previous) {
     reel_tables *tables = reader->definitions.tables;
     reel_cursor *columns = reader->definitions.columns;
-    reel_cursor *high = &columns[ARCHIVE_ANCHORS_HIGH];
-    uint64_t anchor = (uint64_t)reel_archive_below(high, reel_take_varint(high), REEL_MAX_ENTRIES)
-                          << 8 |
-                      reel_take_byte(&columns[ARCHIVE_ANCHORS_LOW]);
-    uint32_t stack = reel_archive_below(high, anchor, tables->stacks.count);
+    reel_cursor *anchors = &columns[ARCHIVE_ANCHORS];
+    uint32_t stack =
+        reel_archive_below(anchors, reel_archive_take_wide(anchors), tables->stacks.count);
     uint64_t growth = reel_take_varint(&columns[ARCHIVE_GROWTH]);
     for (; growth && !columns[ARCHIVE_CALLEES].failed && !tables->failure; growth--)
         stack =

@@ -73,7 +73,7 @@ reel_status reel_archive_put_chunk(archive_chunk_writer *writer, const reel_info
     if (info->columns & REEL_COLUMN_LABELS)
         PUT_RUNS(writer, ARCHIVE_LABELS, rows->labels, 0);
     for (uint32_t metric = 0; metric < info->metric_count; metric++)
-        PUT_RUNS(writer, ARCHIVE_VALUES + metric, rows->values[metric], metric == 0);
+        PUT_RUNS(writer, ARCHIVE_VALUES + 2 * metric, rows->values[metric], metric == 0);
 
     *span = (archive_span){.earliest = timing.earliest, .latest = timing.latest};
     for (size_t row = 0; row < rows->count; row++)

@@ -101,7 +101,7 @@ static void put_steps(const archive_times *fresh, int64_t previous, reel_buffer 
         reel_put_byte(&columns[ARCHIVE_STEPS],
                       excess < ARCHIVE_LONG_STEP ? (uint8_t)excess : ARCHIVE_LONG_STEP);
         if (excess >= ARCHIVE_LONG_STEP)
-            reel_put_signed(&columns[ARCHIVE_LONG_STEPS], step);
+            reel_archive_put_wide(&columns[ARCHIVE_LONG_STEPS], reel_zigzag(step));
     }
 }
 

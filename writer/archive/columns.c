@@ -5,7 +5,7 @@
 
 enum {
     LEAST_COMPRESSED_BYTES = 24, /* below this, a zstd frame's own bytes outweigh any gain */
-    MAX_ATTEMPTS = 4
+    MAX_ATTEMPTS = 3
 };
 
 typedef struct {
@@ -13,9 +13,10 @@ typedef struct {
 } zstd_setting;
 
 /* In a column of noise, short matches cost more than they save, so several settings are tried. */
-static const zstd_setting settings[][MAX_ATTEMPTS] = {[REEL_LEVEL_FAST] = {{1, 0}},
-                                                      [REEL_LEVEL_DEFAULT] = {{1, 7}, {9, 0}},
-                                                      [REEL_LEVEL_MAX] = {{1, 7}, {9, 0}, {19, 0}}};
+static const zstd_setting settings[][MAX_ATTEMPTS] = {
+    [REEL_LEVEL_FAST] = {{1, 0}},
+    [REEL_LEVEL_DEFAULT] = {{1, 7}, {9, 0}},
+    [REEL_LEVEL_MAX] = {{1, 7}, {19, 3}, {19, 5}}};
 
 static bool compress(archive_columns *columns, const reel_buffer *column, zstd_setting setting) {
     reel_buffer *out = &columns->attempt;

@@ -18,7 +18,7 @@ reel_status reel_archive_put_columns(archive_columns *columns, uint32_t level, r
                                      reel_error *error);
 void reel_archive_columns_free(archive_columns *columns);
 
-/* Writes a column of runs. It starts with `value` at the one that an empty column stands for. */
+/* Writes a pair of columns of runs. It starts with the `value` that an empty pair stands for. */
 typedef struct {
     reel_buffer *out;
     int64_t value;
@@ -29,8 +29,8 @@ typedef struct {
 static inline void reel_archive_put_run(archive_run_writer *runs) {
     if (!runs->length)
         return;
-    reel_put_signed(runs->out, runs->value);
-    reel_put_varint(runs->out, runs->length - 1);
+    reel_put_signed(&runs->out[0], runs->value);
+    reel_put_varint(&runs->out[1], runs->length - 1);
 }
 
 static inline void reel_archive_add_to_runs(archive_run_writer *runs, int64_t value) {

@@ -79,23 +79,18 @@ void reel_archive_define_frame(archive_definer *definer, uint32_t id, uint32_t s
     definer->latest_frames.items[frame->function] = id;
     definer->frames.ids.items[id] = ++definer->frames.last;
     put_function(definer, frame->function, frames[sibling].function);
-    reel_put_signed(&definer->columns[ARCHIVE_FRAME_LINES], (int64_t)frame->line - earlier->line);
-
-    reel_buffer *out = &definer->columns[ARCHIVE_FRAME_SPANS];
-    reel_put_signed(out, (int64_t)frame->end_line - frame->line);
-    reel_put_signed(out, frame->column);
-    reel_put_signed(out, (int64_t)frame->end_column - frame->column);
-    reel_put_varint(out, frame->opcode);
-
-    out = &definer->columns[ARCHIVE_FRAME_ADDRESSES];
-    reel_put_varint(out, frame->offset);
-    reel_put_signed(
-        out, (int64_t)((frame->address - frame->offset) - (earlier->address - earlier->offset)));
-
-    out = &definer->columns[ARCHIVE_FRAME_KINDS];
-    reel_put_varint(out, frame->kind);
-    reel_put_varint(out, frame->flags);
-    put_string(definer, out, frame->spelling);
+    reel_buffer *columns = definer->columns;
+    uint64_t symbol_step = (frame->address - frame->offset) - (earlier->address - earlier->offset);
+    reel_put_signed(&columns[ARCHIVE_FRAME_LINES], (int64_t)frame->line - earlier->line);
+    reel_put_signed(&columns[ARCHIVE_FRAME_HEIGHTS], (int64_t)frame->end_line - frame->line);
+    reel_put_signed(&columns[ARCHIVE_FRAME_COLUMNS], frame->column);
+    reel_put_signed(&columns[ARCHIVE_FRAME_WIDTHS], (int64_t)frame->end_column - frame->column);
+    reel_put_varint(&columns[ARCHIVE_FRAME_OPCODES], frame->opcode);
+    reel_put_varint(&columns[ARCHIVE_FRAME_OFFSETS], frame->offset);
+    reel_put_signed(&columns[ARCHIVE_FRAME_SYMBOLS], (int64_t)symbol_step);
+    reel_put_varint(&columns[ARCHIVE_FRAME_KINDS], frame->kind);
+    reel_put_varint(&columns[ARCHIVE_FRAME_KINDS], frame->flags);
+    put_string(definer, &columns[ARCHIVE_FRAME_KINDS], frame->spelling);
 }
 
 void reel_archive_definer_free(archive_definer *definer) {

@@ -8,7 +8,8 @@
 #include "writer/archive/chunk.h"
 
 enum {
-    DEFAULT_CHUNK_ROWS = 1 << 17,
+    CHUNK_ROWS = 1 << 17,
+    MAX_LEVEL_CHUNK_ROWS = 1 << 19,
     DEFAULT_SEGMENT_ROWS = 1 << 22,
     /* A segment also ends when its tables are this large, which bounds the memory on both sides, */
     SEGMENT_BYTES = 10 << 20,
@@ -199,8 +200,9 @@ static reel_status encoder_begin(void *context, const reel_info *info, reel_erro
     encoder *self = context;
     REEL_TRY(describe(self, &self->metadata, info, error));
     uint32_t metrics = self->metadata.info.metric_count;
+    uint32_t rows = self->options.level == REEL_LEVEL_MAX ? MAX_LEVEL_CHUNK_ROWS : CHUNK_ROWS;
     if (!self->options.chunk_rows) /* many metrics make the rows wide */
-        self->options.chunk_rows = DEFAULT_CHUNK_ROWS / (1 + metrics / 4);
+        self->options.chunk_rows = rows / (1 + metrics / 4);
     REEL_TRY(reel_archive_reserve_rows(&self->chunks, metrics, self->options.chunk_rows, error));
     REEL_TRY(reel_archive_start_segment(&self->chunks, error));
     reel_archive_put_info(&self->info_fields, &self->metadata.info);

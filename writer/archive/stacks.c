@@ -30,7 +30,7 @@ static void put_callee(archive_stack_writer *writer, uint32_t caller, uint32_t f
     uint32_t number = writer->definer.frames.ids.items[frame];
     if (number || !frame) {
         reel_put_varint(&columns[ARCHIVE_CALLEES], ARCHIVE_KNOWN_FRAME);
-        reel_put_varint(&columns[ARCHIVE_CALLEE_IDS], number);
+        reel_archive_put_wide(&columns[ARCHIVE_CALLEE_IDS], number);
     } else {
         reel_put_varint(&columns[ARCHIVE_CALLEES], ARCHIVE_NEW);
         reel_archive_define_frame(&writer->definer, frame, writer->last_callees.items[caller]);
@@ -46,8 +46,7 @@ static void put_stack(archive_stack_writer *writer, uint32_t stack) {
     size_t growth = 0;
     for (; stack && !numbers[stack]; stack = reel_node_at(tables, stack)->parent)
         writer->path.items[growth++] = stack;
-    reel_put_byte(&columns[ARCHIVE_ANCHORS_LOW], (uint8_t)numbers[stack]);
-    reel_put_varint(&columns[ARCHIVE_ANCHORS_HIGH], numbers[stack] >> 8);
+    reel_archive_put_wide(&columns[ARCHIVE_ANCHORS], numbers[stack]);
     reel_put_varint(&columns[ARCHIVE_GROWTH], growth);
     while (growth) {
         uint32_t caller = reel_node_at(tables, stack)->frame;
