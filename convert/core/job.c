@@ -1,10 +1,13 @@
 /* Running a job: checking it, wiring readers, filters and outputs together, and publishing. */
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "convert/core/catalog.h"
 #include "convert/core/target.h"
 #include "convert/filter/filter.h"
+#include "format/base/text.h"
 #include "format/model/collector.h"
 
 typedef struct {
@@ -28,14 +31,27 @@ static bool identify(const char *path, int standard_fd, struct stat *file) {
            S_ISREG(file->st_mode);
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Whether a directory that is an input holds the output, which it would then count among its files.
+ */
+static bool holds(const char *directory, const char *output, const struct stat *written) {
+    char path[PATH_MAX];
+    struct stat member;
+    (void)snprintf(path, sizeof path, "%s/%s", directory, reel_basename(reel_text(output)).data);
+    return stat(path, &member) == 0 && is_same_file(&member, written);
+}
+
 static bool is_among(const char *output, const char *const *inputs) {
     struct stat written;
     struct stat read;
     if (!identify(output, STDOUT_FILENO, &written))
         return false;
     for (; inputs && *inputs; inputs++)
-        if (identify(*inputs, STDIN_FILENO, &read) && read.st_dev == written.st_dev &&
-            read.st_ino == written.st_ino)
+        if (identify(*inputs, STDIN_FILENO, &read) ? is_same_file(&read, &written)
+                                                   : holds(*inputs, output, &written))
             return true;
     return false;
 }

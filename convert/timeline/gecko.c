@@ -6,6 +6,7 @@
 #include "convert/core/formats.h"
 #include "convert/text/json.h"
 #include "convert/text/quantity.h"
+#include "format/model/metadata.h"
 
 enum {
     DEFAULT_PERIOD_NS = 1000000,

@@ -1,0 +1,91 @@
+"""Builds Tachyon captures for tests, without the product's own writer."""
+
+import struct
+from typing import NamedTuple
+
+GIL, CPU, CPU_UNKNOWN, GIL_WAIT, EXCEPTION = 1, 2, 4, 8, 16
+WALL_MODE, CPU_MODE, GIL_MODE, ALL_MODE = 1, 2, 3, 4
+START_US = 5_000_000
+
+
+class Frame(NamedTuple):
+    file: str
+    name: str
+    line: int = 1
+    opcode: int = 255
+
+
+class Sample(NamedTuple):
+    stack: tuple  # root first
+    time_us: int  # since the start
+    tid: int = 1
+    state: int = GIL
+    interpreter: int = 0
+
+
+def stack(text, file="app.py"):
+    """The frames of "main;work:7"."""
+    parts = [name.partition(":") for name in text.split(";")]
+    return tuple(Frame(file, name, int(line or 1)) for name, _, line in parts)
+
+
+def steady(counts, interval_us=1000, **fields):
+    """One thread's samples, evenly spaced, from a count for each stack."""
+    stacks = [stack(key) if isinstance(key, str) else key for key in counts]
+    each = [frames for frames, n in zip(stacks, counts.values(), strict=True) for _ in range(n)]
+    return [Sample(frames, i * interval_us, **fields) for i, frames in enumerate(each)]
+
+
+def varint(value):
+    out = bytearray()
+    while value >= 0x80:
+        out.append(value & 0x7F | 0x80)
+        value >>= 7
+    return bytes([*out, value])
+
+
+def signed(value):
+    return varint(value * 2 if value >= 0 else -value * 2 - 1)
+
+
+def encode(samples, interval_us=1000, mode=WALL_MODE, rate=None, order="<", prerelease=False):
+    """The bytes of an uncompressed capture. `rate` is (attempts a second, failed percent)."""
+    strings, frames, last_times, records = {}, {}, {}, bytearray()
+    for sample in samples:
+        thread = (sample.tid, sample.interpreter)
+        step = (sample.time_us - last_times.get(thread, 0)) % 2**64
+        last_times[thread] = sample.time_us
+        records += struct.pack(order + "QIB", *thread, 1) + varint(step) + bytes([sample.state])
+        records += varint(len(sample.stack))
+        for frame in reversed(sample.stack):
+            records += varint(frames.setdefault(frame, len(frames)))
+    frame_table = b"".join(
+        varint(strings.setdefault(frame.file, len(strings)))
+        + varint(strings.setdefault(frame.name, len(strings)))
+        + signed(frame.line)
+        + signed(0)
+        + signed(-1)
+        + signed(0)
+        + bytes([frame.opcode])
+        for frame in frames
+    )
+    texts = [text.encode(errors="surrogateescape") for text in strings]
+    string_table = b"".join(varint(len(text)) + text for text in texts)
+    if rate:
+        figures = (1.0, *rate, 0.0, 1, 0, b"TACHSTAT", 1, 56)
+        frame_table += struct.pack(order + "ddddII8sII", *figures)
+    strings_at = 64 + len(records)
+    header = struct.pack(
+        order + ("II4sQQIIQQI8x" if prerelease else "II4sQQQIQQII"),
+        *(0x54414348, 1, bytes([3, 15, 1, 0]), START_US, interval_us),
+        *(len(samples), len(last_times), strings_at, strings_at + len(string_table), 0),
+        *([] if prerelease else [mode]),
+    )
+    body = header + records + string_table + frame_table
+    return body + struct.pack(order + "IIQ16x", len(strings), len(frames), len(body) + 32)
+
+
+def write(path, samples, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(samples, **options))
+    return path

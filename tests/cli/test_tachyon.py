@@ -1,0 +1,149 @@
+"""Reading and writing CPython's captures."""
+
+import struct
+
+import pytest
+
+from captures import GIL, Frame, Sample, encode, stack, steady, varint, write
+from helpers import DATA, DEMO, collapsed, corpus, info, run, top
+
+EDGE = DATA / "tachyon"
+SAMPLES = steady({"main;a:3": 2, "main;b:4": 1})
+LINES = {"tid:1;app.py:main:1;app.py:a:3": 2, "tid:1;app.py:main:1;app.py:b:4": 1}
+
+
+@pytest.mark.parametrize("order", ["<", ">"])
+@pytest.mark.parametrize("prerelease", [False, True])
+def test_byte_orders_and_header_layouts(order, prerelease):
+    capture = encode(SAMPLES, order=order, prerelease=prerelease, rate=(500.0, 0.0))
+    assert collapsed("-", stdin=capture) == LINES
+    facts = info("-", stdin=capture)
+    assert (facts["attempts_per_second"], facts["interval_ns"]) == (500, 1_000_000)
+    assert facts["mode"] == (None if prerelease else "wall")
+
+
+@pytest.mark.parametrize("path", corpus("tachyon/edge/[bp]*.bin"), ids=lambda path: path.name)
+def test_rewritten_corpus_captures_hold_the_same_samples(path):
+    assert info(path)["samples"] == 27737
+    assert collapsed(path) == collapsed(DEMO)
+
+
+def test_a_pipe_gives_what_the_file_gives():
+    many = encode(steady({"main;" + ";".join("abcdefgh"): 60_000}))
+    assert len(many) > 2**20, "large enough to be spooled"
+    assert sum(collapsed("-", stdin=many).values()) == 60_000
+    assert collapsed("-", stdin=DEMO.read_bytes()) == collapsed(DEMO)
+
+
+def test_collapsed_is_ordered_by_count_and_then_by_text(tmp_path):
+    counts = {"f;g": 1, "f:12": 1, "f": 1, "z": 2, "f:10;a": 1}
+    lines = run("convert", write(tmp_path / "a.bin", steady(counts)), "-f", "collapsed").text
+    pairs = [line.rsplit(" ", 1) for line in lines.splitlines()]
+    assert len(pairs) == 5
+    assert pairs == sorted(pairs, key=lambda pair: (-int(pair[1]), pair[0]))
+
+
+def test_equal_lines_are_merged_and_profiler_frames_dropped(tmp_path):
+    launcher = Frame("/lib/profiling/sampling/_sync_coordinator.py", "main")
+    counts = {
+        (launcher, Frame("/a/m.py", "f")): 1,
+        (Frame("/b/m.py", "f"),): 2,
+        (launcher,): 4,
+        (Frame("m.py", "g", -1), Frame("~", "<GC>", -1)): 1,
+    }
+    result = run("convert", write(tmp_path / "a.bin", steady(counts)), "-f", "collapsed")
+    assert result.text == "tid:1;m.py:f:1 3\ntid:1;m.py:g:0;<GC> 1\n"
+    assert "left out 4 samples" in result.errors
+
+
+def test_edge_captures():
+    assert collapsed(EDGE / "empty.bin") == {}
+    assert info(EDGE / "two-interpreters.bin")["threads"] == 2
+    assert info(EDGE / "depth-cut.bin")["statistics"]["depth_cut_samples"] > 290
+    assert info(EDGE / "empty-stacks-and-clock-step.bin")["samples"] == 7
+    assert top(EDGE / "empty-stacks-and-clock-step.bin")["total"] == 4
+
+
+def test_statistics_count_records_by_kind():
+    facts = info(DEMO)
+    counts = facts["statistics"]
+    changes = counts["full_records"] + counts["suffix_records"] + counts["pop_push_records"]
+    assert changes + counts["repeat_samples"] == facts["samples"] == 27737
+
+
+def test_unrecorded_statistics_are_unknown():
+    facts = info("-", stdin=encode(SAMPLES))
+    assert [facts[key] for key in ("failed_percent", "missed_percent")] == [None, None]
+    assert "Failed" + " " * 13 + "unknown" in run("info", "-", stdin=encode(SAMPLES)).text
+
+
+def test_times_follow_the_measured_rate_unless_overridden():
+    capture = encode(SAMPLES, rate=(500.0, 20.0))
+    assert top("-", stdin=capture)["seconds"] == pytest.approx(3 / 400)
+    assert top("-", "--interval", "10ms", stdin=capture)["seconds"] == pytest.approx(0.03)
+
+
+def patched(offset, layout, value):
+    capture = bytearray(encode(SAMPLES))
+    struct.pack_into(layout, capture, offset, value)
+    return bytes(capture)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ((EDGE / "unfinished.bin").read_bytes(), "recorder was killed"),
+        (b"", "empty"),
+        (DEMO.read_bytes()[:-1], "cut short"),
+        (DEMO.read_bytes()[:20], "cut short"),
+        (bytes(range(1, 255)) * 9, "not a profile"),
+        (patched(4, "<I", 2), "needs a newer stackreel"),
+        (patched(28, "<Q", 4), "header declares 4"),
+        (patched(40, "<Q", 2**40), "header is damaged"),
+        (patched(76, "B", 9), "byte 64: the record after sample 0 is damaged: its kind"),
+        (patched(80, "B", 99), "frame table lacks"),
+        (patched(-28, "<I", 4_000_000_000), "more than the file holds"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_names_its_cause_and_leaves_no_output(tmp_path, content, cause):
+    (tmp_path / "bad.bin").write_bytes(content)
+    for command in (["convert", "-o", "out.folded"], ["verify"]):
+        errors = run(*command, "bad.bin", status=1, cwd=tmp_path).errors
+        assert "bad.bin: " in errors
+        assert cause in errors
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.bin"]
+
+
+def test_salvage_keeps_the_records_before_the_damage():
+    result = run("top", "-", "--salvage", "--json", stdin=patched(64 + 18 + 12, "B", 9), status=3)
+    assert result.text.startswith('{"total":1,')
+
+
+def test_a_status_that_alternates_inside_one_long_run():
+    first = encode([Sample(stack("main"), 0)])
+    run_length = 200_000
+    repeat = struct.pack("<QIB", 1, 0, 0) + varint(run_length) + b"\1\1\1\0" * (run_length // 2)
+    (strings_at, frames_at) = struct.unpack_from("<QQ", first, 40)
+    capture = bytearray(first[:strings_at] + repeat + first[strings_at:])
+    struct.pack_into("<Q", capture, 28, run_length + 1)
+    struct.pack_into("<QQ", capture, 40, strings_at + len(repeat), frames_at + len(repeat))
+    struct.pack_into("<Q", capture, len(capture) - 24, len(capture))
+    assert top("-", "--state", "gil", stdin=bytes(capture))["total"] == run_length // 2 + 1
+
+
+@pytest.mark.parametrize("compression", ["zstd", "none"])
+@pytest.mark.parametrize("path", [DEMO, *sorted(EDGE.glob("[dent]*.bin"))], ids=lambda p: p.name)
+def test_writing_keeps_samples_and_metadata(path, compression):
+    copy = run("convert", path, "-f", "tachyon", "--compression", compression).stdout
+    rows = [run("convert", "-", "-f", "csv", stdin=data).text for data in (path.read_bytes(), copy)]
+    assert sorted(rows[0].split("\n")) == sorted(rows[1].split("\n"))
+    assert {**info(path), "statistics": 0} == {**info("-", stdin=copy), "statistics": 0}
+
+
+def test_writing_says_what_it_cannot_hold(tmp_path):
+    deep = write(tmp_path / "a.bin", [Sample(stack("f") * 300, 0, state=GIL)])
+    result = run("convert", deep, deep, "-f", "tachyon")
+    assert "deeper than 256" in result.errors
+    assert "renumbered" in result.errors
+    assert info("-", stdin=result.stdout)["threads"] == 2
