@@ -1,6 +1,7 @@
 #include "convert/diff/comparison.h"
 
 #include "convert/diff/match.h"
+#include "convert/text/quantity.h"
 #include "format/base/text.h"
 #include "format/io/sink.h"
 
@@ -112,7 +113,7 @@ static reel_status check_comparable(const comparing *state, const reel_info *aft
     const reel_metric *first = &before->metrics[before->metric];
     const reel_metric *second = &after->metrics[after->metric];
     bool counts_time = is_time_like(before) && is_time_like(after);
-    if (!counts_time && strcmp(first->unit, second->unit) != 0)
+    if (!counts_time && strcmp(reel_unit_name(first), reel_unit_name(second)) != 0)
         return reel_fail(error, REEL_ERROR_UNSUPPORTED,
                          "cannot compare %s, which measures %s (%s), with %s, which measures %s "
                          "(%s); --metric picks one that they share",

@@ -36,6 +36,10 @@ static bool put_instead(reel_buffer *out, const char *text) {
 }
 
 static bool replace_unprintable(reel_buffer *out, uint32_t point) {
+    if (point < ' ') { /* Unicode's picture of it, so that names which differ still do */
+        reel_put(out, (const uint8_t[]){0xe2, 0x90, (uint8_t)(0x80 + point)}, 3);
+        return true;
+    }
     bool reshapes_line =
         (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
     return (reel_is_control(point) || reshapes_line) && put_instead(out, "?");

@@ -6,7 +6,7 @@
 
 /* Valid UTF-8, and otherwise unchanged. */
 void reel_put_utf8(reel_buffer *out, reel_string text);
-/* One line for a terminal: controls, line separators and direction overrides become '?'. */
+/* One line for a terminal: no controls, line separators or direction overrides. */
 void reel_put_printable(reel_buffer *out, reel_string text);
 /* One frame of collapsed text: printable, with ':' for ';'. */
 void reel_put_collapsed(reel_buffer *out, reel_string text);

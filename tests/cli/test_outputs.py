@@ -53,7 +53,7 @@ def test_hostile_names_in_collapsed_and_on_a_terminal(hostile):
     assert all(line.count(";") == 1 for line in lines)
     for command in ("top", "replay"):
         text = run(command, hostile).stdout.decode()
-        assert "nul?esc?[31m" in text
+        assert "nul␀esc␛[31m" in text
         assert not re.search("[\0-\t\v-\x1f]", text)
 
 
