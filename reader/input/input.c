@@ -13,6 +13,7 @@
 
 enum {
     READ_BYTES = 1 << 17,
+    KEPT_BYTES = 1 << 18, /* before the window, where a line that was just taken still lies */
     STALL_MILLISECONDS = 100
 };
 
@@ -109,7 +110,7 @@ reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, v
 void reel_input_release(reel_input *input) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const uint8_t *from = input->resident - (uintptr_t)input->resident % page;
-    size_t length = (size_t)(input->data - from) / page * page;
+    size_t length = (size_t)(input->data - from - KEPT_BYTES) / page * page;
     (void)madvise((void *)from, length, MADV_DONTNEED);
     input->resident = from + length;
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 reel_status reel_perf_frames_reset(reel_perf_frames *frames, reel_error *error) {
-    frames->known.count = frames->ids.count = 0;
+    frames->known.count = frames->ids.count = frames->callees.count = 0;
     REEL_TRY(reel_tables_reset(&frames->lines, error));
     return REEL_EXTEND(frames->known, 1) ? REEL_OK : reel_fail_memory(error);
 }
@@ -23,6 +23,7 @@ void reel_perf_frames_free(reel_perf_frames *frames) {
     reel_tables_free(&frames->lines);
     free(frames->known.items);
     free(frames->ids.items);
+    free(frames->callees.items);
     reel_symbol_map_free(&frames->symbols);
     free(frames->name.data);
 }

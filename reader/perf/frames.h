@@ -13,15 +13,20 @@ enum {
 
 typedef struct {
     uint32_t first, count; /* in `ids`; none if the line is no frame */
-    uint32_t successor;    /* the line that came after it last time */
     uint32_t commands;     /* REEL_PERF_IN_* for which this holds; 0 until it is parsed */
 } reel_perf_known_line;
+
+/* The line that last went on from a stack, or 0, and the stack that it led to. */
+typedef struct {
+    uint32_t line, stack;
+} reel_perf_callee;
 
 /* A zeroed one must be reset before use. */
 typedef struct {
     reel_tables lines; /* only its strings are used */
     REEL_ARRAY(reel_perf_known_line) known;
-    reel_ids ids; /* each line's frames, outermost first */
+    reel_ids ids;                         /* each line's frames, outermost first */
+    REEL_ARRAY(reel_perf_callee) callees; /* by stack */
     reel_symbol_map symbols;
     reel_buffer name;
 } reel_perf_frames;

@@ -1,8 +1,8 @@
 /* The text of `perf script`, as a stream of samples. */
 #include "format/model/remap.h"
 #include "reader/core/formats.h"
+#include "reader/perf/chain.h"
 #include "reader/perf/events.h"
-#include "reader/perf/frames.h"
 #include "reader/perf/record.h"
 #include "reader/text/scanner.h"
 
@@ -29,27 +29,20 @@ typedef struct {
 typedef struct {
     reel_scanner scanner;
     reel_perf_frames frames;
+    reel_perf_chain chain;
     reel_perf_events events;
     perf_phase phase;
     perf_sample sample;
-    uint32_t last_line; /* in frames.known */
-    unsigned required;  /* the REEL_PERF_* field by which a header is known */
-    bool is_headless;   /* -F left only the frames */
+    unsigned required; /* the REEL_PERF_* field by which a header is known */
+    bool is_headless;  /* -F left only the frames */
     bool saw_chain, saw_text;
+    uint64_t header_line; /* the number of the last one */
     uint64_t samples;
     int64_t last_time_ns;
 } perf_state;
 
-static void end_sample(reel_source *source, perf_state *state) {
+static void add_row(reel_source *source, perf_state *state, uint32_t stack) {
     const perf_sample *sample = &state->sample;
-    bool is_wanted = state->phase == IN_SAMPLE;
-    state->phase = BETWEEN_SAMPLES;
-    if (!is_wanted)
-        return;
-    reel_tables *tables = &source->tables;
-    uint32_t stack = sample->frames.count ? 0 : reel_add_no_stack(tables);
-    for (size_t i = sample->frames.count; i-- > 0;)
-        stack = reel_add_stack(tables, stack, sample->frames.items[i]);
     reel_rows *rows = &source->rows;
     size_t row = rows->count++;
     rows->stacks[row] = stack;
@@ -63,7 +56,13 @@ static void end_sample(reel_source *source, perf_state *state) {
     state->samples++;
 }
 
-static inline void push_frames(reel_source *source, perf_state *state, uint32_t line) {
+static void end_sample(reel_source *source, perf_state *state) {
+    if (state->phase == IN_SAMPLE)
+        add_row(source, state, reel_add_frames(&source->tables, &state->sample.frames));
+    state->phase = BETWEEN_SAMPLES;
+}
+
+static void push_frames(reel_source *source, perf_state *state, uint32_t line) {
     const reel_perf_known_line *known = &state->frames.known.items[line];
     reel_ids *frames = &state->sample.frames;
     if (REEL_UNLIKELY(frames->count + known->count > REEL_MAX_DEPTH)) {
@@ -96,7 +95,6 @@ static void begin_sample(reel_source *source, perf_state *state, const reel_perf
     perf_sample *sample = &state->sample;
     *sample = (perf_sample){.frames = {sample->frames.items, 0, sample->frames.capacity},
                             .is_indented = is_indented};
-    state->last_line = 0;
     state->phase = reel_perf_choose(&state->events, source, header) ? IN_SAMPLE : IN_OTHER_EVENT;
     if (state->phase != IN_SAMPLE)
         return;
@@ -137,6 +135,7 @@ static bool read_header(reel_source *source, perf_state *state, const reel_perf_
         (state->is_headless && !reel_perf_trailing_frame(header->rest).length))
         return false;
     end_sample(source, state);
+    state->header_line = state->scanner.number;
     begin_sample(source, state, header, reel_is_space(*line.data));
     return true;
 }
@@ -157,30 +156,21 @@ static bool read_frame(reel_source *source, perf_state *state, reel_string line)
     sample->has_chain = state->saw_chain = true;
     sample->saw_blank = false;
     push_frames(source, state, id);
-    state->frames.known.items[state->last_line].successor = id;
-    state->last_line = id;
     return true;
 }
 
-/* A line is most often followed by the one that followed it before, and comparing with that costs
- * less than finding the line's end and hashing it. */
-static void read_predicted_frames(reel_source *source, perf_state *state) {
-    const reel_perf_known_line *known = state->frames.known.items;
-    reel_string window = reel_input_text(source->input);
-    size_t at = 0;
-    while (state->last_line && !source->tables.failure) {
-        uint32_t guess = known[state->last_line].successor;
-        reel_string line = state->frames.lines.strings.items[guess];
-        if (!(known[guess].commands & state->sample.command) || window.length - at <= line.length ||
-            window.data[at + line.length] != '\n' ||
-            memcmp(window.data + at, line.data, line.length) != 0)
-            break;
-        push_frames(source, state, guess);
-        state->last_line = guess;
-        state->scanner.number++;
-        at += line.length + 1;
-    }
-    reel_input_consume(source->input, at);
+/* Called right after a header. */
+static void read_whole_chain(reel_source *source, perf_state *state) {
+    reel_perf_chain_result chain;
+    if (state->phase != IN_SAMPLE ||
+        !reel_perf_read_chain(&state->chain, &state->frames, &source->tables,
+                              reel_input_text(source->input), state->sample.command, &chain))
+        return;
+    add_row(source, state, chain.stack);
+    state->phase = BETWEEN_SAMPLES;
+    state->saw_chain = true;
+    state->scanner.number += chain.lines;
+    reel_input_consume(source->input, chain.length);
 }
 
 static bool read_place(reel_source *source, perf_state *state, reel_string line) {
@@ -205,10 +195,8 @@ static void read_comment(reel_source *source, const perf_state *state, reel_stri
 /* Frames are indented by a tab. Where spaces took its place, the sample's layout decides. */
 static bool read_text(reel_source *source, perf_state *state, reel_string line) {
     bool is_indented = reel_is_space(*line.data);
-    if (*line.data == '\t' && read_frame(source, state, line)) {
-        read_predicted_frames(source, state);
+    if (*line.data == '\t' && read_frame(source, state, line))
         return true;
-    }
     reel_perf_header header = reel_perf_parse_header(line);
     if (header.fields & REEL_PERF_TIME)
         return read_header(source, state, &header, line);
@@ -216,6 +204,8 @@ static bool read_text(reel_source *source, perf_state *state, reel_string line) 
         read_comment(source, state, line);
         return true;
     }
+    if (*line.data == '|' && state->events.chosen)
+        return true; /* source code, from -F srccode */
     bool expects_frame = state->phase != BETWEEN_SAMPLES && !state->sample.is_indented;
     if (is_indented &&
         (read_place(source, state, line) || (expects_frame && read_frame(source, state, line))))
@@ -319,14 +309,17 @@ static reel_status perf_next(reel_source *source, reel_error *error) {
     perf_state *state = source->state;
     reel_scanner *scanner = &state->scanner;
     REEL_TRY(reel_perf_frames_bound(&state->frames, error));
-    state->last_line = 0;
+    state->chain.last.length = 0;
     reel_status status = reel_scanner_feed(scanner, error);
     if ((source->input->stalled || status != REEL_OK) && looks_whole(state))
         end_sample(source, state);
     REEL_TRY(status);
     uint64_t start = source->input->offset;
-    for (reel_string line; reel_batch_has_room(source, start) && reel_scan_line(scanner, &line);)
+    for (reel_string line; reel_batch_has_room(source, start) && reel_scan_line(scanner, &line);) {
         REEL_TRY(read_line(source, state, line, error));
+        if (state->header_line == scanner->number && reel_batch_has_room(source, start))
+            read_whole_chain(source, state);
+    }
     if (!reel_scanner_ended(scanner) || source->rows.count == REEL_BATCH_ROWS)
         return REEL_OK;
     end_sample(source, state);
@@ -358,6 +351,7 @@ static reel_status perf_retire(reel_source *source, reel_error *error) {
 static void perf_close(reel_source *source) {
     perf_state *state = source->state;
     reel_perf_frames_free(&state->frames);
+    reel_perf_chain_free(&state->chain);
     free(state->sample.frames.items);
 }
 

@@ -6,6 +6,7 @@
 
 /* perf pads these numbers, which tells them from others where no word marks them. */
 enum {
+    TID_WIDTH = 5,
     PERIOD_WIDTH = 10,
     ADDRESS_WIDTH = 16,
     MAX_HEAD_BYTES = 256 /* before the time or event: a command is short */
@@ -53,14 +54,11 @@ static bool parse_ids(reel_string word, reel_perf_header *header) {
     return true;
 }
 
-static bool parse_padded_period(reel_string *head, reel_perf_header *header) {
-    reel_string before = *head;
-    reel_string word = reel_take_last_word(&before);
-    size_t width = offset_in(*head, word) + word.length - reel_trim_end(before).length;
-    if (width < PERIOD_WIDTH || !parse_period(word, header))
-        return false;
-    *head = before;
-    return true;
+/* Of the last word, with the spaces before it. */
+static size_t last_column_width(reel_string text) {
+    size_t end = reel_trim_end(text).length;
+    (void)reel_take_last_word(&text);
+    return end - reel_trim_end(text).length;
 }
 
 /* From the right, because the command may hold digits and spaces. */
@@ -123,8 +121,14 @@ static void parse_untimed(reel_string line, reel_perf_header *header) {
             (reel_is_digit(before.data[before.length - 1]) || reel_ends_with(before, "]")))
             break;
     }
-    (void)parse_padded_period(&head, header);
-    parse_head(head, header);
+    rest = head;
+    if (last_column_width(head) >= PERIOD_WIDTH && parse_period(reel_take_last_word(&rest), header))
+        head = rest;
+    if (header->fields || last_column_width(head) > TID_WIDTH ||
+        reel_consists_of(head, " 0123456789"))
+        parse_head(head, header);
+    else
+        header->command = reel_trim(head);
 }
 
 reel_perf_header reel_perf_parse_header(reel_string line) {
@@ -220,8 +224,13 @@ static bool is_sure_header(reel_string line) {
     reel_perf_header header = reel_perf_parse_header(line);
     reel_string frame = reel_perf_trailing_frame(header.rest);
     if (header.fields & REEL_PERF_TIME)
-        return header.fields & REEL_PERF_EVENT || frame.length;
-    return frame.length && (header.fields || reel_ends_with(frame, ")"));
+        return frame.length || (header.fields & REEL_PERF_EVENT &&
+                                header.fields & ~(unsigned)(REEL_PERF_TIME | REEL_PERF_EVENT));
+    /* Any table has wide columns of digits, so a symbol must follow, and there must be more. */
+    (void)reel_take_word(&frame);
+    frame = reel_trim(frame);
+    return frame.length > 2 && !reel_is_digit(*frame.data) &&
+           (reel_ends_with(frame, ")") || reel_is_space(*line.data));
 }
 
 static bool is_sure_frame(reel_string line) {
