@@ -43,7 +43,7 @@ target_include_directories(reel_internal INTERFACE . ${PROJECT_BINARY_DIR}/gener
 target_compile_options(reel_internal INTERFACE -fno-semantic-interposition)
 target_link_libraries(reel_internal INTERFACE reel_options)
 
-set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS} -pthread)
 if(STACKREEL_ZLIB)
   find_package(ZLIB REQUIRED)
   target_compile_definitions(reel_internal INTERFACE REEL_WITH_ZLIB)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "terminal.h"
 
@@ -64,6 +65,12 @@ static int set_reader_options(cli_arguments *arguments) {
         return usage_error(arguments->command, "--interval: %s", error.message);
     if (interval && !reader->interval_ns)
         return usage_error(arguments->command, "--interval must be more than 0");
+    const char *jobs = flag_value(arguments, GROUP_INPUT, "jobs");
+    char *end = NULL;
+    long threads = jobs ? strtol(jobs, &end, 10) : sysconf(_SC_NPROCESSORS_ONLN);
+    if (jobs && (*end || threads < 1))
+        return usage_error(arguments->command, "--jobs: '%s' is not a number of threads", jobs);
+    reader->threads = threads > 1 ? (uint64_t)threads : 1;
     const char *memory = flag_value(arguments, GROUP_INPUT, "max-memory");
     if (memory && !parse_size(memory, &reader->max_memory))
         return usage_error(arguments->command,

@@ -51,6 +51,7 @@ static const reel_option input_options[] = {
     {"salvage", NULL, "keep what checks out of a damaged input, and exit 3"},
     {"max-memory", "SIZE",
      "refuse work that needs more than this, such as 512M; the default is 2G"},
+    {"jobs", "N", "use at most this many threads; the result is the same"},
     {0}};
 
 static const cli_command commands[] = {

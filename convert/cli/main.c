@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "heap.h"
 #include "help.h"
 #include "terminal.h"
 
@@ -50,6 +51,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    prepare_heap();
     int status = dispatch(argc, argv);
     if (fflush(stdout) != 0 && errno != EPIPE && status == EXIT_DONE)
         return print_error("standard output: cannot write: %s", strerror(errno));

@@ -24,6 +24,7 @@ void reel_tables_free(reel_tables *tables) {
     REEL_SET_FREE(tables->functions);
     REEL_SET_FREE(tables->frames);
     REEL_SET_FREE(tables->stacks);
+    free(tables->links.items);
     REEL_SET_FREE(tables->threads);
     REEL_SET_FREE(tables->labels);
     *tables = (reel_tables){0};
@@ -31,7 +32,8 @@ void reel_tables_free(reel_tables *tables) {
 
 reel_status reel_tables_reset(reel_tables *tables, reel_error *error) {
     reel_tables_free(tables);
-    if (!REEL_PUSH(tables->strings, (reel_string){"", 0}) || !REEL_EXTEND(tables->stacks, 1))
+    if (!REEL_PUSH(tables->strings, (reel_string){"", 0}) || !REEL_EXTEND(tables->stacks, 1) ||
+        !REEL_EXTEND(tables->links, 1))
         return reel_fail_memory(error);
     (void)reel_add_function(tables, &(reel_function){0});
     (void)reel_add_frame(tables, &(reel_frame){0});
@@ -42,8 +44,8 @@ reel_status reel_tables_reset(reel_tables *tables, reel_error *error) {
 
 void reel_tables_reset_stacks(reel_tables *tables) {
     reel_index_clear(&tables->stacks.index);
-    tables->stacks.count = 1;
-    tables->stacks.items[0].first_child = 0;
+    tables->stacks.count = tables->links.count = 1;
+    tables->links.items[0] = (reel_links){0};
 }
 
 uint32_t reel_tables_fail(reel_tables *tables, reel_tables_failure failure) {
@@ -77,7 +79,7 @@ size_t reel_tables_bytes(const reel_tables *tables) {
     return tables->text_bytes + REEL_SET_BYTES(tables->strings) +
            REEL_SET_BYTES(tables->functions) + REEL_SET_BYTES(tables->frames) +
            REEL_SET_BYTES(tables->stacks) + REEL_SET_BYTES(tables->threads) +
-           REEL_SET_BYTES(tables->labels);
+           REEL_SET_BYTES(tables->labels) + tables->links.count * sizeof(reel_links);
 }
 
 static char *text_room(reel_tables *tables, size_t length) {
@@ -128,7 +130,23 @@ uint32_t reel_add_string(reel_tables *tables, reel_string text) {
     return id;
 }
 
-uint32_t reel_add_later_child(reel_tables *tables, uint32_t parent, uint32_t frame) {
+static uint32_t push_linkable(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    if (!REEL_RESERVE(tables->links, tables->links.count + 1))
+        return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+    uint32_t id = reel_push_stack(tables, parent, frame);
+    if (id)
+        tables->links.items[tables->links.count++] = (reel_links){0};
+    return id;
+}
+
+uint32_t reel_add_unlinked_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    if (!tables->links.items[parent].stacks[1]) {
+        uint32_t id = push_linkable(tables, parent, frame);
+        reel_links *links = &tables->links.items[parent];
+        size_t place = links->stacks[0] != 0;
+        links->frames[place] = frame;
+        return links->stacks[place] = id;
+    }
     reel_index *index = &tables->stacks.index;
     if (!reel_index_prepare(index))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
@@ -139,7 +157,7 @@ uint32_t reel_add_later_child(reel_tables *tables, uint32_t parent, uint32_t fra
         if (slot->hash == hash && known->parent == parent && known->frame == frame)
             return slot->id_plus_one - 1;
     }
-    uint32_t id = reel_push_stack(tables, parent, frame);
+    uint32_t id = push_linkable(tables, parent, frame);
     if (id)
         reel_index_fill(index, slot, hash, id);
     return id;

@@ -14,9 +14,12 @@
 
 typedef struct {
     reel_stack stack;
-    /* Most nodes have one child, which then never enters the hash index. */
-    uint32_t first_child;
 } reel_node;
+
+/* A stack's first two children. Most have no more, and so never enter the hash index. */
+typedef struct {
+    uint32_t frames[2], stacks[2];
+} reel_links;
 
 typedef enum {
     REEL_TABLES_FINE,
@@ -32,6 +35,7 @@ struct reel_tables {
     REEL_SET(reel_function) functions;
     REEL_SET(reel_frame) frames;
     REEL_SET(reel_node) stacks;
+    REEL_ARRAY(reel_links) links; /* by stack id; kept by reel_add_stack alone */
     REEL_SET(reel_thread) threads;
     REEL_SET(reel_label) labels;
     struct reel_text_block *text;
@@ -66,22 +70,19 @@ static inline uint32_t reel_push_stack(reel_tables *tables, uint32_t parent, uin
         return reel_tables_fail(tables, REEL_TABLES_TOO_DEEP);
     if (REEL_UNLIKELY(tables->stacks.count >= REEL_MAX_ENTRIES))
         return reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
-    if (REEL_UNLIKELY(!REEL_PUSH(tables->stacks, (reel_node){{parent, frame, depth}, 0})))
+    if (REEL_UNLIKELY(!REEL_PUSH(tables->stacks, (reel_node){{parent, frame, depth}})))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
     return (uint32_t)tables->stacks.count - 1;
 }
 
-uint32_t reel_add_later_child(reel_tables *tables, uint32_t parent, uint32_t frame);
+uint32_t reel_add_unlinked_stack(reel_tables *tables, uint32_t parent, uint32_t frame);
 
 static inline uint32_t reel_add_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
-    uint32_t child = tables->stacks.items[parent].first_child;
-    if (!child) {
-        child = reel_push_stack(tables, parent, frame);
-        tables->stacks.items[parent].first_child = child;
-    } else if (tables->stacks.items[child].stack.frame != frame) {
-        child = reel_add_later_child(tables, parent, frame);
-    }
-    return child;
+    /* No branch between the two, because which it is cannot be predicted. */
+    const reel_links *links = &tables->links.items[parent];
+    uint32_t child = (links->stacks[0] & -(uint32_t)(links->frames[0] == frame)) |
+                     (links->stacks[1] & -(uint32_t)(links->frames[1] == frame));
+    return child ? child : reel_add_unlinked_stack(tables, parent, frame);
 }
 
 /* Unchecked look-ups, for ids that a source has validated. */

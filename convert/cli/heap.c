@@ -1,0 +1,34 @@
+#define _DEFAULT_SOURCE /* sbrk and madvise */
+#include "heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+#include <malloc.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    HEAP_BYTES = 16 << 20,
+    MAPPED_FROM_BYTES = 2 << 20 /* larger arrays grow by remapping, and leave no holes behind */
+};
+
+/* A conversion takes milliseconds, a fifth of them in first touches of small pages. So the start
+ * of the heap is set aside at once, on huge pages. */
+void prepare_heap(void) {
+    if (!mallopt(M_TOP_PAD, HEAP_BYTES) || !mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES) ||
+        !mallopt(M_ARENA_MAX, 1))
+        return;
+    char *start = sbrk(0);
+    void *volatile first = malloc(1);
+    char *end = sbrk(0);
+    free(first);
+    start += -(uintptr_t)start % HUGE_PAGE_BYTES;
+    if (start < end)
+        (void)madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+}
+#else
+void prepare_heap(void) {}
+#endif
