@@ -12,6 +12,7 @@ endif()
 
 option(STACKREEL_ZLIB "Read gzip input and compress gzip output" ON)
 option(STACKREEL_EXPAT "Read flame graph SVGs" ON)
+option(STACKREEL_INSTALL "Make the manual page, completions and install rules" ${is_top_level})
 option(STACKREEL_TESTS "Build the tests, which need cmocka" OFF)
 option(STACKREEL_WERROR "Treat warnings as errors" OFF)
 
@@ -43,18 +44,22 @@ target_include_directories(reel_internal INTERFACE . ${PROJECT_BINARY_DIR}/gener
 target_compile_options(reel_internal INTERFACE -fno-semantic-interposition)
 target_link_libraries(reel_internal INTERFACE reel_options)
 
+# By path for this build, and by name for the installed package, which may move.
 set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS} -pthread)
+set(dependency_names zstd ${CMAKE_DL_LIBS} pthread)
 if(STACKREEL_ZLIB)
   find_package(ZLIB REQUIRED)
   target_compile_definitions(reel_internal INTERFACE REEL_WITH_ZLIB)
   target_include_directories(reel_internal INTERFACE ${ZLIB_INCLUDE_DIRS})
   list(APPEND dependencies ${ZLIB_LIBRARIES})
+  list(APPEND dependency_names z)
 endif()
 if(STACKREEL_EXPAT)
   find_package(EXPAT REQUIRED)
   target_compile_definitions(reel_internal INTERFACE REEL_WITH_EXPAT)
   target_include_directories(reel_internal INTERFACE ${EXPAT_INCLUDE_DIRS})
   list(APPEND dependencies ${EXPAT_LIBRARIES})
+  list(APPEND dependency_names expat)
 endif()
 
 set(objects)
@@ -67,13 +72,16 @@ foreach(part format writer reader convert)
 endforeach()
 include(convert/viewer/embed.cmake)
 
-add_library(stackreel_static STATIC ${objects})
-target_link_libraries(stackreel_static PUBLIC ${dependencies})
-set_target_properties(stackreel_static PROPERTIES OUTPUT_NAME stackreel)
+include(convert/packaging/libraries.cmake)
 
+# The program holds the whole library, and exports its interface to plug-ins.
 file(GLOB sources CONFIGURE_DEPENDS convert/cli/*.c)
-add_executable(stackreel ${sources})
-target_link_libraries(stackreel PRIVATE reel_options stackreel_static)
+add_executable(stackreel ${sources} ${objects})
+target_link_libraries(stackreel PRIVATE reel_options ${dependencies} ${export_to_plugins})
+
+if(STACKREEL_INSTALL)
+  include(convert/packaging/install.cmake)
+endif()
 
 if(STACKREEL_TESTS)
   enable_testing()

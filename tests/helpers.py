@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 DEMO = DATA / "demo.bin"
 PROGRAM = os.environ.get("STACKREEL", str(ROOT / "build" / "stackreel"))
+BUILD = Path(PROGRAM).parent
 
 
 def run(*arguments, status=0, stdin=None, **options):
@@ -30,6 +31,14 @@ def run(*arguments, status=0, stdin=None, **options):
     result.text = result.stdout.decode(errors="replace")
     assert result.returncode == status, result.errors
     return result
+
+
+def shell(script, directory):
+    """The output of a bash script, which fails the test at its first failing command."""
+    command = ["bash", "-e", "-o", "pipefail", "-c", script]
+    result = subprocess.run(command, cwd=directory, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-2000:]
+    return result.stdout
 
 
 def parse_collapsed(text):

@@ -1,6 +1,20 @@
 #include "commands.h"
 
+#include <stdio.h>
 #include <string.h>
+
+const char program_summary[] = "store, replay and convert sampling profiles";
+
+const reel_pair exit_statuses[] = {
+    {"0", "done"},
+    {"1", "failed"},
+    {"2", "wrong usage"},
+    {"3", "output was written, from an unfinished or salvaged input"},
+    {"4", "--fail-above was exceeded"},
+    {NULL, NULL}};
+
+const char *const group_titles[GROUP_COUNT] = {"Options", "Output settings", "Filters",
+                                               "Input options"};
 
 #define OWN(letter, name, argument, help)                                                          \
     { {name, argument, help}, letter, GROUP_OWN, NULL }
@@ -42,7 +56,7 @@ static const cli_flag replay_flags[] = {
     {{0}, 0, 0, NULL}};
 
 static const reel_option input_options[] = {
-    {"input-format", "FORMAT", "read this format, instead of detecting it"},
+    {"input-format", "INPUT-FORMAT", "read this format, instead of detecting it"},
     {"metric", "NAME", "report this metric, such as samples; info lists them"},
     {"event", "NAME", "read this perf event, instead of the first"},
     {"symbols", "FILE", "name bare addresses from nm output or a perf map"},
@@ -65,8 +79,7 @@ static const cli_command commands[] = {
      .flags = convert_flags,
      .lists_formats = true,
      .takes_filters = true,
-     .takes_input_flags = true,
-     .run = run_convert},
+     .takes_input_flags = true},
     {.name = "top",
      .usage = "INPUT... [-n N] [--sort self|total] [--by function|line|file] [--json] [FILTER...]",
      .summary = "List where the time went",
@@ -76,8 +89,7 @@ static const cli_command commands[] = {
      .flags = no_flags,
      .report = "top",
      .takes_filters = true,
-     .takes_input_flags = true,
-     .run = run_top},
+     .takes_input_flags = true},
     {.name = "diff",
      .usage = "BASE NEW [-f FORMAT] [-o OUT] [--fail-above POINTS] [FILTER...]",
      .summary = "Compare two profiles by function",
@@ -87,30 +99,26 @@ static const cli_command commands[] = {
      .lists_formats = true,
      .compares = true,
      .takes_filters = true,
-     .takes_input_flags = true,
-     .run = run_diff},
+     .takes_input_flags = true},
     {.name = "info",
      .usage = "INPUT [--json]",
      .summary = "Describe a profile: metadata, time span, threads and storage",
      .examples = "stackreel info profile.bin\n",
      .flags = no_flags,
      .report = "info",
-     .takes_input_flags = true,
-     .run = run_info},
+     .takes_input_flags = true},
     {.name = "verify",
      .usage = "INPUT...",
      .summary = "Read profiles to their end, and list any damage",
      .examples = "stackreel verify profile.bin archive.reel\n",
      .flags = no_flags,
-     .takes_input_flags = true,
-     .run = run_verify},
+     .takes_input_flags = true},
     {.name = "replay",
      .usage = "[OPTION...] INPUT",
      .summary = "Stand in for `python -m profiling.sampling replay`, with the same flags",
      .examples = "stackreel replay profile.bin --sort cumtime --limit 30\n"
                  "stackreel replay --flamegraph -o flame.html profile.bin\n",
-     .flags = replay_flags,
-     .run = run_replay}};
+     .flags = replay_flags}};
 
 const cli_command *command_at(size_t index) {
     return index < sizeof commands / sizeof *commands ? &commands[index] : NULL;
@@ -131,8 +139,10 @@ const reel_format *command_format_at(const cli_command *command, size_t index) {
 
 static void add_flag(flag_list *flags, cli_flag flag) {
     for (size_t i = 0; i < flags->count; i++)
-        if (strcmp(flags->items[i].option.name, flag.option.name) == 0)
+        if (strcmp(flags->items[i].option.name, flag.option.name) == 0) {
+            flags->items[i].format = NULL; /* it belongs to no one format */
             return;
+        }
     if (flags->count < MAX_FLAGS)
         flags->items[flags->count++] = flag;
 }
@@ -156,4 +166,26 @@ void list_flags(const cli_command *command, flag_list *flags) {
         add_options(flags, reel_filter_options(), GROUP_FILTER, NULL);
     if (command->takes_input_flags)
         add_options(flags, input_options, GROUP_INPUT, NULL);
+}
+
+flag_text describe_flag(const cli_flag *flag) {
+    const reel_option *option = &flag->option;
+    flag_text text;
+    (void)snprintf(text.term, sizeof text.term, "%s --%s%s%s",
+                   flag->letter ? (char[]){'-', flag->letter, ',', '\0'} : "   ", option->name,
+                   option->argument ? " " : "", option->argument ? option->argument : "");
+    (void)snprintf(text.help, sizeof text.help, "%s%s%s", flag->format ? flag->format : "",
+                   flag->format ? ": " : "", option->help);
+    return text;
+}
+
+flag_text describe_format(const reel_format *format) {
+    flag_text text = {"", ""};
+    size_t length = (size_t)snprintf(text.help, sizeof text.help, "%s", format->description);
+    for (const char *const *extension = format->extensions;
+         extension && *extension && length < sizeof text.help; extension++)
+        length += (size_t)snprintf(text.help + length, sizeof text.help - length, "%s%s%s",
+                                   extension == format->extensions ? " (" : ", ", *extension,
+                                   extension[1] ? "" : ")");
+    return text;
 }

@@ -25,7 +25,7 @@ typedef struct {
     reel_option option;
     char letter; /* of its short form, or 0 */
     flag_group group;
-    const char *format; /* the first format that reads it, for a setting */
+    const char *format; /* the one format that reads this setting, or NULL */
 } cli_flag;
 
 enum {
@@ -36,8 +36,6 @@ typedef struct {
     cli_flag items[MAX_FLAGS];
     size_t count;
 } flag_list;
-
-struct cli_arguments;
 
 typedef struct {
     const char *name;
@@ -50,19 +48,23 @@ typedef struct {
     bool compares;
     bool takes_filters;
     bool takes_input_flags;
-    int (*run)(struct cli_arguments *arguments);
 } cli_command;
+
+extern const char program_summary[];
+extern const reel_pair exit_statuses[];
+extern const char *const group_titles[GROUP_COUNT];
 
 /* NULL past the last. */
 const cli_command *command_at(size_t index);
 const reel_format *command_format_at(const cli_command *command, size_t index);
 void list_flags(const cli_command *command, flag_list *flags);
 
-int run_convert(struct cli_arguments *arguments);
-int run_top(struct cli_arguments *arguments);
-int run_diff(struct cli_arguments *arguments);
-int run_info(struct cli_arguments *arguments);
-int run_verify(struct cli_arguments *arguments);
-int run_replay(struct cli_arguments *arguments);
+typedef struct {
+    char term[128]; /* "-f, --format FORMAT", with spaces in place of a missing letter */
+    char help[256];
+} flag_text;
+
+flag_text describe_flag(const cli_flag *flag);
+flag_text describe_format(const reel_format *format);
 
 #endif

@@ -8,19 +8,6 @@ enum {
     PAGE_COLUMNS = 100
 };
 
-const char program_summary[] = "store, replay and convert sampling profiles";
-
-const reel_pair exit_statuses[] = {
-    {"0", "done"},
-    {"1", "failed"},
-    {"2", "wrong usage"},
-    {"3", "output was written, from an unfinished or salvaged input"},
-    {"4", "--fail-above was exceeded"},
-    {NULL, NULL}};
-
-const char *const group_titles[GROUP_COUNT] = {"Options", "Output settings", "Filters",
-                                               "Input options"};
-
 static void print_entry(const char *term, const char *text) {
     int column = printf("  %s", term);
     if (column >= TERM_COLUMNS - 1)
@@ -46,16 +33,8 @@ static void print_examples(const char *lines, bool first_only) {
 static void print_formats(const cli_command *command) {
     const reel_format *format = NULL;
     printf("\nOutput formats:\n");
-    for (size_t i = 0; (format = command_format_at(command, i)); i++) {
-        char text[256];
-        size_t length = (size_t)snprintf(text, sizeof text, "%.200s", format->description);
-        for (const char *const *extension = format->extensions;
-             extension && *extension && length < sizeof text; extension++)
-            length += (size_t)snprintf(text + length, sizeof text - length, "%s%s%s",
-                                       extension == format->extensions ? " (" : ", ", *extension,
-                                       extension[1] ? "" : ")");
-        print_entry(format->name, text);
-    }
+    for (size_t i = 0; (format = command_format_at(command, i)); i++)
+        print_entry(format->name, describe_format(format).help);
 }
 
 static void print_input_formats(void) {
@@ -83,18 +62,6 @@ void print_program_help(void) {
         printf("  %s  %s\n", status->key, status->value);
 }
 
-static void print_flag(const cli_flag *flag) {
-    char term[128];
-    char text[256];
-    (void)snprintf(term, sizeof term, "%c%c%c --%s%s%s", flag->letter ? '-' : ' ',
-                   flag->letter ? flag->letter : ' ', flag->letter ? ',' : ' ', flag->option.name,
-                   flag->option.argument ? " " : "",
-                   flag->option.argument ? flag->option.argument : "");
-    (void)snprintf(text, sizeof text, "%s%s%s", flag->format ? flag->format : "",
-                   flag->format ? ": " : "", flag->option.help);
-    print_entry(term, text);
-}
-
 void print_command_help(const cli_command *command) {
     flag_list flags;
     list_flags(command, &flags);
@@ -102,7 +69,8 @@ void print_command_help(const cli_command *command) {
     for (size_t i = 0; i < flags.count; i++) {
         if (i == 0 || flags.items[i].group != flags.items[i - 1].group)
             printf("\n%s:\n", group_titles[flags.items[i].group]);
-        print_flag(&flags.items[i]);
+        flag_text text = describe_flag(&flags.items[i]);
+        print_entry(text.term, text.help);
     }
     if (command->lists_formats)
         print_formats(command);

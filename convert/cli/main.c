@@ -5,7 +5,14 @@
 #include "arguments.h"
 #include "heap.h"
 #include "help.h"
+#include "run.h"
 #include "terminal.h"
+
+static const struct {
+    const char *name;
+    int (*run)(cli_arguments *arguments);
+} actions[] = {{"convert", run_convert}, {"top", run_top},       {"diff", run_diff},
+               {"info", run_info},       {"verify", run_verify}, {"replay", run_replay}};
 
 static const cli_command *find_command(const char *name) {
     const cli_command *command = NULL;
@@ -23,7 +30,9 @@ static int run_command(const cli_command *command, int argc, char **argv) {
         status = usage_error(command, "%s needs an input; '-' is standard input", command->name);
     } else if (status == EXIT_DONE) {
         install_signal_handlers(arguments.operands);
-        status = command->run(&arguments);
+        for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
+            if (strcmp(actions[i].name, command->name) == 0)
+                status = actions[i].run(&arguments);
     }
     free_arguments(&arguments);
     return status;

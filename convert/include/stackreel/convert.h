@@ -85,6 +85,11 @@ typedef struct {
     const reel_format *const *formats; /* NULL-terminated */
 } reel_plugin;
 
+#if defined(__GNUC__)
+__attribute__((visibility("default")))
+#endif
+extern const reel_plugin stackreel_plugin;
+
 /* ---- Jobs: all that the command does. ---- */
 
 /* The filters, in static memory. spec/filters.md defines them. */

@@ -1,0 +1,48 @@
+# Shell functions that tests/run and .ci/run share, on top of convert/packaging/setup.sh.
+
+test_packages=(libcmocka-dev python3-pytest zstd)
+
+consumer_packages=(abigail-tools chromium dpkg-dev file fish fonts-dejavu-core git
+    libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
+
+# conda_environment DIRECTORY PACKAGE...: made again when the list changes.
+conda_environment() {
+    local directory=$1 installer
+    shift
+    [[ $(cat "$directory/.packages" 2>/dev/null) != "$*" ]] || return 0
+    if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
+        echo "CPython 3.15 and other consumers come from conda-forge: install micromamba first" >&2
+        return 1
+    fi
+    echo "Installing $* in $directory" >&2
+    rm -rf "$directory"
+    "$installer" create --yes --quiet --prefix "$directory" --channel conda-forge "$@" >/dev/null
+    echo "$*" >"$directory/.packages"
+}
+
+# The programs that our outputs are for, and the linters that Debian lacks. Puts them on the PATH.
+install_consumers() {
+    local cache=$root/.cache
+    # Ubuntu has these two under other names.
+    if grep -qs '^ID=ubuntu' /etc/os-release; then
+        consumer_packages=("${consumer_packages[@]/linux-perf/linux-tools-generic}")
+        consumer_packages=("${consumer_packages[@]/chromium/chromium-browser}")
+    fi
+    install_packages "${consumer_packages[@]}"
+    conda_environment "$cache/cpython" python=3.15
+    conda_environment "$cache/tools" python=3.11 nodejs=24 go-nocgo duckdb-cli py-spy austin \
+        snakeviz gprof2dot ruff mypy
+    PATH=$cache/tools/bin:$cache/cpython/bin:$root/tests/node_modules/.bin:$PATH
+    [[ $root/tests/node_modules -nt $root/tests/package-lock.json ]] ||
+        npm --prefix "$root/tests" ci --silent --no-audit --no-fund
+}
+
+run_pytest() {
+    PYTHONDONTWRITEBYTECODE=1 "$(type -P pytest-3 || type -P pytest)" --quiet "$@"
+}
+
+# run_tests BUILD_DIRECTORY [PYTEST_OPTION...]
+run_tests() {
+    (cd "$1" && ctest --output-on-failure --parallel 2)
+    STACKREEL=$1/stackreel run_pytest "$root/tests/cli" "${@:2}"
+}
