@@ -4,7 +4,9 @@
 #include "reader/text/words.h"
 
 enum {
-    MAX_ROOT_BYTES = 1 << 14 /* of the roots that name one thread; any more are frames */
+    /* Of the roots that name one thread. Any more are frames. */
+    MAX_ROOTS = 16,
+    MAX_ROOT_BYTES = 1 << 14
 };
 
 /* ---- Threads ---- */
@@ -76,11 +78,19 @@ static bool is_plain_number(reel_string digits) {
     return reel_consists_of(digits, "0123456789") && (digits.length == 1 || *digits.data != '0');
 }
 
+static bool has_room_for_root(reel_string roots) {
+    if (roots.length > MAX_ROOT_BYTES)
+        return false;
+    for (size_t count = 1; count < MAX_ROOTS; count++)
+        (void)reel_take_until(&roots, ';');
+    return !roots.length;
+}
+
 static bool step_into_thread(reel_collapsed_names *names, reel_tables *tables, uint32_t *thread,
                              reel_string text) {
     thread_root root = {tables->threads.items[*thread], {"", 0}};
     reel_string before = tables->strings.items[root.thread.spelling];
-    if (root.thread.flags & REEL_THREAD_HAS_TID || before.length > MAX_ROOT_BYTES ||
+    if (root.thread.flags & REEL_THREAD_HAS_TID || !has_room_for_root(before) ||
         !parse_root(text, &root))
         return false;
     root.thread.name = reel_add_string(tables, root.name);
@@ -200,7 +210,8 @@ static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, ui
     reel_string symbol;
     uint32_t offset = 0;
     if (parse_address(parsed.site.name, &parsed.site.address) &&
-        reel_resolve_address(&names->symbols, parsed.site.address, &symbol, &offset)) {
+        reel_resolve_address(&names->symbols, reel_text(""), parsed.site.address, &symbol,
+                             &offset)) {
         reel_tidy_symbol(&names->scratch, symbol, reel_text(""));
         if (names->scratch.failed)
             return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);

@@ -120,7 +120,7 @@ static reel_status settle(reel_source *source, collapsed_state *state, reel_erro
 
 static reel_status look_ahead(reel_input *input, reel_error *error) {
     if (!input->is_stream)
-        return reel_input_fill(input, LOOK_AHEAD_BYTES, error);
+        return reel_input_look_ahead(input, LOOK_AHEAD_BYTES, error);
     for (int reads = 0; reads < LOOK_AHEAD_PIPE_READS && !input->stalled; reads++)
         REEL_TRY(reel_input_more(input, error));
     return REEL_OK;

@@ -46,7 +46,7 @@ static const struct {
      "a heap profile in pprof's old text form; `go tool pprof -proto` makes it readable"},
     {BYTES("# callgrind format"), NULL,
      "a Callgrind file, which holds calls and no stacks; record with `perf record -g` instead"},
-    {BYTES("# "), "# Overhead", "the text of `perf report`; run `perf script` instead"},
+    {BYTES("# "), "Shared Object", "the text of `perf report`; run `perf script` instead"},
     {BYTES("<!DOCTYPE html"), NULL, "an HTML page" MADE_FROM_CAPTURE},
     {BYTES("<!doctype html"), NULL, "an HTML page" MADE_FROM_CAPTURE},
     {BYTES("<html"), NULL, "an HTML page" MADE_FROM_CAPTURE},

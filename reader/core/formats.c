@@ -32,7 +32,7 @@ static reel_status find_by_name(reel_source *source, const char *name, reel_erro
 }
 
 static reel_string first_bytes(const reel_input *input, size_t most) {
-    return reel_slice(reel_input_text(input), 0, input->length < most ? input->length : most);
+    return reel_first_bytes(reel_input_text(input), most);
 }
 
 /* Sets source->kind to the format that best fits the first `length` bytes, and gives its score. */
@@ -45,13 +45,17 @@ static int choose(reel_source *source, size_t length) {
             lines.length--;
     int best = 0;
     source->kind = NULL;
-    for (size_t i = 0; i < REEL_COUNT(formats); i++) {
+    for (size_t i = 0; i < REEL_COUNT(formats) && start.length; i++) {
         bool is_text = formats[i].has_lines && !memchr(start.data, 0, start.length);
         int score = formats[i].kind->sniff(is_text ? lines : start);
         if (score > best) {
             best = score;
             source->kind = formats[i].kind;
         }
+    }
+    if (best < SURE && reel_describe_foreign(start)) {
+        source->kind = NULL;
+        return 0;
     }
     return best;
 }
@@ -68,11 +72,12 @@ static bool has_enough_lines(reel_string text) {
 /* A pipe is judged by what it has sent, so that live data gets through. */
 static reel_status look(reel_source *source, size_t length, reel_error *error) {
     reel_input *input = source->input;
+    if (!input->is_stream)
+        REEL_TRY(reel_input_look_ahead(input, length, error));
     size_t judged = 0;
     int score = 0;
-    while (input->length < length && !input->ended) {
-        if (input->is_stream && input->length > judged &&
-            (input->stalled || input->length > judged + judged / 8)) {
+    while (input->is_stream && input->length < length && !input->ended) {
+        if (input->length > judged && (input->stalled || input->length > judged + judged / 8)) {
             score = choose(source, length);
             judged = input->length;
         }
@@ -102,6 +107,8 @@ static reel_status judge_unknown(reel_source *source, reel_error *error) {
         source->kind = &reel_collapsed_source;
         return REEL_OK;
     }
+    if (input->damage.code != REEL_OK)
+        return reel_fail(error, input->damage.code, "%s", input->damage.message);
     if (!input->length)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "the file is empty; a recorder that is killed early leaves such a file");
@@ -112,9 +119,9 @@ static reel_status judge_unknown(reel_source *source, reel_error *error) {
                      "not a profile in a format that stackreel reads; --help lists them");
 }
 
-reel_status reel_detect_format(reel_source *source, reel_error *error) {
+static reel_status find_kind(reel_source *source, reel_error *error) {
     REEL_TRY(reel_input_decompress(&source->input, error));
-    REEL_TRY(reel_input_to_utf8(&source->input, error));
+    REEL_TRY(reel_input_normalise_text(&source->input, error));
     if (source->options->format)
         return find_by_name(source, source->options->format, error);
     const reel_input *input = source->input;
@@ -126,4 +133,14 @@ reel_status reel_detect_format(reel_source *source, reel_error *error) {
             has_enough_lines(first_bytes(input, length)))
             return judge_unknown(source, error);
     }
+}
+
+reel_status reel_detect_format(reel_source *source, reel_error *error) {
+    REEL_TRY(find_kind(source, error));
+    const reel_source_kind *kind = source->kind;
+    if (source->options->event && kind != &reel_perf_source)
+        reel_source_warn(source, "--event has no effect on %s input", kind->about.key);
+    if (source->options->symbols && (kind == &reel_archive_source || kind == &reel_tachyon_source))
+        reel_source_warn(source, "--symbols has no effect on %s input", kind->about.key);
+    return REEL_OK;
 }

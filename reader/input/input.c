@@ -132,12 +132,21 @@ static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *er
     return REEL_OK;
 }
 
+static reel_status decode_step(reel_input *input, reel_buffer *out, reel_error *error) {
+    reel_status status = input->damage.code;
+    if (status == REEL_OK)
+        status = input->decoder->decode(input, out, &input->damage);
+    if (status != REEL_OK && error)
+        *error = input->damage;
+    return status;
+}
+
 /* It recurses through reel_input_more once for each decoder, and those are few. */
 // NOLINTBEGIN(misc-no-recursion)
 static reel_status decode_more(reel_input *input, reel_buffer *out, reel_error *error) {
     for (size_t length = out->length; out->length == length && !input->ended && !input->stalled;) {
         uint64_t consumed = input->inner->offset;
-        REEL_TRY(input->decoder->decode(input, out, error));
+        REEL_TRY(decode_step(input, out, error));
         if (out->length == length && input->inner->offset == consumed) {
             REEL_TRY(reel_input_more(input->inner, error));
             input->stalled = input->inner->stalled;
@@ -167,6 +176,11 @@ reel_status reel_input_fill(reel_input *input, size_t wanted, reel_error *error)
     while (input->length < wanted && !input->ended)
         REEL_TRY(reel_input_more(input, error));
     return REEL_OK;
+}
+
+reel_status reel_input_look_ahead(reel_input *input, size_t wanted, reel_error *error) {
+    reel_status status = reel_input_fill(input, wanted, error);
+    return status == REEL_ERROR_DAMAGED && input->length ? REEL_OK : status;
 }
 
 static reel_status spool_rest(reel_input *input, reel_sink *spool, uint64_t max_decoded,

@@ -33,6 +33,8 @@ struct reel_input {
     const reel_decoder *decoder;
     void *state;
 
+    reel_error damage; /* once the decoder has found some, it is not asked again */
+
     int fd;
     reel_buffer buffer;
     void *mapping; /* owned */
@@ -54,11 +56,13 @@ void reel_input_close(reel_input *input);
 reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, void *state,
                               reel_error *error);
 
-/* These three may move the window's bytes. */
+/* These four may move the window's bytes. */
 /* Lengthens the window, unless the input ends or a pipe stays silent for a tenth of a second. */
 reel_status reel_input_more(reel_input *input, reel_error *error);
 /* Waits until the window has `wanted` bytes or the input ends. */
 reel_status reel_input_fill(reel_input *input, size_t wanted, reel_error *error);
+/* The same, but damage only ends the wait. It is reported when the reading gets there. */
+reel_status reel_input_look_ahead(reel_input *input, size_t wanted, reel_error *error);
 /* Puts all the rest in the window, through a temporary file if it is not mapped. A decoded input
  * that passes `max_decoded` bytes is refused, as a decompression bomb. */
 reel_status reel_input_whole(reel_input *input, uint64_t max_decoded, reel_error *error);

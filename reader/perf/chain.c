@@ -109,7 +109,7 @@ bool reel_perf_read_chain(reel_perf_chain *chain, reel_perf_frames *frames, reel
                           reel_string window, uint32_t command, reel_perf_chain_result *result) {
     if (!reel_starts_with(window, "\t"))
         return false;
-    window.length = window.length < MAX_CHAIN_BYTES ? window.length : MAX_CHAIN_BYTES;
+    window = reel_first_bytes(window, MAX_CHAIN_BYTES);
     reel_string text = reel_slice(window, 0, chain_length(window));
     reel_string rest = reel_after(window, text.length);
     if (!text.length || !(reel_strip_start(&rest, "\n") || reel_strip_start(&rest, "\r\n")) ||

@@ -30,7 +30,7 @@ static void describe(reel_metadata *metadata, const reel_perf_header *header, co
 
 static void leave_out(reel_perf_events *events, reel_metadata *metadata, reel_string event) {
     events->other_samples++;
-    event.length = (size_t)reel_quoted_length(event);
+    event = reel_first_bytes(event, 100);
     for (size_t i = 0; i < events->other_count; i++)
         if (reel_equals(event, events->others[i]))
             return;

@@ -30,8 +30,8 @@ void reel_perf_frames_free(reel_perf_frames *frames) {
 
 /* Adds one function of a line, and narrows known->commands if its name depends on the command. */
 static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
-                          const reel_perf_frame *parsed, reel_perf_known_line *known,
-                          uint32_t command) {
+                          const reel_perf_frame *parsed, uint32_t module,
+                          reel_perf_known_line *known, uint32_t command) {
     bool follows_arrow = known->count > 0;
     reel_tidy_symbol(&frames->name, parsed->symbol, parsed->module);
     size_t length = frames->name.length;
@@ -46,8 +46,7 @@ static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
         name = reel_after(name, command == REEL_PERF_IN_JAVA);
         spelling = reel_after(spelling, command == REEL_PERF_IN_JAVA);
     }
-    reel_function function = {.name = reel_add_string(tables, name)};
-    function.module = reel_add_string(tables, parsed->module);
+    reel_function function = {.name = reel_add_string(tables, name), .module = module};
     if (reel_compare(name, parsed->symbol) != 0)
         function.symbol = reel_add_string(tables, parsed->symbol);
     reel_frame frame = {.address = parsed->address,
@@ -67,8 +66,9 @@ static reel_perf_known_line parse_line(reel_perf_frames *frames, reel_tables *ta
     if (!reel_perf_parse_frame(line, &parsed))
         return known;
     if (reel_equals(parsed.symbol, REEL_UNKNOWN_SYMBOL))
-        (void)reel_resolve_address(&frames->symbols, parsed.address, &parsed.symbol,
+        (void)reel_resolve_address(&frames->symbols, parsed.module, parsed.address, &parsed.symbol,
                                    &parsed.offset);
+    uint32_t module = reel_add_string(tables, parsed.module);
     for (reel_string rest = parsed.symbol; rest.length; known.count++) {
         if (known.count < MAX_INLININGS) {
             parsed.symbol = reel_take_inlining(&rest);
@@ -76,7 +76,7 @@ static reel_perf_known_line parse_line(reel_perf_frames *frames, reel_tables *ta
             parsed.symbol = rest;
             rest.length = 0;
         }
-        if (!REEL_PUSH(frames->ids, add_frame(frames, tables, &parsed, &known, command))) {
+        if (!REEL_PUSH(frames->ids, add_frame(frames, tables, &parsed, module, &known, command))) {
             (void)reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
             break;
         }

@@ -8,6 +8,10 @@
 
 #define EXPECTED "a sample or a frame of perf script"
 
+enum {
+    LAYOUT_BYTES = 1 << 18
+};
+
 typedef enum {
     BETWEEN_SAMPLES,
     IN_SAMPLE,
@@ -33,8 +37,9 @@ typedef struct {
     reel_perf_events events;
     perf_phase phase;
     perf_sample sample;
-    unsigned required; /* the REEL_PERF_* field by which a header is known */
-    bool is_headless;  /* -F left only the frames */
+    unsigned required;    /* the REEL_PERF_* fields by which a header is known */
+    bool is_headless;     /* -F left only the frames */
+    bool in_command_line; /* which --header prints, and which may span lines */
     bool saw_chain, saw_text;
     uint64_t header_line; /* the number of the last one */
     uint64_t samples;
@@ -136,6 +141,7 @@ static bool read_header(reel_source *source, perf_state *state, const reel_perf_
         return false;
     end_sample(source, state);
     state->header_line = state->scanner.number;
+    state->in_command_line = false;
     begin_sample(source, state, header, reel_is_space(*line.data));
     return true;
 }
@@ -185,9 +191,13 @@ static bool read_place(reel_source *source, perf_state *state, reel_string line)
     return true;
 }
 
-static void read_comment(reel_source *source, const perf_state *state, reel_string line) {
+static void read_comment(reel_source *source, perf_state *state, reel_string line) {
     reel_string key;
     reel_string value;
+    if (reel_starts_with(line, "# cmdline"))
+        state->in_command_line = true;
+    else if (reel_starts_with(line, "# ====") || reel_starts_with(line, "# event"))
+        state->in_command_line = false;
     if (!state->events.chosen && reel_parse_property(line, &key, &value))
         reel_keep_property(&source->metadata, key, value);
 }
@@ -198,7 +208,10 @@ static bool read_text(reel_source *source, perf_state *state, reel_string line) 
     if (*line.data == '\t' && read_frame(source, state, line))
         return true;
     reel_perf_header header = reel_perf_parse_header(line);
-    if (header.fields & REEL_PERF_TIME)
+    if (state->in_command_line && *line.data != '#' &&
+        ~header.fields & (REEL_PERF_TID | REEL_PERF_EVENT))
+        return true;
+    if (header.fields & REEL_PERF_TIME && !state->in_command_line)
         return read_header(source, state, &header, line);
     if (*line.data == '#') {
         read_comment(source, state, line);
@@ -230,24 +243,43 @@ static reel_status read_line(reel_source *source, perf_state *state, reel_string
     return reel_skip_line(&state->scanner, source, EXPECTED, error);
 }
 
-/* Finds the field that marks a header, from the lines that the window starts with. */
-static void settle_layout(perf_state *state, reel_string start) {
-    unsigned fields = 0;
-    bool has_header = false;
-    for (size_t seen = 0; start.length && seen < 4096 && !(fields & REEL_PERF_TIME); seen++) {
+/* Waits until the window shows samples, or all that it ever will. */
+static reel_status look_ahead(reel_input *input, reel_string *start, bool *is_perf,
+                              reel_error *error) {
+    for (size_t judged = 0;; judged = start->length) {
+        *start = reel_first_bytes(reel_input_text(input), LAYOUT_BYTES);
+        *is_perf = start->length > judged && reel_perf_sniff(*start);
+        if (*is_perf || input->ended || start->length == LAYOUT_BYTES)
+            return REEL_OK;
+        REEL_TRY(reel_input_more(input, error));
+    }
+}
+
+/* Finds the fields that mark a header, from the lines that the window starts with. */
+static reel_status settle_layout(perf_state *state, reel_error *error) {
+    reel_string start;
+    bool is_perf = false;
+    REEL_TRY(look_ahead(state->scanner.input, &start, &is_perf, error));
+    const unsigned best = REEL_PERF_TIME | REEL_PERF_EVENT;
+    unsigned timed = 0;
+    unsigned untimed = 0;
+    state->is_headless = true;
+    while (start.length && timed != best) {
         reel_string line = reel_trim_end(reel_take_until(&start, '\n'));
         reel_perf_place place;
         if (!line.length || *line.data == '#' || *line.data == '\t' ||
             reel_perf_parse_place(line, &place))
             continue;
         reel_perf_header header = reel_perf_parse_header(line);
-        fields |= header.fields;
-        has_header = has_header || header.fields || header.command.length;
+        timed |= header.fields & REEL_PERF_TIME ? header.fields & best : 0;
+        untimed |= header.fields;
+        state->is_headless = state->is_headless && !header.fields && !header.command.length;
     }
-    state->is_headless = !has_header;
-    state->required = fields & REEL_PERF_TIME    ? REEL_PERF_TIME
-                      : fields & REEL_PERF_EVENT ? REEL_PERF_EVENT
-                                                 : fields & REEL_PERF_TID;
+    if (timed || !(is_perf || state->is_headless))
+        state->required = timed ? timed : best; /* without a time, any prose passes for a header */
+    else
+        state->required = untimed & (untimed & REEL_PERF_EVENT ? REEL_PERF_EVENT : REEL_PERF_TID);
+    return REEL_OK;
 }
 
 static reel_status finish(reel_source *source, perf_state *state, reel_error *error) {
@@ -266,20 +298,17 @@ static reel_status finish(reel_source *source, perf_state *state, reel_error *er
 static reel_status find_first_sample(reel_source *source, perf_state *state, reel_error *error) {
     reel_scanner *scanner = &state->scanner;
     bool is_settled = false;
+    state->required = REEL_PERF_TIME;
     while (!state->events.chosen && !reel_scanner_ended(scanner)) {
         REEL_TRY(reel_scanner_feed(scanner, error));
-        reel_string window = reel_input_text(source->input);
-        reel_string line;
-        if (!reel_scan_line(scanner, &line))
-            continue;
-        if (!is_settled && line.length && *line.data != '#') {
-            settle_layout(state,
-                          reel_slice(window, 0,
-                                     window.length < REEL_MAX_LINE_BYTES ? window.length
-                                                                         : REEL_MAX_LINE_BYTES));
+        reel_string next = reel_input_text(source->input);
+        if (!is_settled && next.length && !state->in_command_line && !strchr("#\r\n", *next.data)) {
+            REEL_TRY(settle_layout(state, error));
             is_settled = true;
         }
-        REEL_TRY(read_line(source, state, line, error));
+        reel_string line;
+        if (reel_scan_line(scanner, &line))
+            REEL_TRY(read_line(source, state, line, error));
     }
     return REEL_OK;
 }

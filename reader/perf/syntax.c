@@ -220,6 +220,11 @@ reel_string reel_perf_bare_event(reel_string event) {
     return reel_slice(event, 0, end - (event.data[end - 1] == ':'));
 }
 
+/* Such as "Add" and "faced", which are hexadecimal too. */
+static bool is_english(reel_string word) {
+    return word.length < 8 && reel_consists_of(word, "abcdefABCDEF");
+}
+
 static bool is_sure_header(reel_string line) {
     reel_perf_header header = reel_perf_parse_header(line);
     reel_string frame = reel_perf_trailing_frame(header.rest);
@@ -227,17 +232,17 @@ static bool is_sure_header(reel_string line) {
         return frame.length || (header.fields & REEL_PERF_EVENT &&
                                 header.fields & ~(unsigned)(REEL_PERF_TIME | REEL_PERF_EVENT));
     /* Any table has wide columns of digits, so a symbol must follow, and there must be more. */
-    (void)reel_take_word(&frame);
+    reel_string address = reel_take_word(&frame);
     frame = reel_trim(frame);
-    return frame.length > 2 && !reel_is_digit(*frame.data) &&
+    return !is_english(address) && frame.length > 2 && !reel_is_digit(*frame.data) &&
            (reel_ends_with(frame, ")") || reel_is_space(*line.data));
 }
 
 static bool is_sure_frame(reel_string line) {
     reel_perf_frame frame;
     reel_string rest = line;
-    (void)reel_take_word(&rest);
-    return line.length && reel_is_space(*line.data) && reel_perf_parse_frame(line, &frame) &&
+    return line.length && !is_english(reel_take_word(&rest)) && reel_is_space(*line.data) &&
+           reel_perf_parse_frame(line, &frame) &&
            ((frame.module.length && rest.length) ||
             (*line.data == '\t' && line.length - rest.length > ADDRESS_WIDTH));
 }

@@ -87,11 +87,12 @@ static reel_status read_function(location_reader *reader, reel_string message,
 static void name_address(location_reader *reader, const mapping_entry *mapping, reel_frame *frame,
                          reel_function *function) {
     reel_string symbol = reel_text(REEL_UNKNOWN_SYMBOL);
-    if (!reel_resolve_address(&reader->symbols, frame->address, &symbol, &frame->offset))
-        (void)reel_resolve_address(&reader->symbols,
+    reel_string module = reader->tables->strings.items[function->module];
+    if (!reel_resolve_address(&reader->symbols, module, frame->address, &symbol, &frame->offset))
+        (void)reel_resolve_address(&reader->symbols, module,
                                    frame->address - mapping->start + mapping->offset, &symbol,
                                    &frame->offset);
-    reel_tidy_symbol(&reader->text, symbol, reader->tables->strings.items[function->module]);
+    reel_tidy_symbol(&reader->text, symbol, module);
     function->name = add_text(reader);
     function->symbol = reel_add_string(reader->tables, symbol);
     if (function->symbol == function->name)

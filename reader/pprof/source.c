@@ -59,7 +59,7 @@ static reel_status read_values(const pprof_state *state, pprof_sample *sample,
 static uint8_t parse_state(reel_string text) {
     static const char *const words[] = PPROF_STATE_WORDS;
     unsigned state = 0;
-    for (size_t taken = 0; text.length && taken < REEL_COUNT(words); taken++) {
+    while (text.length) {
         reel_string word = reel_take_until(&text, ',');
         for (unsigned bit = 0; bit < REEL_COUNT(words); bit++)
             state |= reel_equals(word, words[bit]) ? 1U << bit : 0;
@@ -107,7 +107,8 @@ static reel_status read_label(const pprof_state *state, pprof_sample *sample, re
         return damaged(state, sample, REEL_PPROF_NO_STRING, error);
     label.number = label.text ? 0 : (int64_t)reel_number(&numbers, PPROF_LABEL_NUMBER);
     reel_string key = tables->strings.items[label.key];
-    reel_string text = tables->strings.items[label.text];
+    /* Numbers and states are short, and a label may name one long string many times. */
+    reel_string text = reel_first_bytes(tables->strings.items[label.text], 64);
     if (columns & REEL_COLUMN_STATES && reel_equals(key, PPROF_KEY_STATE)) {
         sample->state = parse_state(text);
     } else if (!(columns & REEL_COLUMN_THREADS) ||

@@ -27,10 +27,13 @@ static bool has_threads(const reel_drawing *drawing, const reel_tables *tables) 
     for (size_t i = drawing->has_root; i < drawing->order.count; i++) {
         const reel_box *box = &boxes[drawing->order.items[i]];
         reel_string name = tables->strings.items[box->name];
-        if (box->parent == root
-                ? reel_names_thread(name, reel_text(""))
-                : boxes[box->parent].parent == root &&
-                      reel_names_thread(tables->strings.items[boxes[box->parent].name], name))
+        if (box->parent == root && reel_names_thread(name, reel_text("")))
+            return true;
+        if (box->parent == root || boxes[box->parent].parent != root)
+            continue;
+        /* Austin's short "P123" counts only with a thread under it. */
+        reel_string above = tables->strings.items[boxes[box->parent].name];
+        if (above.length < 16 && reel_names_thread(above, name))
             return true;
     }
     return false;

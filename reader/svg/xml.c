@@ -53,8 +53,7 @@ static bool parse_count(reel_string text, reel_box *box) {
 
 /* "name (1,234 samples, 5.67%)". A differential graph adds "; +1.20%". */
 static bool parse_title(reel_string title, reel_box *box, reel_string *name, reel_string *unit) {
-    reel_string tail =
-        title.length > MAX_TAIL_BYTES ? reel_after(title, title.length - MAX_TAIL_BYTES) : title;
+    reel_string tail = reel_last_bytes(title, MAX_TAIL_BYTES);
     reel_string inside;
     if (!reel_split_parenthesis(tail, name, &inside) || !reel_ends_with(inside, "%") ||
         !parse_count(reel_take_until(&inside, ' '), box))

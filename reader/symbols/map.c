@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "reader/input/decompress.h"
+#include "reader/symbols/native.h"
 #include "reader/text/scanner.h"
 
 enum {
@@ -89,7 +90,7 @@ static int by_start(const void *symbols, uint32_t a, uint32_t b) {
 static reel_status read_map(reel_symbol_map *map, reel_scanner *scanner, const reel_source *source,
                             reel_error *error) {
     REEL_TRY(reel_input_decompress(&scanner->input, error));
-    REEL_TRY(reel_input_to_utf8(&scanner->input, error));
+    REEL_TRY(reel_input_normalise_text(&scanner->input, error));
     while (!reel_scanner_ended(scanner)) {
         REEL_TRY(reel_scanner_feed(scanner, error));
         for (reel_string line; reel_scan_line(scanner, &line);)
@@ -110,7 +111,7 @@ static reel_status read_map(reel_symbol_map *map, reel_scanner *scanner, const r
 
 reel_status reel_symbol_map_load(reel_symbol_map *map, const reel_source *source,
                                  reel_error *error) {
-    const char *path = source->options->symbols;
+    const char *path = map->path = source->options->symbols;
     if (!path || !source->statistics)
         return REEL_OK;
     reel_scanner scanner = {.input = reel_input_open(path, error)};
@@ -125,8 +126,19 @@ void reel_symbol_map_free(reel_symbol_map *map) {
     free(map->names.data);
 }
 
-bool reel_resolve_address(reel_symbol_map *map, uint64_t address, reel_string *name,
-                          uint32_t *offset) {
+/* Small addresses are offsets in a module, and nm's output does not say in which. It is not taken
+ * for that of a system library, unless the map's own name says so. */
+static bool may_describe(const reel_symbol_map *map, reel_string module, uint64_t address) {
+    reel_string library = reel_module_file(module);
+    if (address > UINT32_MAX || !reel_find(library, ".so") ||
+        !(reel_starts_with(module, "/lib") || reel_starts_with(module, "/usr/lib")))
+        return true;
+    reel_string own_name = reel_basename(reel_text(map->path));
+    return reel_compare(reel_take_until(&library, '.'), reel_take_until(&own_name, '.')) == 0;
+}
+
+bool reel_resolve_address(reel_symbol_map *map, reel_string module, uint64_t address,
+                          reel_string *name, uint32_t *offset) {
     size_t after = 0; /* the first symbol that starts past the address */
     for (size_t end = map->order.count; after < end;) {
         size_t middle = after + (end - after) / 2;
@@ -135,7 +147,7 @@ bool reel_resolve_address(reel_symbol_map *map, uint64_t address, reel_string *n
         else
             end = middle;
     }
-    if (!after)
+    if (!after || !may_describe(map, module, address))
         return false;
     const reel_symbol *symbol = &map->symbols.items[map->order.items[after - 1]];
     uint64_t distance = address - symbol->start;

@@ -15,6 +15,7 @@ typedef struct {
     REEL_ARRAY(reel_symbol) symbols;
     reel_ids order; /* by start */
     reel_buffer names;
+    const char *path;
     bool was_used;
 } reel_symbol_map;
 
@@ -23,9 +24,10 @@ reel_status reel_symbol_map_load(reel_symbol_map *map, const reel_source *source
                                  reel_error *error);
 void reel_symbol_map_free(reel_symbol_map *map);
 
-/* Finds the symbol that covers an address. The name lasts as long as the map. */
-bool reel_resolve_address(reel_symbol_map *map, uint64_t address, reel_string *name,
-                          uint32_t *offset);
+/* Finds the symbol that covers an address in a module, which may be empty. The name lasts as long
+ * as the map. */
+bool reel_resolve_address(reel_symbol_map *map, reel_string module, uint64_t address,
+                          reel_string *name, uint32_t *offset);
 
 /* Warns if a map was loaded and then named nothing. */
 void reel_report_unused_map(const reel_symbol_map *map, const reel_source *source);

@@ -3,9 +3,14 @@
 #include "reader/text/words.h"
 
 enum {
+    MAX_FILE_BYTES = 255,
     RUST_HASH_DIGITS = 16,
     MAX_ESCAPE_BYTES = 5 /* "$u7b$" */
 };
+
+reel_string reel_module_file(reel_string module) {
+    return reel_basename(reel_last_bytes(module, MAX_FILE_BYTES));
+}
 
 /* Removes the "::h0123456789abcdef" by which Rust's old mangling is known. */
 static bool strip_rust_hash(reel_string *symbol) {
@@ -81,7 +86,7 @@ void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module) 
     if (reel_equals(symbol, REEL_UNKNOWN_SYMBOL) && module.length &&
         !reel_equals(module, REEL_UNKNOWN_SYMBOL)) {
         reel_put_char(out, '[');
-        reel_put_string(out, reel_basename(module));
+        reel_put_string(out, reel_module_file(module));
         reel_put_char(out, ']');
         return;
     }
@@ -112,7 +117,7 @@ reel_string reel_take_inlining(reel_string *symbol) {
 }
 
 uint8_t reel_kind_of_code(reel_string module, uint64_t address) {
-    reel_string file = reel_basename(module);
+    reel_string file = reel_module_file(module);
     if ((reel_starts_with(file, "perf-") && reel_ends_with(file, ".map")) ||
         reel_starts_with(file, "jitted-") || reel_starts_with(module, "[JIT"))
         return REEL_KIND_JIT;

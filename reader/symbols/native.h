@@ -7,6 +7,9 @@
 /* perf's word for a symbol or module that it does not know. */
 #define REEL_UNKNOWN_SYMBOL "[unknown]"
 
+/* The last part of a module's path, up to the longest that a file's name can be. */
+reel_string reel_module_file(reel_string module);
+
 /* Replaces the contents of `out` with the symbol less its arguments and quotes, and with an old
  * Rust mangling made readable. An unknown symbol is named after its module, in brackets. */
 void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module);

@@ -8,6 +8,7 @@
 enum {
     REPLACEMENT = 0xfffd,
     MAX_POINT_BYTES = 4,
+    RETURN_SEARCH_BYTES = 1 << 16,
     UNMARKED_BYTES = 8 /* of ASCII in UTF-16, by which text with no mark is known */
 };
 
@@ -73,8 +74,32 @@ static bool is_utf16(const reel_input *input, bool big_endian) {
     return true;
 }
 
-reel_status reel_input_to_utf8(reel_input **input, reel_error *error) {
+static reel_status decode_returns(reel_input *input, reel_buffer *out, reel_error *error) {
+    (void)error;
+    reel_input *from = input->inner;
+    size_t length = 0;
+    for (; length < from->length && out->length < out->capacity; length++)
+        out->data[out->length++] = (char)(from->data[length] == '\r' ? '\n' : from->data[length]);
+    reel_input_consume(from, length);
+    input->ended = from->ended && !from->length;
+    return REEL_OK;
+}
+
+/* Whether the window is text whose lines end in a carriage return alone. */
+static bool has_bare_returns(const reel_input *input) {
+    bool found = false;
+    for (size_t at = 0; at < input->length && at < RETURN_SEARCH_BYTES; at++) {
+        uint8_t byte = input->data[at];
+        if (byte < ' ' && byte != '\t' && byte != '\r')
+            return false;
+        found = found || (byte == '\r' && at + 1 < input->length);
+    }
+    return found;
+}
+
+reel_status reel_input_normalise_text(reel_input **input, reel_error *error) {
     static const reel_decoder decoders[] = {{decode_little, free}, {decode_big, free}};
+    static const reel_decoder returns = {decode_returns, free};
     REEL_TRY(reel_input_fill(*input, 2, error));
     if (memchr((*input)->data, 0, (*input)->length < 2 ? (*input)->length : 2))
         REEL_TRY(reel_input_fill(*input, UNMARKED_BYTES, error));
@@ -85,5 +110,5 @@ reel_status reel_input_to_utf8(reel_input **input, reel_error *error) {
     REEL_TRY(reel_input_fill(*input, mark_length, error));
     if (reel_starts_with(reel_input_text(*input), REEL_BYTE_ORDER_MARK))
         reel_input_consume(*input, mark_length);
-    return REEL_OK;
+    return has_bare_returns(*input) ? reel_input_decode(input, &returns, NULL, error) : REEL_OK;
 }

@@ -1,4 +1,4 @@
-/* Text as editors and shells save it: with a byte order mark, or in UTF-16. */
+/* Text as editors and shells save it: with a byte order mark, in UTF-16, with CR for LF. */
 #ifndef REEL_ENCODING_H
 #define REEL_ENCODING_H
 
@@ -6,7 +6,8 @@
 
 #define REEL_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* Drops a byte order mark, and replaces a UTF-16 `*input` with its UTF-8 form. */
-reel_status reel_input_to_utf8(reel_input **input, reel_error *error);
+/* Drops a byte order mark, and where need be replaces `*input` with UTF-8 in lines that end in LF.
+ * Binary data is left alone. */
+reel_status reel_input_normalise_text(reel_input **input, reel_error *error);
 
 #endif

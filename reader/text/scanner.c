@@ -38,14 +38,15 @@ void reel_report_skipped(const reel_scanner *scanner, const reel_source *source,
                      scanner->first_skipped, expected);
 }
 
-reel_status reel_report_no_samples(const reel_scanner *scanner, const reel_source *source,
-                                   bool was_blank, const char *expected, reel_error *error) {
+reel_status reel_report_no_samples(const reel_scanner *scanner, reel_source *source, bool was_blank,
+                                   const char *expected, reel_error *error) {
     if (scanner->skipped)
         return reel_fail_line(error, REEL_ERROR_FORMAT, scanner->first_skipped,
                               "this is not %s, and no line holds a readable sample", expected);
     if (!was_blank)
         return reel_fail(error, REEL_ERROR_FORMAT, "no line holds a readable sample");
     reel_source_warn(source, "the input is empty, so the profile has no samples");
+    source->ended = true;
     return REEL_OK;
 }
 

@@ -19,9 +19,7 @@ typedef struct {
  */
 static inline bool reel_scan_line(reel_scanner *scanner, reel_string *line) {
     reel_input *input = scanner->input;
-    reel_string window = reel_input_text(input);
-    if (window.length > REEL_MAX_LINE_BYTES)
-        window.length = REEL_MAX_LINE_BYTES + 1;
+    reel_string window = reel_first_bytes(reel_input_text(input), REEL_MAX_LINE_BYTES + 1);
     size_t length = scanner->searched + reel_first_of(reel_after(window, scanner->searched), '\n');
     bool has_newline = length < window.length;
     if (REEL_UNLIKELY(!has_newline) && (!input->ended || !length || length > REEL_MAX_LINE_BYTES)) {
@@ -60,9 +58,10 @@ reel_status reel_skip_line(reel_scanner *scanner, const reel_source *source, con
 void reel_report_skipped(const reel_scanner *scanner, const reel_source *source,
                          const char *expected);
 
-/* For an input that ended with no sample: a warning if it was blank, and otherwise an error. */
-reel_status reel_report_no_samples(const reel_scanner *scanner, const reel_source *source,
-                                   bool was_blank, const char *expected, reel_error *error);
+/* For an input that ended with no sample: a warning and source->ended if it was blank,
+ * and otherwise an error. */
+reel_status reel_report_no_samples(const reel_scanner *scanner, reel_source *source, bool was_blank,
+                                   const char *expected, reel_error *error);
 
 /* The stack of a sample that has no frames. */
 uint32_t reel_add_no_stack(reel_tables *tables);

@@ -16,6 +16,15 @@ static inline reel_string reel_after(reel_string text, size_t from) {
     return reel_slice(text, from, text.length);
 }
 
+/* All of the text if it is shorter. */
+static inline reel_string reel_first_bytes(reel_string text, size_t most) {
+    return reel_slice(text, 0, text.length < most ? text.length : most);
+}
+
+static inline reel_string reel_last_bytes(reel_string text, size_t most) {
+    return reel_after(text, text.length < most ? 0 : text.length - most);
+}
+
 static inline reel_string reel_trim_end(reel_string text) {
     while (text.length && reel_is_space(text.data[text.length - 1]))
         text.length--;
@@ -64,10 +73,5 @@ int64_t reel_power_of_ten(uint32_t exponent);
 /* value / 10^decimals, for a value >= 0. What rounding gains or loses is carried to the next call
  * in `*remainder`, so that the sum stays right. */
 int64_t reel_round_carrying(int64_t *remainder, int64_t value, uint32_t decimals);
-
-/* For "%.*s": a length that keeps a message short. */
-static inline int reel_quoted_length(reel_string text) {
-    return text.length < 100 ? (int)text.length : 100;
-}
 
 #endif
