@@ -1,0 +1,116 @@
+"""Telling inputs apart, however they were saved."""
+
+import gzip
+import marshal
+
+import pytest
+
+from helpers import DEMO, collapsed, run
+
+TEXTS = {
+    "perf": "# hostname : box\nappé 7 1.5: 3 cycles:\n\t10 größe😀 (/a)\n\t20 main (/a)\n\n" * 2,
+    "collapsed": "# comment\nappé;main;größe😀 2\nappé;main;größe😀 4\n",
+    "svg": '<?xml version="1.0"?>\n<svg>\n'
+    + "".join(
+        f'<g><title>{name} (6 samples, {share}%)</title>\n<rect x="0" y="{y}" width="9"/></g>\n'
+        for y, (name, share) in enumerate(
+            [("all", "100"), ("appé", "100.00"), ("main", "100.00"), ("größe😀", "100.00")]
+        )
+    )
+    + "</svg>\n",
+}
+
+SAVINGS = {
+    "clean": str.encode,
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16-le": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-16-unmarked": lambda text: text.encode("utf-16-le"),
+    "blank-lines": lambda text: ("\n\n" + text.replace("\n", "\n\n")).encode(),
+    "trailing-spaces": lambda text: text.replace("\n", " \t\n").encode(),
+    "no-final-newline": lambda text: text.rstrip().encode(),
+    "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+}
+
+
+@pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
+@pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
+def test_however_the_text_was_saved(tmp_path, text, save):
+    (tmp_path / "input").write_bytes(save(text))
+    assert collapsed(tmp_path / "input", "--strict") == {"appé;main;größe😀": 6}
+    assert collapsed("-", "--strict", stdin=save(text)) == {"appé;main;größe😀": 6}
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (marshal.dumps({("a.py", 1, "f"): (1, 1, 0.1, 0.1, {})}), "pstats"),
+        (b"FLR\0\0\2\0\1" + bytes(60), "jfrconv"),
+        (b"MOJ\3\1austin\0", "mojo2austin"),
+        (b"\x7fELF\2\1\1" + bytes(60), "ELF"),
+        (b"PK\3\4" + bytes(60), "zip"),
+        (b"It was late; the clock struck 12\nand nobody came.\n", "not a profile"),
+        (b"2026-01-01 INFO finished with item 5\n" * 9, "not a profile"),
+        (b"1 2 3\n4 5 6\n", "not a profile"),
+        (b"width = 3\nheight = 4\n", "not a profile"),
+        (b"MemFree:           123456 kB\n" * 9, "not a profile"),
+        (b"  tool: Add a flag (at last)\n        Add more (soon)\n", "not a profile"),
+        (bytes(range(256)) * 9, "not a profile"),
+        (b'<svg><rect x="0" y="0" width="1"/></svg>', "no flame graph"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_files_are_named(content, words):
+    assert words in run("top", "-", stdin=content, status=1).errors
+
+
+@pytest.mark.parametrize(
+    ("output", "words"),
+    [
+        ("pstats", "pstats"),
+        ("flamegraph", "HTML"),
+        ("gecko", "gecko"),
+        ("speedscope", "speedscope"),
+        ("jsonl", "JSON lines"),
+        ("csv", "CSV"),
+    ],
+)
+def test_our_reports_are_named(output, words):
+    report = run("convert", DEMO, "-f", output).stdout
+    assert words in run("top", "-", stdin=report, status=1).errors
+
+
+def test_empty_inputs(tmp_path):
+    for name in ("a.bin", "a.reel", "a", "a.txt", "a.folded"):
+        (tmp_path / name).touch()
+    for name in ("a.bin", "a.reel", "a"):
+        assert "empty" in run("top", tmp_path / name, status=1).errors
+    for arguments in (["a.txt"], ["a.folded"], ["-"], ["a", "--input-format", "perf"]):
+        result = run("convert", "-f", "collapsed", *arguments, cwd=tmp_path)
+        assert result.text == ""
+        assert "empty" in result.errors
+
+
+@pytest.mark.parametrize("name", ["perf", "collapsed"])
+@pytest.mark.parametrize("text", [b"# only a comment\n", b"Note: some words\nand more\n"])
+def test_no_readable_sample_is_an_error(tmp_path, name, text):
+    (tmp_path / "a.txt").write_bytes(text)
+    refusal = run("top", tmp_path / "a.txt", "--input-format", name, status=1)
+    assert "no line holds a readable sample" in refusal.errors
+
+
+def test_a_cut_compressed_text_can_be_salvaged(tmp_path):
+    text = "".join(f"main;f{number} 1\n" for number in range(2000))
+    packed = gzip.compress(text.encode())
+    (tmp_path / "cut.gz").write_bytes(packed[: len(packed) // 2])
+    assert "cut short" in run("top", tmp_path / "cut.gz", status=1).errors
+    kept = run("convert", tmp_path / "cut.gz", "-f", "collapsed", "--salvage", status=3).text
+    assert kept.count("\n") > 500
+    assert text.startswith(kept)
+
+
+def test_options_for_other_formats_say_so():
+    assert "--event has no effect" in run("top", DEMO, "--event", "cycles").errors
+    assert "--symbols has no effect" in run("top", DEMO, "--symbols", "a.map").errors

@@ -1,0 +1,98 @@
+"""Rebuilding stacks from flame graph SVGs."""
+
+from decimal import Decimal
+
+import pytest
+
+from helpers import DEMO, collapsed, corpus, info, run, top
+
+# Name, row, start and count. The root is not called "all", but a function is.
+BOXES = [
+    ("all", 2, 1000, 500),
+    ("f", 1, 0, 2000),
+    ("everything", 0, 0, 3000),
+    ("&lt;g&gt; (a, 1%)", 1, 2000, 900),
+    ("f", 2, 0, 1000),
+]
+STACKS = {"f": 500, "f;f": 1000, "f;all": 500, "<g> (a, 1%)": 900, "[no stack]": 100}
+
+
+def draw(boxes=BOXES, *, down=False, exact=False, unit="samples", scale=1, extra=""):
+    parts = []
+    for name, row, start, count in boxes:
+        place = f'x="{10 + start * 0.39:.1f}" width="{count * 0.39:.1f}"'
+        if exact:
+            place = f'x="0%" width="0%" fg:x="{start}" fg:w="{count}"'
+        parts.append(
+            f"<g><title>{name} ({count * scale:,} {unit}, {count / 30:.2f}%{extra})</title>"
+            f'<rect y="{16 * (row if down else 9 - row)}" height="15" {place}/></g>\n'
+        )
+    return f'<svg><rect x="0" y="0" width="1200"/>\n{"".join(parts)}</svg>'.encode()
+
+
+@pytest.mark.parametrize("down", [False, True])
+@pytest.mark.parametrize("exact", [False, True])
+def test_geometry_gives_the_stacks(down, exact):
+    assert collapsed("-", stdin=draw(down=down, exact=exact)) == STACKS
+
+
+def test_recursion_counts_once_and_pruning_is_noted():
+    first = top("-", stdin=draw())["rows"][0]
+    assert (first["name"], first["self"], first["total"]) == ("f", 1500, 2000)
+    assert "pruned" in run("top", "-", stdin=draw()).errors
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_units_fractions_and_differences(exact):
+    drawing = draw(unit="ms", scale=Decimal("0.001"), exact=exact, extra="; +1.50%")
+    assert collapsed("-", stdin=drawing) == {
+        stack: Decimal(count) / 1000 for stack, count in STACKS.items()
+    }
+    assert top("-", stdin=drawing)["unit"] == "ms"
+
+
+def test_a_box_that_nothing_encloses():
+    drawing = draw([*BOXES, ("lost", 2, 2950, 40)])
+    assert collapsed("-", stdin=drawing) == STACKS
+    assert "skipped 1 box" in run("top", "-", stdin=drawing).errors
+    assert "line 7" in run("top", "-", "--strict", stdin=drawing, status=1).errors
+
+
+def test_entities_are_never_expanded(tmp_path):
+    (tmp_path / "other").write_text("elsewhere")
+    start = f'<!DOCTYPE svg [<!ENTITY x SYSTEM "{tmp_path}/other">]>'.encode()
+    result = run("top", "-", stdin=start + draw([("&x;", 0, 0, 1)]), status=1)
+    assert "entity 'x'" in result.errors
+    assert "elsewhere" not in result.errors + result.text
+
+
+def test_a_cut_drawing_is_refused():
+    assert "cut short" in run("top", "-", stdin=draw()[:-40], status=1).errors
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        DEMO.read_bytes(),
+        b"a;b 0.125\na 2.5\n",
+        b"P1;T2;/a.py:f:1 5\n",
+        b"app 1 1.0: 7 cycles:\n\t10 a->b (/a)\n\napp 1 2.0: 9 cycles:\n",
+    ],
+    ids=["tachyon", "fractions", "austin", "perf"],
+)
+def test_our_drawing_reads_back(source):
+    drawing = run("convert", "-", "-f", "svg", stdin=source).stdout
+    assert collapsed("-", stdin=drawing) == collapsed("-", stdin=source)
+
+
+@pytest.mark.parametrize("path", corpus("svg/flamegraph-pl.svg"))
+def test_corpus_drawing_of_flamegraph_pl(path):
+    assert collapsed(path) == collapsed(
+        path.parent / "../perf/public/perf-java-stacks-01.collapsed"
+    )
+
+
+@pytest.mark.parametrize("path", corpus("svg/inferno.svg"))
+def test_corpus_drawings_of_inferno(path):
+    assert info(path)["samples"] == 286
+    assert collapsed(path) == collapsed(path.with_name("inferno-inverted.svg"))
