@@ -66,5 +66,5 @@ export function packageOf(profile, frame) {
  */
 export function splitName(name) {
   const own = name.length > 1000 ? null : /(?:\.|::)([A-Za-z_]\w{2,}|<\w+>)$/.exec(name);
-  return own ? [name.slice(0, -own[1].length), own[1]] : ["", name];
+  return own && own.index > 3 ? [name.slice(0, -own[1].length), own[1]] : ["", name];
 }

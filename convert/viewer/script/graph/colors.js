@@ -17,6 +17,7 @@ const KINDS = [
   { name: "synthetic", hue: 260, strength: 0.1 },
 ];
 const SYNTHETIC_KIND = 5;
+export const TINT_INK = "#14171e";
 /** A change of this many points has the strongest colour. */
 export const FULL_CHANGE = 10;
 
@@ -27,26 +28,29 @@ function hashText(text) {
   return hash >>> 8;
 }
 
-/**
- * A colour on which the theme's text can be read.
- * @param {number} hue @param {number} strength 1 is ordinary
- * @param {number} emphasis how much further it stands out from the page
- */
-function tint(hue, strength, emphasis = 0) {
-  // Yellows look muddy unless they are lighter and stronger than blues; cyans glare.
-  const nearness = (/** @type {number} */ other) =>
-    Math.max(0, Math.cos(((hue - other) * Math.PI) / 180)) ** 4;
-  const lightness = (isDark() ? 0.45 + emphasis : 0.85 - emphasis) + 0.05 * nearness(90);
-  const chroma = strength * (0.078 + 0.03 * nearness(80) - 0.02 * nearness(185));
+/** @param {number} lightness @param {number} chroma @param {number} hue */
+function oklch(lightness, chroma, hue) {
   return `oklch(${lightness.toFixed(3)} ${chroma.toFixed(3)} ${hue})`;
 }
 
+/**
+ * A colour for TINT_INK to be read on. It is light in both themes, as dark yellows are brown.
+ * @param {number} hue @param {number} strength 1 is ordinary @param {number} shade
+ */
+function tint(hue, strength, shade = 0) {
+  const nearness = (/** @type {number} */ other) =>
+    Math.max(0, Math.cos(((hue - other) * Math.PI) / 180)) ** 4;
+  // Yellows look muddy unless they are lighter and stronger than blues, and cyans glare.
+  const lightness = (isDark() ? 0.73 : 0.85) + 0.05 * nearness(90) - shade;
+  return oklch(lightness, strength * (0.08 + 0.025 * nearness(80) - 0.015 * nearness(185)), hue);
+}
+
 export function neutralColor() {
-  return tint(260, 0.1, isDark() ? -0.12 : -0.075);
+  return oklch(isDark() ? 0.33 : 0.925, isDark() ? 0.02 : 0.008, 265);
 }
 
 export function matchColor() {
-  return isDark() ? tint(58, 1.4, 0.08) : tint(78, 1.45, 0.05);
+  return tint(75, 1.45, isDark() ? 0 : 0.05);
 }
 
 /** @param {App} app @param {number} frame @returns {Family} */
@@ -80,5 +84,9 @@ export function frameColor(app, frame) {
 export function changeColor({ points, isNoise }) {
   if (isNoise) return neutralColor();
   const level = Math.sqrt(Math.min(Math.abs(points) / FULL_CHANGE, 1));
-  return tint(points > 0 ? 36 : 252, 0.2 + 1.55 * level, (isDark() ? -0.11 : -0.07) + 0.17 * level);
+  return oklch(
+    isDark() ? 0.34 + 0.17 * level : 0.92 - 0.17 * level,
+    0.016 + 0.125 * level,
+    points > 0 ? 36 : 252,
+  );
 }

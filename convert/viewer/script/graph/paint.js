@@ -5,7 +5,7 @@
 import { fateOf } from "../data/change.js";
 import { splitName } from "../data/names.js";
 import { themeValue } from "../shell/theme.js";
-import { changeColor, frameColor, matchColor, neutralColor } from "./colors.js";
+import { changeColor, frameColor, matchColor, neutralColor, TINT_INK } from "./colors.js";
 import { callCaption, callChange, callName } from "./describe.js";
 import { ROW_HEIGHT } from "./layout.js";
 
@@ -92,12 +92,11 @@ export class Painter {
     const room = width - 2 * TEXT_INSET + 2;
     const name = fitName(context, merged ? `${merged} more` : callName(this.app, call), room);
     const middle = y + BOX_HEIGHT / 2 + 0.5;
-    context.fillStyle = this.ink;
     context.fillText(name.shown, x + TEXT_INSET, middle);
     const caption =
       !merged && room - name.width > 36 ? callCaption(this.app, call).slice(0, 200) : "";
     if (!caption || name.width + 8 + context.measureText(caption).width > room) return;
-    context.globalAlpha *= 0.64;
+    context.globalAlpha *= 0.68;
     context.fillText(caption, x + TEXT_INSET + name.width + 8, middle);
   }
 
@@ -108,7 +107,8 @@ export class Painter {
     const span = this.snap(box.x + box.width) - x;
     const width = span > 2.5 ? span - this.snap(1) : span;
     context.globalAlpha = opacity;
-    context.fillStyle = this.colorOf(box);
+    const color = this.colorOf(box);
+    context.fillStyle = color;
     if (width > 6) {
       context.beginPath();
       context.roundRect(x, y, width, BOX_HEIGHT, 2.5);
@@ -125,8 +125,12 @@ export class Painter {
       context.lineWidth = outline;
       context.stroke();
     }
-    context.globalAlpha = Math.sqrt(opacity);
-    if (width >= NARROWEST_LABELLED) this.label(box, x, y, width);
+    if (width < NARROWEST_LABELLED) return;
+    const isTinted =
+      color !== this.neutral && (!this.app.profile.compares || this.app.state.search);
+    context.fillStyle = isTinted && opacity === 1 ? TINT_INK : this.ink;
+    context.globalAlpha = opacity === 1 ? 1 : 0.8;
+    this.label(box, x, y, width);
   }
 
   /** @param {Layout} layout @param {number} top @param {number} height @param {Call} [cursor] */
@@ -141,7 +145,7 @@ export class Painter {
         this.box(
           box,
           this.snap(depth * ROW_HEIGHT - top),
-          depth < layout.zoom.depth ? 0.45 : 1,
+          depth < layout.zoom.depth ? 0.4 : 1,
           outline,
         );
       }

@@ -1,11 +1,13 @@
 // The timeline's bars, and drawing them.
 /** @import { App } from "../shell/store.js" */
 import { isRunning, stacksThrough } from "../data/weights.js";
+import { functionName, splitName } from "../data/names.js";
 import { formatMoment } from "../shell/format.js";
 import { themeValue } from "../shell/theme.js";
 
 const AXIS_HEIGHT = 16;
 const TICK_SPACING = 80;
+const NARROWEST_WITH_KEY = 600;
 
 /**
  * @typedef {object} Activity the picked threads' weight in each time slot
@@ -44,17 +46,50 @@ export function measureActivity(app) {
   return { first, end, all, running, marked };
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Activity} activity @param {number} slotNs @param {number} width @param {number} y */
-function paintAxis(context, { first, end }, slotNs, width, y) {
+/** What the marked part of the bars is, or "". @param {App} app */
+export function markedLabel({ profile, state }) {
+  if (state.search) return "in matches";
+  return state.selected
+    ? `in ${splitName(functionName(profile, state.selected))[1].slice(0, 32)}`
+    : "";
+}
+
+/**
+ * Names the colours, from the right end of the axis, and returns where that begins.
+ * @param {CanvasRenderingContext2D} context @param {App} app @param {number} width @param {number} y
+ */
+function paintKey(context, app, width, y) {
+  const hasIdle = app.profile.header.hasStates && !app.state.running;
+  const labels = { mark: markedLabel(app), idle: hasIdle && "idle", busy: hasIdle && "running" };
+  let x = width;
+  for (const [color, label] of Object.entries(labels)) {
+    if (!label || width < NARROWEST_WITH_KEY) continue;
+    x -= context.measureText(label).width;
+    context.fillStyle = themeValue("muted");
+    context.fillText(label, x, y + 9);
+    context.fillStyle = themeValue(color);
+    context.fillRect(Math.round(x) - 11, y + 5, 7, 7);
+    x -= 22;
+  }
+  return x;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {App} app @param {Activity} activity
+ * @param {number} width @param {number} y
+ */
+function paintAxis(context, app, { first, end }, width, y) {
+  const slotNs = app.profile.header.slotNs ?? 1;
   const scale = width / ((end - first) * slotNs);
   const power = 10 ** Math.floor(Math.log10(TICK_SPACING / scale));
   const step = power * ([1, 2, 5].find((times) => times * power * scale >= TICK_SPACING) ?? 10);
   context.font = `10px ${themeValue("sans")}`;
+  const room = paintKey(context, app, width, y);
   context.fillStyle = themeValue("muted");
   for (let tick = Math.ceil((first * slotNs) / step); tick * step < end * slotNs; tick++) {
     const x = Math.round((tick * step - first * slotNs) * scale);
     const label = formatMoment(tick * step);
-    if (x + 4 + context.measureText(label).width > width) break;
+    if (x + 4 + context.measureText(label).width > room) break;
     context.fillRect(x, y, 1, 4);
     context.fillText(label, x + 4, y + 9);
   }
@@ -64,7 +99,8 @@ function paintAxis(context, { first, end }, slotNs, width, y) {
  * @param {CanvasRenderingContext2D} context @param {App} app @param {Activity} activity
  * @param {number} width @param {number} height
  */
-export function paintActivity(context, { profile, state }, activity, width, height) {
+export function paintActivity(context, app, activity, width, height) {
+  const { state } = app;
   const { first, end } = activity;
   const floor = height - AXIS_HEIGHT;
   const peak = activity.all.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
@@ -93,5 +129,5 @@ export function paintActivity(context, { profile, state }, activity, width, heig
   for (const slot of hasRange ? [state.from, state.to] : []) {
     context.fillRect(Math.max(0, Math.min(edge(slot) - 1, width - 2)), 0, 2, floor);
   }
-  paintAxis(context, activity, profile.header.slotNs ?? 1, width, floor);
+  paintAxis(context, app, activity, width, floor);
 }

@@ -1,12 +1,11 @@
 // Picking a range of time, with the pointer or the keys.
 /** @import { App } from "../shell/store.js" */
-import { functionName } from "../data/names.js";
 import { byId, make, onResize, prepareCanvas } from "../shell/dom.js";
 import { formatAmount, formatMoment } from "../shell/format.js";
 import { memo } from "../shell/store.js";
 import { isDark } from "../shell/theme.js";
 import { hideTooltip, makeFigures, showTooltip } from "../shell/tooltip.js";
-import { measureActivity, paintActivity } from "./activity.js";
+import { markedLabel, measureActivity, paintActivity } from "./activity.js";
 
 const LEAST_DRAG = 3;
 
@@ -67,7 +66,7 @@ class Timeline {
 
   /** @param {number} slot */
   tooltipOf(slot) {
-    const { model, profile, state } = this.app;
+    const { model, profile } = this.app;
     const { all, running, marked } = this.activity();
     const row = (/** @type {string} */ label, /** @type {number} */ weight) => [
       label,
@@ -76,9 +75,7 @@ class Timeline {
     const rows = profile.header.hasStates
       ? [row("Running", running[slot]), row("Idle", all[slot] - running[slot])]
       : [row("Total", all[slot])];
-    if (state.search) rows.push(row("In matches", marked[slot]));
-    else if (state.selected)
-      rows.push(row(`In ${functionName(profile, state.selected).slice(0, 40)}`, marked[slot]));
+    if (markedLabel(this.app)) rows.push(row(markedLabel(this.app), marked[slot]));
     return [
       make("b", this.describe(slot, slot + 1)),
       make("small", "Drag to pick a range"),
