@@ -12,6 +12,7 @@ import { isRunning, weighKeys, weighStacks, withTotals } from "./weights.js";
  * @param {Profile} profile @param {Weights[]} sides
  */
 function extentOf(profile, sides) {
+  if (sides.length === 1 && !profile.rows.hasNegatives) return sides[0];
   const self = new Float64Array(profile.stacks.count);
   for (const side of sides) {
     const scale = sides.length > 1 ? 1 / Math.abs(side.sum || 1) : 1;
@@ -72,11 +73,31 @@ export function createModel(profile, state) {
     () => [state.search],
     () => (state.search ? findMatches(profile, state.search) : null),
   );
+  /** The time slots from the first sample to the last. */
+  const slots = memo(
+    () => [],
+    () => ({
+      first: profile.rows.slot.reduce((least, slot) => Math.min(least, slot), Infinity),
+      end: profile.rows.slot.reduce((last, slot) => Math.max(last, slot), 0) + 1,
+    }),
+  );
   /** The key of the selected function or line, or -1. */
   const selected = () => grouping().ofFrame[state.selected] || -1;
   const metric = () => profile.header.metrics[state.metric];
   const metrics = () => (profile.compares ? profile.header.metrics : [metric()]);
-  return { keeps, sides, grouping, keySides, tree, zoom, matches, selected, metric, metrics };
+  return {
+    keeps,
+    sides,
+    grouping,
+    keySides,
+    tree,
+    zoom,
+    matches,
+    slots,
+    selected,
+    metric,
+    metrics,
+  };
 }
 
 /** @typedef {ReturnType<typeof createModel>} Model */

@@ -67,7 +67,10 @@ function readRows(input, rows, stack) {
     rows.slot[row] = rows.slot[previous] + unzigzag(head >> 2);
     rows.thread[row] = head & 2 ? input.unsigned() : rows.thread[previous];
     rows.state[row] = head & 2 ? input.unsigned() : rows.state[previous];
-    for (const column of rows.values) column[row] = input.signed();
+    for (const column of rows.values) {
+      column[row] = input.signed();
+      rows.hasNegatives ||= column[row] < 0;
+    }
   }
 }
 
@@ -109,6 +112,7 @@ export function readProfile(header, base64) {
   const frames = readFrames(input, frameCount);
   const rows = {
     count: 0,
+    hasNegatives: false,
     stack: new Int32Array(rowCount),
     thread: new Int32Array(rowCount),
     state: new Uint8Array(rowCount),

@@ -76,6 +76,7 @@
  * @property {Uint8Array} state
  * @property {Uint16Array} slot
  * @property {Float64Array[]} values a column for each metric
+ * @property {boolean} hasNegatives among the values
  */
 
 /**

@@ -34,33 +34,54 @@ export function weighStacks(profile, metric, keeps) {
  * earlier one exactly when that one's subtree has not ended.
  * @param {Profile} profile
  * @param {Weights} weights by stack
- * @param {Int32Array} keys a frame for each stack, or -1 to leave the stack out
+ * @param {Int32Array} places in the preorder, rising: the stacks to add up
+ * @param {(stack: number) => number} keyOf
  * @returns {Weights}
  */
-export function weighKeys({ frames, shape }, weights, keys) {
+function weighPlaces({ frames, shape }, weights, places, keyOf) {
   const self = new Float64Array(frames.count);
   const total = new Float64Array(frames.count);
   const coveredUntil = new Int32Array(frames.count);
-  for (let place = 1; place < keys.length; place++) {
-    const stack = shape.preorder[place];
-    const key = keys[stack];
-    if (key < 0) continue;
+  for (let index = 0; index < places.length; index++) {
+    const stack = shape.preorder[places[index]];
+    const key = keyOf(stack);
     self[key] += weights.self[stack];
-    if (place < coveredUntil[key]) continue;
+    if (places[index] < coveredUntil[key]) continue;
     total[key] += weights.total[stack];
-    coveredUntil[key] = place + shape.size[stack];
+    coveredUntil[key] = places[index] + shape.size[stack];
   }
   return { self, total, sum: weights.sum };
 }
 
+/** @param {Profile} profile @param {Weights} weights by stack @param {Int32Array} keys a frame for each stack */
+export function weighKeys(profile, weights, keys) {
+  const places = new Int32Array(keys.length - 1);
+  for (let index = 0; index < places.length; index++) places[index] = index + 1;
+  return weighPlaces(profile, weights, places, (stack) => keys[stack]);
+}
+
 /**
- * Keys for weighKeys that give the weight of each caller of `key`, and of each callee.
- * @param {Profile} profile @param {Int32Array} keys by stack @param {number} key
+ * On each side, the weight of the calls to `key` by caller, and of those from it by callee.
+ * @param {Profile} profile @param {Weights[]} sides by stack @param {Int32Array} keys by stack @param {number} key
  */
-export function keysAround({ stacks: { parent } }, keys, key) {
+export function weighCalls(profile, sides, keys, key) {
+  const { parent } = profile.stacks;
+  const { preorder, size, place } = profile.shape;
+  const [called, calling] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+  for (let stack = keys.indexOf(key, 1); stack > 0; stack = keys.indexOf(key, stack + 1)) {
+    if (parent[stack]) called.push(place[stack]);
+    const end = place[stack] + size[stack];
+    for (let at = place[stack] + 1; at < end; at += size[preorder[at]]) calling.push(at);
+  }
+  /** @param {number[]} places @param {(stack: number) => number} keyOf */
+  const weigh = (places, keyOf) => {
+    const rising = Int32Array.from(places).sort();
+    const others = [...new Set(rising.map((at) => keyOf(preorder[at])))];
+    return { others, sides: sides.map((side) => weighPlaces(profile, side, rising, keyOf)) };
+  };
   return {
-    callers: keys.map((own, stack) => (own === key && parent[stack] ? keys[parent[stack]] : -1)),
-    callees: keys.map((own, stack) => (parent[stack] && keys[parent[stack]] === key ? own : -1)),
+    callers: weigh(called, (stack) => keys[parent[stack]]),
+    callees: weigh(calling, (stack) => keys[stack]),
   };
 }
 
@@ -73,11 +94,20 @@ export function stacksThrough({ stacks }, marks) {
   return through;
 }
 
-/** The keys that have weight on any side, in order of id. @param {Weights[]} sides by key */
+/** The same for the frames of one key. @param {Profile} profile @param {Int32Array} keys by stack @param {number} key */
+export function stacksThroughKey({ stacks }, keys, key) {
+  const through = new Uint8Array(stacks.count);
+  const { count, parent } = stacks;
+  for (let id = 1; id < count; id++) through[id] = keys[id] === key ? 1 : through[parent[id]];
+  return through;
+}
+
+/** The keys that have weight on either side, in order of id. @param {Weights[]} sides by key */
 export function weightyKeys(sides) {
+  const [first, last = first] = sides;
   const keys = [];
-  for (let key = 0; key < sides[0].total.length; key++) {
-    if (sides.some((side) => side.total[key] || side.self[key])) keys.push(key);
+  for (let key = 0; key < first.total.length; key++) {
+    if (first.total[key] || first.self[key] || last.total[key] || last.self[key]) keys.push(key);
   }
   return keys;
 }

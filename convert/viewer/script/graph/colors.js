@@ -4,7 +4,7 @@
 import { functionName, packageOf, pathOf } from "../data/names.js";
 import { isDark } from "../shell/theme.js";
 
-/** @typedef {{name: string, hue: number, strength: number}} Family frames that share a colour */
+/** @typedef {{name: string, hue: number, strength: number, shade?: number}} Family frames that share a colour */
 
 const PACKAGE_HUES = [22, 45, 65, 85, 130, 160, 200, 232, 258, 285, 312, 350];
 /** By REEL_KIND_*. @type {Family[]} */
@@ -59,25 +59,27 @@ export function familyOf({ profile, state }, frame) {
   if (state.colors === "kind" || kind === SYNTHETIC_KIND) return KINDS[kind] ?? KINDS[0];
   const { name, isStandard } = packageOf(profile, frame);
   if (!name) return { name: "other", hue: 62, strength: 1 };
+  const hash = hashText(name);
   return {
     name,
-    hue: PACKAGE_HUES[hashText(name) % PACKAGE_HUES.length],
+    hue: PACKAGE_HUES[hash % PACKAGE_HUES.length],
+    shade: ((hash >> 12) % 3) * 0.035 - 0.015,
     strength: isStandard ? 0.7 : 1,
   };
 }
 
 /** @param {Family} family */
-export function familyColor({ hue, strength }) {
-  return tint(hue, strength);
+export function familyColor({ hue, strength, shade }) {
+  return tint(hue, strength, shade);
 }
 
 /** Its family's colour, shaded by file and by function. @param {App} app @param {number} frame */
 export function frameColor(app, frame) {
-  const { hue, strength } = familyOf(app, frame);
+  const { hue, strength, shade = 0 } = familyOf(app, frame);
   const byName = hashText(functionName(app.profile, frame));
   const path = pathOf(app.profile, frame);
   const turn = ((path ? hashText(path.slice(path.lastIndexOf("/") + 1)) : byName) % 13) - 6;
-  return tint(hue + turn, strength, ((byName % 7) - 3) * 0.008);
+  return tint(hue + turn, strength, shade + ((byName % 7) - 3) * 0.005);
 }
 
 /** Orange-red and blue, which differ for colour-blind readers too. @param {Pick<Change, "points" | "isNoise">} change */
@@ -86,7 +88,7 @@ export function changeColor({ points, isNoise }) {
   const level = Math.sqrt(Math.min(Math.abs(points) / FULL_CHANGE, 1));
   return oklch(
     isDark() ? 0.34 + 0.17 * level : 0.92 - 0.17 * level,
-    0.016 + 0.125 * level,
+    0.016 + (isDark() ? 0.11 : 0.125) * level,
     points > 0 ? 36 : 252,
   );
 }

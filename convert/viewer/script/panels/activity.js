@@ -1,8 +1,9 @@
 // The timeline's bars, and drawing them.
 /** @import { App } from "../shell/store.js" */
-import { isRunning, stacksThrough } from "../data/weights.js";
+import { isRunning, stacksThroughKey } from "../data/weights.js";
 import { functionName, splitName } from "../data/names.js";
 import { formatMoment } from "../shell/format.js";
+import { memo } from "../shell/store.js";
 import { themeValue } from "../shell/theme.js";
 
 const AXIS_HEIGHT = 16;
@@ -23,27 +24,47 @@ function markedStacks({ profile, model }) {
   const matches = model.matches();
   const selected = model.selected();
   if (matches || selected < 0) return matches?.stacks;
-  return stacksThrough(
-    profile,
-    Uint8Array.from(model.grouping().ofFrame, (key) => Number(key === selected)),
-  );
+  return stacksThroughKey(profile, model.grouping().ofStack, selected);
 }
 
-/** @param {App} app @returns {Activity} */
-export function measureActivity(app) {
-  const { header, rows } = app.profile;
-  const keeps = app.model.keeps();
-  const marks = markedStacks(app);
-  const end = rows.slot.reduce((last, slot) => Math.max(last, slot), 0) + 1;
-  const first = rows.slot.reduce((least, slot) => Math.min(least, slot), end - 1);
-  const [all, running, marked] = [0, 1, 2].map(() => new Float64Array(end));
-  rows.values[app.state.metric].forEach((value, row) => {
-    if (!keeps.thread(row) || !keeps.state(row)) return;
-    all[rows.slot[row]] += value;
-    if (!header.hasStates || isRunning(rows.state[row])) running[rows.slot[row]] += value;
-    if (marks?.[rows.stack[row]]) marked[rows.slot[row]] += value;
-  });
-  return { first, end, all, running, marked };
+/**
+ * The picked threads' weight in each slot. A zoom runs this, so it tests rows without closures.
+ * @param {App} app @param {boolean} onlyRunning @param {Uint8Array} [marks] the stacks to count
+ */
+function weighSlots({ model, profile: { rows }, state }, onlyRunning, marks) {
+  const { picked } = model.keeps();
+  const { count, stack, thread, slot } = rows;
+  const values = rows.values[state.metric];
+  const bars = new Float64Array(model.slots().end);
+  for (let row = 0; row < count; row++) {
+    if ((marks && !marks[stack[row]]) || !picked[thread[row]]) continue;
+    if (!onlyRunning || isRunning(rows.state[row])) bars[slot[row]] += values[row];
+  }
+  return bars;
+}
+
+/** @param {App} app @returns {() => Activity} */
+export function trackActivity(app) {
+  const { model, state } = app;
+  const { header } = app.profile;
+  const background = memo(
+    () => [state.threads, state.running, state.metric],
+    () => {
+      const all = weighSlots(app, state.running);
+      const running = header.hasStates ? weighSlots(app, true) : all;
+      return { ...model.slots(), all, running };
+    },
+  );
+  return memo(
+    () => [background(), model.matches() ?? model.selected(), state.detail],
+    () => {
+      const marks = markedStacks(app);
+      const marked = marks
+        ? weighSlots(app, state.running, marks)
+        : new Float64Array(model.slots().end);
+      return { ...background(), marked };
+    },
+  );
 }
 
 /** What the marked part of the bars is, or "". @param {App} app */

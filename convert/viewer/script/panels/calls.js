@@ -2,7 +2,7 @@
 /** @import { App } from "../shell/store.js" */
 import { changeOf } from "../data/change.js";
 import { fileId, functionName, placeOf, shortPlace } from "../data/names.js";
-import { keysAround, percentOf, weighKeys, weightyKeys } from "../data/weights.js";
+import { percentOf, weighCalls, weighKeys } from "../data/weights.js";
 import { byId, fill, fillLazily, make, makeButton, makeMeter, makeName } from "../shell/dom.js";
 import { formatPercent, formatPoints, formatValue, toneOf } from "../shell/format.js";
 
@@ -32,33 +32,36 @@ export function makeLinkFigures({ model, profile }, values) {
  */
 export function makeCallLists(app, keys, key, withLines, follow) {
   const { model, profile } = app;
-  const { callers, callees } = keysAround(profile, keys, key);
-  return Object.entries({ Callers: callers, Callees: callees }).map(([title, around]) => {
-    const sides = model.sides().map((side) => weighKeys(profile, side, around));
-    const size = (/** @type {number} */ other) =>
-      sides.reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
-    const others = weightyKeys(sides).sort((a, b) => size(b) - size(a));
-    const list = make("div");
-    fillLazily(list, others, (other) => {
-      const place = placeOf(profile, other, withLines);
-      const name = make(
-        "span.link",
-        makeName(functionName(profile, other)),
-        make("small.clip", shortPlace(place)),
+  const { callers, callees } = weighCalls(profile, model.sides(), keys, key);
+  return Object.entries({ Callers: callers, Callees: callees }).map(
+    ([title, { others: all, sides }]) => {
+      const size = (/** @type {number} */ other) =>
+        sides.reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
+      const others = all
+        .filter((other) => sides.some((side) => side.total[other]))
+        .sort((a, b) => size(b) - size(a));
+      const list = make("div");
+      fillLazily(list, others, (other) => {
+        const place = placeOf(profile, other, withLines);
+        const name = make(
+          "span.link",
+          makeName(functionName(profile, other)),
+          make("small.clip", shortPlace(place)),
+        );
+        name.title = `${functionName(profile, other)}\n${place}`;
+        const figures = makeLinkFigures(
+          app,
+          sides.map((side) => side.total[other]),
+        );
+        return makeButton(".row", () => follow(other), name, ...figures);
+      });
+      return make(
+        `section.links.${title.toLowerCase()}`,
+        make("h3", title),
+        others.length ? list : make("p", "None"),
       );
-      name.title = `${functionName(profile, other)}\n${place}`;
-      const figures = makeLinkFigures(
-        app,
-        sides.map((side) => side.total[other]),
-      );
-      return makeButton(".row", () => follow(other), name, ...figures);
-    });
-    return make(
-      `section.links.${title.toLowerCase()}`,
-      make("h3", title),
-      others.length ? list : make("p", "None"),
-    );
-  });
+    },
+  );
 }
 
 /** The frame of a function, or of a line, that has the most weight. @param {App} app @param {number} key */

@@ -148,9 +148,9 @@ function makeTableRow(app, columns, key) {
 function drawTable(app) {
   const columns = listColumns(app);
   drawTableHead(app, columns);
-  fillLazily(byId("table-rows"), sortedKeys(app, columns), (key) =>
-    makeTableRow(app, columns, key),
-  );
+  const keys = sortedKeys(app, columns);
+  fillLazily(byId("table-rows"), keys, (key) => makeTableRow(app, columns, key));
+  byId("no-rows").hidden = keys.length > 0 || !app.state.search;
   byId("table").scrollTop = 0;
 }
 

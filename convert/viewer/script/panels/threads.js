@@ -9,7 +9,8 @@ class ThreadPicker {
   constructor(app) {
     this.app = app;
     this.names = app.profile.header.threads;
-    this.threads = [...new Set(app.profile.rows.thread)];
+    // Entry 0 stands for an unknown thread, and is there even if no sample has one.
+    this.threads = [...this.names.keys()].slice(app.profile.rows.thread.includes(0) ? 0 : 1);
     this.button = byId("threads");
     this.panel = byId("thread-picker");
     this.filter = byId("thread-filter", HTMLInputElement);

@@ -2,33 +2,21 @@
 /** @import { App } from "../shell/store.js" */
 import { byId, make, onResize, prepareCanvas } from "../shell/dom.js";
 import { formatAmount, formatMoment } from "../shell/format.js";
-import { memo } from "../shell/store.js";
 import { isDark } from "../shell/theme.js";
 import { hideTooltip, makeFigures, showTooltip } from "../shell/tooltip.js";
-import { markedLabel, measureActivity, paintActivity } from "./activity.js";
+import { markedLabel, paintActivity, trackActivity } from "./activity.js";
 
 const LEAST_DRAG = 3;
 
 class Timeline {
   /** @param {App} app @param {number} slotNs */
   constructor(app, slotNs) {
-    const { model, state } = app;
     this.app = app;
     this.slotNs = slotNs;
     this.canvas = byId("timeline", HTMLCanvasElement);
     /** @type {{slot: number, x: number, hasMoved: boolean} | undefined} */
     this.drag = undefined;
-    this.activity = memo(
-      () => [
-        state.threads,
-        state.running,
-        state.metric,
-        model.matches(),
-        model.selected(),
-        state.detail,
-      ],
-      () => measureActivity(app),
-    );
+    this.activity = trackActivity(app);
   }
 
   /** @param {number} from @param {number} to */
@@ -66,15 +54,16 @@ class Timeline {
 
   /** @param {number} slot */
   tooltipOf(slot) {
-    const { model, profile } = this.app;
+    const { model, profile, state } = this.app;
     const { all, running, marked } = this.activity();
     const row = (/** @type {string} */ label, /** @type {number} */ weight) => [
       label,
       formatAmount(model.metric(), weight),
     ];
-    const rows = profile.header.hasStates
-      ? [row("Running", running[slot]), row("Idle", all[slot] - running[slot])]
-      : [row("Total", all[slot])];
+    const rows =
+      profile.header.hasStates && !state.running
+        ? [row("Running", running[slot]), row("Idle", all[slot] - running[slot])]
+        : [row("Total", all[slot])];
     if (markedLabel(this.app)) rows.push(row(markedLabel(this.app), marked[slot]));
     return [
       make("b", this.describe(slot, slot + 1)),

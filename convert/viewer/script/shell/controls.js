@@ -33,12 +33,15 @@ function setUpFilters({ profile: { header, compares }, state, store }) {
 
   const metric = byId("metric", HTMLSelectElement);
   header.metrics.forEach(({ name, implied }, index) => {
-    if (!implied || index === header.metric) metric.add(new Option(name, String(index)));
+    // Fractional counts come as a second metric, named like the rounded ones.
+    const isShadowed = implied || name === header.metrics[header.metric].name;
+    if (!isShadowed || index === header.metric) metric.add(new Option(name, String(index)));
   });
   metric.onchange = () => store.update({ metric: Number(metric.value) });
-  metric.hidden = compares || metric.length < 2;
+  const hasMetrics = !compares && metric.length > 1;
+  byId("metric-choice").hidden = !hasMetrics;
 
-  const hasFilters = header.hasStates || !metric.hidden || header.threads.length > 1;
+  const hasFilters = header.hasStates || hasMetrics || header.threads.length > 1;
   byId("filters").hidden = !hasFilters;
   byId("selection").hidden = !hasFilters && !header.slotNs;
   store.watch(

@@ -22,8 +22,8 @@ const OTHER_KEYS = [
   ["← ↑ ↓ →", "Move in the graph"],
   ["Enter", "Zoom to the box"],
   ["Backspace", "Zoom out one level"],
-  ["Esc", "Clear search, then zoom, then range"],
-  ["Shift ← →", "Resize the range, on the timeline"],
+  ["Esc", "Clear search, zoom, range"],
+  ["Shift ← →", "Resize the time range"],
   ["/", "Search"],
 ];
 

@@ -1,0 +1,83 @@
+// The page that compares two profiles.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  boxColor,
+  DEMO,
+  fact,
+  hoverBox,
+  openPage,
+  stackreel,
+  tableRows,
+  writeScratch,
+} from "./harness.js";
+
+const BEFORE = writeScratch(
+  "before.folded",
+  "main;grows 2000\nmain;shrinks 3000\nmain;same 3000\nvanishes 2000\n",
+);
+const AFTER = writeScratch(
+  "after.folded",
+  "main;grows 12000\nmain;shrinks 1000\nmain;same 6010\nmain;appears 990\n",
+);
+
+test("growth is red, shrinking is blue and noise is grey, in both themes", async (t) => {
+  for (const colorScheme of ["light", "dark"]) {
+    const page = await openPage(t, ["diff", BEFORE, AFTER], { colorScheme });
+    const redness = async (fraction) => {
+      const [red, , blue] = await boxColor(page, fraction, 2);
+      return red - blue;
+    };
+    assert.ok((await redness(0.3)) > 80);
+    assert.ok(Math.abs(await redness(0.6)) < 20);
+    assert.ok((await redness(0.8)) < -80);
+  }
+});
+
+test("tooltips have before and after, and vanished code is drawn", async (t) => {
+  const page = await openPage(t, ["diff", BEFORE, AFTER]);
+  assert.equal(await page.innerText("h1"), "before.folded → after.folded");
+  assert.equal(await fact(page, "Samples"), "10,000 → 20,000");
+  assert.match(
+    await hoverBox(page, 0.3, 2),
+    /^grows Before After Change Total 20.0% 2,000 samples 60.0% 12,000 samples \+40.0 points/,
+  );
+  assert.match(await hoverBox(page, 0.6, 2), /^same .* within sampling noise$/);
+  assert.match(await hoverBox(page, 0.89, 2), /^appears .* New: /);
+  assert.match(await hoverBox(page, 0.95, 1), /^vanishes .* Gone: /);
+  await page.click("#widths >> text=After");
+  assert.match(await hoverBox(page, 0.95, 1), /^main /);
+  await page.click("#widths >> text=Before");
+  assert.match(await hoverBox(page, 0.85, 1), /^vanishes /);
+});
+
+test("the table has the figures of diff -f json, the largest change first", async (t) => {
+  const page = await openPage(t, ["diff", BEFORE, AFTER]);
+  const { rows } = JSON.parse(stackreel("diff", BEFORE, AFTER, "-f", "json"));
+  rows.sort((a, b) => Math.abs(b.self.change) - Math.abs(a.self.change));
+  assert.deepEqual(
+    await tableRows(page),
+    rows.map(({ name, self }) => [name, self.base, self.new]),
+  );
+  await page.click("#table-rows >> text=vanishes");
+  assert.match(await page.innerText("#table-rows [aria-current=true]"), /−20.0\s+−20.0\s+gone$/);
+  await page.click("#table-rows >> text=grows");
+  assert.match(await page.innerText("#calls .callers"), /main\s+20.0%\s+60.0%\s+\+40.0/);
+  await page.fill("#search", "grows|shrinks");
+  assert.equal(await page.innerText("#matched"), "50.0% → 65.0%");
+});
+
+test("pruning keeps a call that is large on either side", async (t) => {
+  const page = await openPage(t, ["diff", BEFORE, AFTER, "--min-percent", "15"]);
+  const names = (await tableRows(page)).map(([name]) => name);
+  assert.deepEqual(names.sort(), ["[pruned]", "grows", "main", "same", "shrinks", "vanishes"]);
+});
+
+test("replay --diff-flamegraph finds no change between a capture and itself", async (t) => {
+  const page = await openPage(t, ["replay", "--diff-flamegraph", DEMO, DEMO]);
+  assert.deepEqual(
+    (await tableRows(page)).filter(([, before, after]) => before !== after),
+    [],
+  );
+  assert.deepEqual(await boxColor(page, 0.5, 1), await boxColor(page, 0.5, 0));
+});

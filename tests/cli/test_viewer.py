@@ -1,0 +1,148 @@
+"""What the HTML pages hold, and which files they embed. tests/browser/ tests how they behave."""
+
+import json
+import os
+import re
+
+import pytest
+
+from captures import Frame, Sample, stack, steady, write
+from helpers import DEMO, run
+
+SECRET = "hunter2"
+
+
+def header(*arguments, **options):
+    result = run("convert", "-o", "-", *arguments, **options)
+    result.header = json.loads(re.search(r'application/json">(.*?)</script>', result.text, re.S)[1])
+    return result
+
+
+def embedded(tmp_path, files, *flags):
+    """What a heatmap has for each of the files that a capture names."""
+    capture = write(tmp_path / "a.bin", steady({(Frame(str(file), "f"),): 1 for file in files}))
+    page = header(capture, "-f", "heatmap", *flags, cwd=tmp_path).header
+    by_name = {page["strings"][int(key)]: text for key, text in page["sources"].items()}
+    return [by_name[str(file)] for file in files]
+
+
+def test_the_page_is_the_same_every_time_and_refers_to_nothing_outside(tmp_path):
+    (tmp_path / DEMO.name).write_bytes(DEMO.read_bytes())
+    page = run("convert", DEMO, "-f", "flamegraph").text
+    assert page == run("convert", tmp_path / DEMO.name, "-f", "flamegraph").text
+    assert "Condition.wait" in page
+    assert not re.search(r"https?://|\ssrc=|@import", page)
+
+
+def test_sources_are_embedded_only_on_request(tmp_path):
+    (tmp_path / "app.py").write_text(f"password = {SECRET!r}\n")
+    capture = write(tmp_path / "a.bin", steady({"main": 1}))
+    for flags, wanted in [
+        (["-f", "flamegraph"], False),
+        (["-f", "flamegraph", "--source-map", "=."], False),
+        (["-f", "flamegraph", "--sources"], True),
+        (["-f", "heatmap"], True),
+    ]:
+        assert (SECRET in run("convert", capture, *flags, cwd=tmp_path).text) == wanted
+
+
+def test_only_regular_files_of_source_code_are_embedded(tmp_path):
+    for name in ["id_key", ".env", "settings.json"]:
+        (tmp_path / name).write_text(SECRET)
+    (tmp_path / "shell").write_text(f"#!/bin/sh\n# python {SECRET}\n")
+    (tmp_path / "binary.py").write_text(f"\0{SECRET}")
+    (tmp_path / "link.py").symlink_to("id_key")
+    (tmp_path / "folder.py").mkdir()
+    os.mkfifo(tmp_path / "pipe.py")
+    files = sorted(tmp_path.iterdir())
+    refusal = {"missing": "is not a regular file of source code"}
+    assert embedded(tmp_path, files) == [refusal] * len(files)
+
+
+def test_a_name_is_not_cut_at_a_nul(tmp_path):
+    (tmp_path / "app.py").write_text(SECRET)
+    assert "not found" in embedded(tmp_path, ["app.py\0.py"])[0]["missing"]
+
+
+def test_links_to_sources_and_python_commands_are_embedded(tmp_path):
+    script = "#!/usr/bin/env python3\nmain()\n"
+    (tmp_path / "command").write_text(script)
+    (tmp_path / "latin.py").write_bytes(b"# caf\xe9\n")
+    (tmp_path / "link.py").symlink_to("latin.py")
+    assert embedded(tmp_path, ["command", "link.py"]) == [script, "# caf\ufffd\n"]
+
+
+def test_embedded_sources_are_bounded_each_and_together(tmp_path):
+    (tmp_path / "fits.py").write_text("#" * 2**21)
+    (tmp_path / "large.py").write_text("#" * (2**21 + 1))
+    spellings = ["./" * count + "fits.py" for count in range(33)]
+    large, *fitting, last = embedded(tmp_path, ["large.py", *spellings])
+    assert large == {"missing": "is larger than 2 MiB"}
+    assert [len(text) for text in fitting] == [2**21] * 32
+    assert "64 MiB" in last["missing"]
+
+
+def test_source_maps_match_whole_directories_in_order(tmp_path):
+    for path in ["first/a.py", "second/a.py", "second/b.py", "first/le/c.py", "relative/d.py"]:
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(path)
+    maps = [f"--source-map={pair}" for pair in ["/srv/app=first", "/srv/app/=second/", "=relative"]]
+    files = ["/srv/app/a.py", "/srv/app/b.py", "d.py", "/srv/apple/c.py"]
+    *found, missing = embedded(tmp_path, files, *maps)
+    assert found == ["first/a.py", "second/b.py", "relative/d.py"]
+    assert "not found" in missing["missing"]
+
+
+def test_missing_sources_get_one_warning(tmp_path):
+    capture = write(tmp_path / "a.bin", steady({stack("a", "a.py"): 1, stack("b", "b.py"): 1}))
+    errors = run("convert", capture, "-f", "heatmap", "-o", "pages", cwd=tmp_path).errors
+    assert errors.count("\n") == 1
+    assert "2 of 2 source files: a.py was not found; --source-map" in errors
+    assert (tmp_path / "pages" / "index.html").exists()
+
+
+@pytest.mark.parametrize(
+    "flag", ["--min-percent=x", "--min-percent=101", "--min-percent=-1", "--source-map=/srv"]
+)
+def test_a_wrong_setting_is_wrong_usage(flag, tmp_path):
+    result = run("convert", DEMO, "-o", tmp_path / "a.html", flag, status=2)
+    assert flag.split("=")[0] in result.errors
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_garbage_names_are_shortened(tmp_path):
+    template = "Vec<" * 2000
+    capture = write(tmp_path / "a.bin", steady({template: 1, "torn\0" * 2000: 1}))
+    strings = header(capture, "-f", "flamegraph").header["strings"]
+    assert template in strings
+    assert "torn\0" * 40 + "..." in strings
+
+
+def test_a_longer_capture_makes_no_larger_page(tmp_path):
+    stacks = [stack(f"f{index}") for index in range(50)]
+    sizes = []
+    for count in [20_000, 160_000]:
+        samples = [Sample(stacks[index % 50], index * 1000) for index in range(count)]
+        page = run("convert", write(tmp_path / "a.bin", samples), "-f", "flamegraph").stdout
+        sizes.append(len(page))
+    assert sizes[1] < sizes[0] * 1.05
+
+
+def test_time_slots_widen_when_every_slot_has_thousands_of_stacks(tmp_path):
+    def slot_ns(distinct):
+        stacks = [stack(f"f{index}") for index in range(distinct)]
+        samples = [Sample(stacks[index % distinct], index * 100) for index in range(320_000)]
+        capture = write(tmp_path / "a.bin", samples)
+        return header(capture, "-f", "flamegraph").header["slotNs"]
+
+    assert slot_ns(2000) > slot_ns(20)
+
+
+def test_past_two_million_stacks_the_smallest_are_folded_with_a_warning():
+    chain = ";".join(["f"] * 1000)
+    lines = "".join(f"root{index};{chain} {index + 1}\n" for index in range(2010))
+    result = header("-", "-f", "flamegraph", stdin=lines.encode())
+    assert "a page holds at most 2000000 stacks" in result.errors
+    assert result.header["prunedToFit"]
+    assert "root0" not in result.header["strings"]
+    assert {"root30", "[pruned]"} <= set(result.header["strings"])
