@@ -63,7 +63,7 @@ export function familyOf({ profile, state }, frame) {
   return {
     name,
     hue: PACKAGE_HUES[hash % PACKAGE_HUES.length],
-    shade: ((hash >> 12) % 3) * 0.035 - 0.015,
+    shade: (((hash >> 12) % 3) - 1) * 0.025,
     strength: isStandard ? 0.7 : 1,
   };
 }

@@ -15,6 +15,8 @@ const CALLERS_IN_SIGHT = 3;
 /** @param {App} app @param {Call} call @param {"push" | "replace"} [entry] */
 export function zoomTo({ model, store }, call, entry) {
   store.update({ ...model.tree().addressOf(call), selected: Math.max(call.key, 0) }, entry);
+  // A breadcrumb that had the focus has just been replaced.
+  if (document.activeElement === document.body) byId("graph").focus({ preventScroll: true });
 }
 
 class Graph {

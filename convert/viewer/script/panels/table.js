@@ -136,7 +136,10 @@ function makeTableRow(app, columns, key) {
     make("small.clip", shortPlace(place)),
   );
   names.title = `${functionName(profile, key)}\n${place}`;
-  const toggle = () => store.update({ selected: model.selected() === key ? 0 : key }, "replace");
+  const toggle = () => {
+    store.update({ selected: model.selected() === key ? 0 : key }, "replace");
+    row.scrollIntoView({ block: "nearest" }); // its calls may have opened over it
+  };
   const cells = columns.map((column) => column.makeCell(key));
   const row = makeButton(".row", toggle, make("span.name", makeSwatch(color), names), ...cells);
   row.dataset.key = String(key);
