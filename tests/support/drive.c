@@ -1,0 +1,65 @@
+#define _GNU_SOURCE /* memfd_create */
+#include "tests/support/drive.h"
+
+#include <stackreel/convert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "format/base/error.h"
+
+/* A few bytes can rightly ask for a very long output, which is no finding. */
+static bool is_short(void *user, const reel_progress *progress) {
+    return progress->samples < *(const uint64_t *)user;
+}
+
+static const reel_format *format_for(uint64_t variant) {
+    size_t count = 1;
+    while (reel_output_format(count))
+        count++;
+    if (count != DRIVE_VARIANTS)
+        abort();
+    return reel_output_format((size_t)(variant % count));
+}
+
+reel_status drive_input(const char *target, const void *bytes, size_t length, uint64_t variant) {
+    static const reel_pair filters[][3] = {{{0}},
+                                           {{0}},
+                                           {{"app", ""}, {"no-lines", ""}},
+                                           {{"reverse", ""}, {"merge-threads", ""}},
+                                           {{"skip", "30%"}, {"hide", "a"}},
+                                           {{"from", "1ms"}, {"to", "1s"}},
+                                           {{"focus", "m"}, {"strip-prefix", "/bin"}},
+                                           {{"label", "a=1"}, {"thread", "2"}}};
+    int fd = memfd_create("input", 0);
+    if (fd < 0 || pwrite(fd, bytes, length, 0) != (ssize_t)length)
+        abort();
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    bool is_symbols = strcmp(target, "symbols") == 0;
+    const char *input = is_symbols ? TEST_DATA "/../fuzz/inputs/perf/seed" : path;
+    const reel_format *format = format_for(variant);
+    uint64_t choices = variant / DRIVE_VARIANTS;
+    uint64_t most_samples = strcmp(format->name, "tachyon") == 0 || strcmp(target, "reel") == 0 ? 100000 : UINT64_MAX;
+    reel_reader_options options = {.size = sizeof options,
+                                   .format = is_symbols || choices >> 3 & 1 ? NULL : target,
+                                   .symbols = is_symbols ? path : NULL,
+                                   .progress = is_short,
+                                   .user = &most_samples,
+                                   .max_memory = 32 << 20,
+                                   .table_bytes = choices >> 4 & 1,
+                                   .flags = choices >> 5 & 1 ? REEL_READ_SALVAGE : 0};
+    reel_job job = {.size = sizeof job,
+                    .inputs = (const char *[]){input, choices >> 6 & 1 ? input : NULL, NULL},
+                    .baseline = format->flags & REEL_FORMAT_COMPARES ? (const char *[]){TEST_DATA "/tachyon/names.bin", NULL} : NULL,
+                    .reader = &options,
+                    .filters = filters[choices % REEL_COUNT(filters)],
+                    .outputs = (reel_output[]){{"/dev/null", format->name}, {0}}};
+    reel_error error = {0};
+    reel_status status = reel_run(&job, NULL, &error);
+    if (close(fd) != 0 || (status != REEL_OK && (error.code != status || !*error.message)))
+        abort();
+    return status;
+}

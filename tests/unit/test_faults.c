@@ -1,0 +1,161 @@
+/* Fails every allocation and every write of a job in turn. The linker sends the library's calls
+ * to the wrappers here. */
+#include <dirent.h>
+#include <errno.h>
+#include <stackreel/convert.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tests/support/testing.h"
+
+#define INPUTS TEST_DATA "/../fuzz/inputs/"
+#define CAPTURE INPUTS "tachyon/seed-zstd"
+
+typedef enum {
+    ALLOCATION,
+    WRITE
+} fault_kind;
+
+static struct {
+    fault_kind kind;
+    long countdown; /* the call that takes it from 1 to 0 fails */
+    long blocks;    /* allocated and not yet freed */
+} faults;
+
+static bool fails(fault_kind kind) {
+    if (kind != faults.kind || faults.countdown <= 0 || --faults.countdown > 0)
+        return false;
+    errno = kind == WRITE ? ENOSPC : ENOMEM;
+    return true;
+}
+
+static void *counted(void *block) {
+    faults.blocks += block != NULL;
+    return block;
+}
+
+#define WRAP_ALLOCATOR(name, parameters, arguments)                                                \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters {                                                               \
+        return fails(ALLOCATION) ? NULL : counted(__real_##name arguments);                        \
+    }
+
+WRAP_ALLOCATOR(malloc, (size_t size), (size))
+WRAP_ALLOCATOR(calloc, (size_t count, size_t size), (count, size))
+WRAP_ALLOCATOR(strdup, (const char *text), (text))
+WRAP_ALLOCATOR(strndup, (const char *text, size_t length), (text, length))
+
+void *__real_realloc(void *block, size_t size);
+void *__wrap_realloc(void *block, size_t size) {
+    if (fails(ALLOCATION))
+        return NULL;
+    return block ? __real_realloc(block, size) : counted(__real_realloc(block, size));
+}
+
+void __real_free(void *block);
+void __wrap_free(void *block) {
+    faults.blocks -= block != NULL;
+    __real_free(block);
+}
+
+ssize_t __real_write(int fd, const void *bytes, size_t length);
+ssize_t __wrap_write(int fd, const void *bytes, size_t length) {
+    return fails(WRITE) ? -1 : __real_write(fd, bytes, length);
+}
+
+static size_t count_entries(const char *path) {
+    DIR *directory = opendir(path);
+    size_t count = 0;
+    assert_non_null(directory);
+    while (readdir(directory))
+        count++;
+    assert_int_equal(closedir(directory), 0);
+    return count;
+}
+
+/* A job may absorb a fault, but then its output must be what it is without one. */
+static void check_output(const char *path, const reel_buffer *expected) {
+    reel_buffer written = read_file(path);
+    assert_int_equal(written.length, expected->length);
+    assert_memory_equal(written.data, expected->data, written.length);
+    free(written.data);
+    assert_int_equal(unlink(path), 0);
+}
+
+static void fail_each_in_turn(reel_job job, const char *path, const char *format, fault_kind kind) {
+    job.size = sizeof job;
+    job.outputs = (reel_output[]){{path, format}, {0}};
+    assert_ok(reel_run(&job, NULL, &error));
+    reel_buffer expected = read_file(path);
+    assert_int_equal(unlink(path), 0);
+    size_t entries = count_entries(".");
+    size_t descriptors = count_entries("/proc/self/fd");
+    long failures = 0;
+    for (long turn = 1; faults.countdown == 0; turn++) {
+        long blocks = faults.blocks;
+        reel_error error = {0};
+        faults.kind = kind;
+        faults.countdown = turn;
+        reel_status status = reel_run(&job, NULL, &error);
+        long left = faults.countdown;
+        faults.countdown = 0;
+        bool is_named = kind == WRITE ? error.system_errno == ENOSPC : status == REEL_ERROR_MEMORY || error.system_errno == ENOMEM;
+        if (faults.blocks != blocks || (status != REEL_OK && !is_named))
+            fail_msg("%s to %s, fault %ld: %ld blocks leaked; %s", job.inputs[0], format, turn, faults.blocks - blocks, error.message);
+        if (status == REEL_OK)
+            check_output(path, &expected);
+        failures += status != REEL_OK;
+        assert_int_equal(count_entries("."), entries);
+        assert_int_equal(count_entries("/proc/self/fd"), descriptors);
+        faults.countdown = -left;
+    }
+    faults.countdown = 0;
+    assert_true(failures > 0);
+    free(expected.data);
+}
+
+static void in_every_output(void **state) {
+    (void)state;
+    const char *small[] = {CAPTURE, NULL};
+    const char *large[] = {TEST_DATA "/demo.bin", NULL};
+    const reel_format *format = NULL;
+    for (size_t i = 0; (format = reel_output_format(i)); i++) {
+        const char *const *baseline = format->flags & REEL_FORMAT_COMPARES ? small : NULL;
+        bool is_long = strcmp(format->name, "csv") == 0;
+        fail_each_in_turn((reel_job){.inputs = small, .baseline = baseline}, "out.html", format->name, ALLOCATION);
+        fail_each_in_turn((reel_job){.inputs = is_long ? small : large, .baseline = baseline}, "out.html", format->name, WRITE);
+    }
+    fail_each_in_turn((reel_job){.inputs = small}, "out.gz", "gecko", ALLOCATION);
+    fail_each_in_turn((reel_job){.inputs = small}, "out.gz", "gecko", WRITE);
+    fail_each_in_turn((reel_job){.inputs = small, .settings = (reel_pair[]){{"callers", "a"}, {0}}}, "out", "top", ALLOCATION);
+}
+
+static void in_every_input(void **state) {
+    (void)state;
+    const char *paths[] = {INPUTS "reel/seed", INPUTS "reel/seed-weights", INPUTS "perf/seed", INPUTS "collapsed/seed", INPUTS "pprof/seed",
+#ifdef REEL_WITH_EXPAT
+                           INPUTS "svg/seed",
+#endif
+                           INPUTS "tachyon"};
+    reel_reader_options options = {.size = sizeof options, .symbols = INPUTS "symbols/seed", .table_bytes = 1};
+    for (size_t i = 0; i < REEL_COUNT(paths); i++)
+        fail_each_in_turn((reel_job){.inputs = (const char *[]){paths[i], NULL}, .reader = &options}, "out", "csv", ALLOCATION);
+}
+
+static void in_filters_and_merges(void **state) {
+    (void)state;
+    reel_pair filters[] = {{"app", ""}, {"skip", "1"}, {"thread", "1"}, {"ignore", "z"}, {"hide", "b"},
+                           {"no-lines", ""}, {"reverse", ""}, {"strip-prefix", "/bin"}, {0}};
+    reel_job job = {.inputs = (const char *[]){CAPTURE, INPUTS "perf/seed", NULL}, .filters = filters};
+    fail_each_in_turn(job, "out", "collapsed", ALLOCATION);
+}
+
+int main(void) {
+    char directory[] = "/tmp/stackreel-faults-XXXXXX";
+    if (!mkdtemp(directory) || chdir(directory) != 0)
+        return 1;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_every_output), cmocka_unit_test(in_every_input),
+                                       cmocka_unit_test(in_filters_and_merges)};
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    return rmdir(directory) != 0 || failed;
+}
