@@ -5,6 +5,7 @@ Every bench_*.py beside this file has `def run(bench: Bench) -> list[Table]`.
 
 import os
 import statistics
+import struct
 import subprocess
 import time
 from collections.abc import Sequence
@@ -30,6 +31,22 @@ class Bench:
 
     def capture(self, name: str) -> Path:
         return self.corpus / "tachyon" / f"{name}.bin"
+
+    def lengthened(self, name: str, times: int) -> Path:
+        """A capture with its records repeated: more samples, and the same distinct stacks."""
+        data = self.capture(name).read_bytes()
+        samples, threads, strings_at, frames_at = struct.unpack_from("<QIQQ", data, 28)
+        records = data[64:strings_at]
+        added = len(records) * (times - 1)
+        counts = struct.pack(
+            "<QIQQ", samples * times, threads, strings_at + added, frames_at + added
+        )
+        footer = struct.pack("<Q16x", len(data) + added)
+        output = self.scratch / f"{name}-{times}.bin"
+        with output.open("wb") as file:
+            file.writelines([data[:28], counts, data[56:64], *[records] * times])
+            file.writelines([data[strings_at:-24], footer])
+        return output
 
     def convert(self, source: Path, name: str, *flags: str) -> Path:
         """Converts into the scratch directory."""
@@ -67,6 +84,12 @@ def seconds(command: Command, runs: int = 11, remove: Path | None = None) -> flo
         if status:
             raise RuntimeError(f"failed: {' '.join(arguments)}")
     return statistics.median(times)
+
+
+def seconds_in_turn(commands: Sequence[Command], runs: int = 21) -> list[float]:
+    """Medians of commands that take turns, so that a change in the machine's load hits all alike."""
+    rounds = [[seconds(command, runs=1) for command in commands] for _ in range(runs)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def peak_megabytes(command: Command, stdin: int | None = None) -> float:

@@ -41,10 +41,13 @@ reel_status drive_input(const char *target, const void *bytes, size_t length, ui
     bool is_symbols = strcmp(target, "symbols") == 0;
     const char *input = is_symbols ? TEST_DATA "/../fuzz/inputs/perf/seed" : path;
     const reel_format *format = format_for(variant);
+    bool compares = format->flags & REEL_FORMAT_COMPARES;
     uint64_t choices = variant / DRIVE_VARIANTS;
-    uint64_t most_samples = strcmp(format->name, "tachyon") == 0 || strcmp(target, "reel") == 0 ? 100000 : UINT64_MAX;
+    uint64_t most_samples =
+        strcmp(format->name, "tachyon") == 0 || strcmp(target, "reel") == 0 ? 100000 : UINT64_MAX;
     reel_reader_options options = {.size = sizeof options,
-                                   .format = is_symbols || choices >> 3 & 1 ? NULL : target,
+                                   .format =
+                                       is_symbols || compares || choices >> 3 & 1 ? NULL : target,
                                    .symbols = is_symbols ? path : NULL,
                                    .progress = is_short,
                                    .user = &most_samples,
@@ -53,7 +56,8 @@ reel_status drive_input(const char *target, const void *bytes, size_t length, ui
                                    .flags = choices >> 5 & 1 ? REEL_READ_SALVAGE : 0};
     reel_job job = {.size = sizeof job,
                     .inputs = (const char *[]){input, choices >> 6 & 1 ? input : NULL, NULL},
-                    .baseline = format->flags & REEL_FORMAT_COMPARES ? (const char *[]){TEST_DATA "/tachyon/names.bin", NULL} : NULL,
+                    .baseline =
+                        compares ? (const char *[]){TEST_DATA "/tachyon/names.bin", NULL} : NULL,
                     .reader = &options,
                     .filters = filters[choices % REEL_COUNT(filters)],
                     .outputs = (reel_output[]){{"/dev/null", format->name}, {0}}};

@@ -16,7 +16,8 @@ static void varints_round_trip_and_fail_when_cut(void **state) {
         reel_put_signed(&bytes, value);
         reel_cursor whole = reel_cursor_over(bytes.data, bytes.length);
         reel_cursor cut = reel_cursor_over(bytes.data, bytes.length - 1);
-        assert_true(reel_take_signed(&whole) == value && !whole.failed && !reel_cursor_left(&whole));
+        assert_true(reel_take_signed(&whole) == value && !whole.failed &&
+                    !reel_cursor_left(&whole));
         assert_true(reel_take_signed(&cut) == 0 && cut.failed);
     }
     free(bytes.data);
@@ -28,7 +29,8 @@ static void numbers_are_written_exactly(void **state) {
     const struct {
         int64_t value;
         uint32_t decimals;
-    } cases[] = {{0, 6}, {1500, 3}, {-25, 2}, {7, 9}, {100, 2}, {99, 0}, {10000, 0}, {INT64_MIN, 0}};
+    } cases[] = {{0, 6},   {1500, 3}, {-25, 2},   {7, 9},
+                 {100, 2}, {99, 0},   {10000, 0}, {INT64_MIN, 0}};
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         reel_put_decimal(&text, cases[i].value, cases[i].decimals);
         reel_put_char(&text, ' ');
@@ -39,7 +41,9 @@ static void numbers_are_written_exactly(void **state) {
         reel_put_char(&text, ' ');
     }
     reel_put_char(&text, '\0');
-    assert_string_equal(text.data, "0 1.5 -0.25 0.000000007 1 99 10000 -9223372036854775808 0.123 -250000000000000000000 0 ");
+    assert_string_equal(
+        text.data,
+        "0 1.5 -0.25 0.000000007 1 99 10000 -9223372036854775808 0.123 -250000000000000000000 0 ");
     free(text.data);
 }
 
@@ -48,11 +52,13 @@ static void durations_need_a_unit_and_must_fit(void **state) {
     const struct {
         const char *text;
         int64_t nanoseconds; /* -1 if it is refused */
-    } cases[] = {{"0", 0},  {"250us", 250000}, {".5s", 500000000}, {"1.5m", 90000000000}, {"1.6ns", 2},
-                 {"5", -1}, {"s", -1},         {"-1s", -1},        {"1.2.3s", -1},        {"9999999h", -1}};
+    } cases[] = {{"0", 0},       {"250us", 250000}, {".5s", 500000000}, {"1.5m", 90000000000},
+                 {"1.6ns", 2},   {"5", -1},         {"s", -1},          {"-1s", -1},
+                 {"1.2.3s", -1}, {"9999999h", -1}};
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         int64_t parsed = 0;
-        assert_true((reel_parse_duration(cases[i].text, &parsed, NULL) == REEL_OK ? parsed : -1) == cases[i].nanoseconds);
+        assert_true((reel_parse_duration(cases[i].text, &parsed, NULL) == REEL_OK ? parsed : -1) ==
+                    cases[i].nanoseconds);
     }
 }
 
@@ -62,19 +68,26 @@ static void ill_formed_utf8_is_replaced_as_python_does(void **state) {
         const char *bytes;
         size_t width;
         uint32_t point;
-    } cases[] = {{"\xe2\x82\xac", 3, 0x20ac},           {"\xf0\x9f\x98\x80", 4, 0x1f600},
-                 {"\xe2\x82", 2, REEL_INVALID_POINT},   {"\xc0\x80", 1, REEL_INVALID_POINT},
-                 {"\xed\xa0\x80", 1, REEL_INVALID_POINT}, {"\xf4\x90\x80\x80", 1, REEL_INVALID_POINT}};
+    } cases[] = {{"\xe2\x82\xac", 3, 0x20ac},
+                 {"\xf0\x9f\x98\x80", 4, 0x1f600},
+                 {"\xe2\x82", 2, REEL_INVALID_POINT},
+                 {"\xc0\x80", 1, REEL_INVALID_POINT},
+                 {"\xed\xa0\x80", 1, REEL_INVALID_POINT},
+                 {"\xf4\x90\x80\x80", 1, REEL_INVALID_POINT}};
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         uint32_t point = 0;
-        assert_int_equal(reel_decode_utf8(cases[i].bytes, strlen(cases[i].bytes), &point), cases[i].width);
+        assert_int_equal(reel_decode_utf8(cases[i].bytes, strlen(cases[i].bytes), &point),
+                         cases[i].width);
         assert_int_equal(point, cases[i].point);
     }
 }
 
 static void equal_stacks_get_equal_ids(void **state) {
     (void)state;
-    enum { NODES = 3000, FRAMES = 6 };
+    enum {
+        NODES = 3000,
+        FRAMES = 6
+    };
     static uint32_t known[NODES + 1][FRAMES];
     reel_tables tables = {0};
     uint64_t seed = 2;
@@ -83,7 +96,8 @@ static void equal_stacks_get_equal_ids(void **state) {
         uint32_t parent = (uint32_t)random_below(&seed, tables.stacks.count / 8 + 1);
         uint32_t frame = (uint32_t)random_below(&seed, FRAMES);
         parent = random_below(&seed, 4) ? parent : (uint32_t)tables.stacks.count - 1;
-        uint32_t expected = known[parent][frame] ? known[parent][frame] : (uint32_t)tables.stacks.count;
+        uint32_t expected =
+            known[parent][frame] ? known[parent][frame] : (uint32_t)tables.stacks.count;
         known[parent][frame] = reel_add_stack(&tables, parent, frame);
         assert_int_equal(known[parent][frame], expected);
     }

@@ -99,9 +99,11 @@ static void fail_each_in_turn(reel_job job, const char *path, const char *format
         reel_status status = reel_run(&job, NULL, &error);
         long left = faults.countdown;
         faults.countdown = 0;
-        bool is_named = kind == WRITE ? error.system_errno == ENOSPC : status == REEL_ERROR_MEMORY || error.system_errno == ENOMEM;
+        bool is_named = kind == WRITE ? error.system_errno == ENOSPC
+                                      : status == REEL_ERROR_MEMORY || error.system_errno == ENOMEM;
         if (faults.blocks != blocks || (status != REEL_OK && !is_named))
-            fail_msg("%s to %s, fault %ld: %ld blocks leaked; %s", job.inputs[0], format, turn, faults.blocks - blocks, error.message);
+            fail_msg("%s to %s, fault %ld: %ld blocks leaked; %s", job.inputs[0], format, turn,
+                     faults.blocks - blocks, error.message);
         if (status == REEL_OK)
             check_output(path, &expected);
         failures += status != REEL_OK;
@@ -122,31 +124,46 @@ static void in_every_output(void **state) {
     for (size_t i = 0; (format = reel_output_format(i)); i++) {
         const char *const *baseline = format->flags & REEL_FORMAT_COMPARES ? small : NULL;
         bool is_long = strcmp(format->name, "csv") == 0;
-        fail_each_in_turn((reel_job){.inputs = small, .baseline = baseline}, "out.html", format->name, ALLOCATION);
-        fail_each_in_turn((reel_job){.inputs = is_long ? small : large, .baseline = baseline}, "out.html", format->name, WRITE);
+        fail_each_in_turn((reel_job){.inputs = small, .baseline = baseline}, "out.html",
+                          format->name, ALLOCATION);
+        fail_each_in_turn((reel_job){.inputs = is_long ? small : large, .baseline = baseline},
+                          "out.html", format->name, WRITE);
     }
     fail_each_in_turn((reel_job){.inputs = small}, "out.gz", "gecko", ALLOCATION);
     fail_each_in_turn((reel_job){.inputs = small}, "out.gz", "gecko", WRITE);
-    fail_each_in_turn((reel_job){.inputs = small, .settings = (reel_pair[]){{"callers", "a"}, {0}}}, "out", "top", ALLOCATION);
+    fail_each_in_turn((reel_job){.inputs = small, .settings = (reel_pair[]){{"callers", "a"}, {0}}},
+                      "out", "top", ALLOCATION);
 }
 
 static void in_every_input(void **state) {
     (void)state;
-    const char *paths[] = {INPUTS "reel/seed", INPUTS "reel/seed-weights", INPUTS "perf/seed", INPUTS "collapsed/seed", INPUTS "pprof/seed",
+    const char *paths[] = {INPUTS "reel/seed",      INPUTS "reel/seed-weights", INPUTS "perf/seed",
+                           INPUTS "collapsed/seed", INPUTS "pprof/seed",
 #ifdef REEL_WITH_EXPAT
                            INPUTS "svg/seed",
 #endif
                            INPUTS "tachyon"};
-    reel_reader_options options = {.size = sizeof options, .symbols = INPUTS "symbols/seed", .table_bytes = 1};
+    reel_reader_options options = {
+        .size = sizeof options, .symbols = INPUTS "symbols/seed", .table_bytes = 1};
     for (size_t i = 0; i < REEL_COUNT(paths); i++)
-        fail_each_in_turn((reel_job){.inputs = (const char *[]){paths[i], NULL}, .reader = &options}, "out", "csv", ALLOCATION);
+        fail_each_in_turn(
+            (reel_job){.inputs = (const char *[]){paths[i], NULL}, .reader = &options}, "out",
+            "csv", ALLOCATION);
 }
 
 static void in_filters_and_merges(void **state) {
     (void)state;
-    reel_pair filters[] = {{"app", ""}, {"skip", "1"}, {"thread", "1"}, {"ignore", "z"}, {"hide", "b"},
-                           {"no-lines", ""}, {"reverse", ""}, {"strip-prefix", "/bin"}, {0}};
-    reel_job job = {.inputs = (const char *[]){CAPTURE, INPUTS "perf/seed", NULL}, .filters = filters};
+    reel_pair filters[] = {{"app", ""},
+                           {"skip", "1"},
+                           {"thread", "1"},
+                           {"ignore", "z"},
+                           {"hide", "b"},
+                           {"no-lines", ""},
+                           {"reverse", ""},
+                           {"strip-prefix", "/bin"},
+                           {0}};
+    reel_job job = {.inputs = (const char *[]){CAPTURE, INPUTS "perf/seed", NULL},
+                    .filters = filters};
     fail_each_in_turn(job, "out", "collapsed", ALLOCATION);
 }
 
@@ -154,7 +171,8 @@ int main(void) {
     char directory[] = "/tmp/stackreel-faults-XXXXXX";
     if (!mkdtemp(directory) || chdir(directory) != 0)
         return 1;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_every_output), cmocka_unit_test(in_every_input),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_every_output),
+                                       cmocka_unit_test(in_every_input),
                                        cmocka_unit_test(in_filters_and_merges)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     return rmdir(directory) != 0 || failed;

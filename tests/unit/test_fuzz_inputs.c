@@ -19,7 +19,8 @@ static void replay(const char *path) {
     is_valid = is_valid && strcmp(target, "svg") != 0;
 #endif
     reel_buffer bytes = read_file(path);
-    (void)drive_input(target, bytes.data, bytes.length, reel_hash_bytes(bytes.data, bytes.length, 0));
+    (void)drive_input(target, bytes.data, bytes.length,
+                      reel_hash_bytes(bytes.data, bytes.length, 0));
     for (uint64_t variant = 0; variant < DRIVE_VARIANTS; variant++) {
         reel_status status = drive_input(target, bytes.data, bytes.length, variant);
         if (is_valid && status != REEL_OK)

@@ -31,7 +31,8 @@ static reel_status on_begin(void *self, const reel_info *info, reel_error *error
     return note(self, 'b');
 }
 
-static reel_status on_samples(void *self, const reel_tables *tables, const reel_batch *batch, reel_error *error) {
+static reel_status on_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                              reel_error *error) {
     (void)error;
     for (size_t row = 0; row < batch->count; row++) {
         uint32_t depth = 0;
@@ -41,9 +42,11 @@ static reel_status on_samples(void *self, const reel_tables *tables, const reel_
         assert_int_equal(depth, reel_stack_at(tables, batch->stacks[row])->depth);
         ((recorder *)self)->samples += batch->counts[row];
     }
-    assert_int_equal(reel_string_at(tables, UINT32_MAX).length + reel_frame_at(tables, UINT32_MAX)->function +
-                         reel_function_at(tables, UINT32_MAX)->name + reel_thread_at(tables, UINT32_MAX)->tid +
-                         reel_label_at(tables, UINT32_MAX)->key, 0);
+    assert_int_equal(
+        reel_string_at(tables, UINT32_MAX).length + reel_frame_at(tables, UINT32_MAX)->function +
+            reel_function_at(tables, UINT32_MAX)->name + reel_thread_at(tables, UINT32_MAX)->tid +
+            reel_label_at(tables, UINT32_MAX)->key,
+        0);
     return note(self, 's');
 }
 
@@ -58,7 +61,8 @@ static reel_status on_finish(void *self, const reel_info *info, reel_error *erro
 }
 
 static reel_collector recording(recorder *self) {
-    return (reel_collector){sizeof(reel_collector), self, 0, on_begin, on_samples, on_retire, on_finish, NULL};
+    return (reel_collector){
+        sizeof(reel_collector), self, 0, on_begin, on_samples, on_retire, on_finish, NULL};
 }
 
 static reel_status replay(const reel_collector *collector, const reel_reader_options *options) {
@@ -84,7 +88,8 @@ static void a_tee_calls_each_collector_in_order(void **state) {
     assert_string_equal(old.calls, "bs");
     assert_int_equal(full.samples, DEMO_SAMPLES);
     assert_int_equal(old.samples, DEMO_SAMPLES);
-    assert_null(reel_tee((const reel_collector *[]){&(reel_collector){.size = sizeof first}, NULL}, NULL));
+    assert_null(
+        reel_tee((const reel_collector *[]){&(reel_collector){.size = sizeof first}, NULL}, NULL));
 }
 
 static bool stop_half_way(void *user, const reel_progress *progress) {
@@ -97,7 +102,8 @@ static void progress_can_cancel(void **state) {
     recorder seen = {0};
     reel_progress last = {0};
     reel_collector collector = recording(&seen);
-    reel_reader_options options = {.size = sizeof options, .progress = stop_half_way, .user = &last};
+    reel_reader_options options = {
+        .size = sizeof options, .progress = stop_half_way, .user = &last};
     assert_int_equal(replay(&collector, &options), REEL_ERROR_CANCELLED);
     assert_string_equal(seen.calls, "bs");
     assert_in_range(last.bytes, 1, last.total_bytes - 1);
@@ -120,15 +126,18 @@ static void structs_of_other_versions_are_judged_by_their_size(void **state) {
     assert_int_equal(error.code, REEL_ERROR_ARGUMENT);
 }
 
-static reel_buffer output_of(const reel_format *format, const reel_pair *filters, uint64_t table_bytes) {
+static reel_buffer output_of(const reel_format *format, const reel_pair *filters,
+                             uint64_t table_bytes) {
     char path[] = "/tmp/stackreel-replay-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
-    reel_job job = {.size = sizeof job,
-                    .inputs = (const char *[]){DEMO, TEST_DATA "/tachyon/names.bin", NULL},
-                    .baseline = format->flags & REEL_FORMAT_COMPARES ? (const char *[]){DEMO, NULL} : NULL,
-                    .reader = &(reel_reader_options){.size = sizeof(reel_reader_options), .table_bytes = table_bytes},
-                    .filters = filters,
-                    .outputs = (reel_output[]){{path, format->name}, {0}}};
+    reel_job job = {
+        .size = sizeof job,
+        .inputs = (const char *[]){DEMO, TEST_DATA "/tachyon/names.bin", NULL},
+        .baseline = format->flags & REEL_FORMAT_COMPARES ? (const char *[]){DEMO, NULL} : NULL,
+        .reader =
+            &(reel_reader_options){.size = sizeof(reel_reader_options), .table_bytes = table_bytes},
+        .filters = filters,
+        .outputs = (reel_output[]){{path, format->name}, {0}}};
     assert_ok(reel_run(&job, NULL, &error));
     reel_buffer bytes = read_file(path);
     assert_int_equal(unlink(path), 0);
@@ -137,7 +146,8 @@ static reel_buffer output_of(const reel_format *format, const reel_pair *filters
 
 static void retiring_after_every_batch_changes_no_output(void **state) {
     (void)state;
-    const reel_pair filters[][4] = {{{0}}, {{"hide", "wait"}, {"ignore", "join"}, {"reverse", ""}, {0}}};
+    const reel_pair filters[][4] = {{{0}},
+                                    {{"hide", "wait"}, {"ignore", "join"}, {"reverse", ""}, {0}}};
     const reel_format *format = NULL;
     for (size_t i = 0; (format = reel_output_format(i / 2)); i++) {
         reel_buffer usual = output_of(format, filters[i % 2], 0);
@@ -153,7 +163,10 @@ static void one_call_converts_with_another_interval(void **state) {
     (void)state;
     char path[] = "/tmp/stackreel-replay-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
-    assert_ok(reel_convert(DEMO, path, "tachyon", &(reel_reader_options){.size = sizeof(reel_reader_options), .interval_ns = 5000000}, &error));
+    assert_ok(reel_convert(
+        DEMO, path, "tachyon",
+        &(reel_reader_options){.size = sizeof(reel_reader_options), .interval_ns = 5000000},
+        &error));
     reel_reader *reader = reel_reader_open(path, NULL, NULL);
     assert_non_null(reader);
     assert_float_equal(reel_metric_seconds(reel_reader_info(reader), 0), 0.005, 1e-9);
@@ -165,10 +178,11 @@ static void one_call_converts_with_another_interval(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_tee_calls_each_collector_in_order),
-                                       cmocka_unit_test(progress_can_cancel),
-                                       cmocka_unit_test(structs_of_other_versions_are_judged_by_their_size),
-                                       cmocka_unit_test(retiring_after_every_batch_changes_no_output),
-                                       cmocka_unit_test(one_call_converts_with_another_interval)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tee_calls_each_collector_in_order),
+        cmocka_unit_test(progress_can_cancel),
+        cmocka_unit_test(structs_of_other_versions_are_judged_by_their_size),
+        cmocka_unit_test(retiring_after_every_batch_changes_no_output),
+        cmocka_unit_test(one_call_converts_with_another_interval)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

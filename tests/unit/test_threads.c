@@ -26,8 +26,10 @@ static reel_buffer make_capture(void) {
     uint64_t seed = 1;
     for (int64_t i = 0; i < SAMPLES; i++) {
         char name = (char)random_below(&seed, NAMES);
-        reel_sample sample = {.size = sizeof sample, .time_ns = (i * 100 + (int64_t)random_below(&seed, 100)) * 1000};
-        assert_ok(reel_writer_add_named(writer, &sample, &(reel_site){.name = {&name, 1}}, 1, 0, 1, &error));
+        reel_sample sample = {.size = sizeof sample,
+                              .time_ns = (i * 100 + (int64_t)random_below(&seed, 100)) * 1000};
+        assert_ok(reel_writer_add_named(writer, &sample, &(reel_site){.name = {&name, 1}}, 1, 0, 1,
+                                        &error));
     }
     assert_ok(reel_writer_close(writer, NULL, &error));
     assert_true(capture.length > 1 << 17);
@@ -36,12 +38,16 @@ static reel_buffer make_capture(void) {
 
 static reel_status transcode(task *work, uint64_t threads) {
     reel_reader_options reading = {.size = sizeof reading, .threads = threads};
-    reel_reader *reader = reel_reader_open_memory(work->capture->data, work->capture->length, &reading, &work->error);
+    reel_reader *reader =
+        reel_reader_open_memory(work->capture->data, work->capture->length, &reading, &work->error);
     if (!reader)
         return work->error.code;
-    reel_writer_options writing = {.size = sizeof writing, .info = reel_reader_info(reader), .flags = REEL_WRITE_OFFLINE};
-    reel_writer *writer = reel_writer_open_callback(write_to_buffer, &work->archive, &writing, &work->error);
-    reel_status status = writer ? reel_replay(reader, reel_writer_collector(writer), &work->error) : work->error.code;
+    reel_writer_options writing = {
+        .size = sizeof writing, .info = reel_reader_info(reader), .flags = REEL_WRITE_OFFLINE};
+    reel_writer *writer =
+        reel_writer_open_callback(write_to_buffer, &work->archive, &writing, &work->error);
+    reel_status status = writer ? reel_replay(reader, reel_writer_collector(writer), &work->error)
+                                : work->error.code;
     reel_status closed = reel_writer_close(writer, NULL, &work->error);
     reel_reader_close(reader);
     return status != REEL_OK ? status : closed;
@@ -49,12 +55,14 @@ static reel_status transcode(task *work, uint64_t threads) {
 
 static void *work_on(void *context) {
     task *work = context;
-    reel_output outputs[] = {{"/dev/null", "flamegraph"}, {"/dev/null", "gecko"}, {"/dev/null", "top"}, {0}};
+    reel_output outputs[] = {
+        {"/dev/null", "flamegraph"}, {"/dev/null", "gecko"}, {"/dev/null", "top"}, {0}};
     reel_job job = {.size = sizeof job,
                     .inputs = (const char *[]){TEST_DATA "/demo.bin", NULL},
                     .filters = (reel_pair[]){{"hide", "wait"}, {0}},
                     .outputs = outputs};
-    return transcode(work, 2) == REEL_OK && reel_run(&job, NULL, &work->error) == REEL_OK ? NULL : work;
+    return transcode(work, 2) == REEL_OK && reel_run(&job, NULL, &work->error) == REEL_OK ? NULL
+                                                                                          : work;
 }
 
 static void workers_get_what_one_thread_gets(void **state) {
@@ -98,7 +106,8 @@ static void the_second_thread_reports_damage_and_stops_early(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(workers_get_what_one_thread_gets),
-                                       cmocka_unit_test(the_second_thread_reports_damage_and_stops_early)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(workers_get_what_one_thread_gets),
+        cmocka_unit_test(the_second_thread_reports_damage_and_stops_early)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

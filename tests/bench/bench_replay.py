@@ -1,0 +1,33 @@
+"""Whole processes beside CPython's replay, each writing a new file."""
+
+import statistics
+
+from harness import LARGE_CAPTURES, Bench, Table, seconds
+
+FORMATS = ["collapsed", "pstats", "flamegraph", "gecko"]
+ROUNDS = 3
+
+
+def run(bench: Bench) -> list[Table]:
+    table = Table(
+        "Against CPython's replay",
+        ["Capture", "Format", "CPython, s", "stackreel, ms", "Times faster"],
+    )
+    output = bench.scratch / "output"
+    ratios = []
+    for capture in LARGE_CAPTURES:
+        for name in FORMATS:
+            words = ["replay", f"--{name}", "-o", output, bench.capture(capture)]
+            peer = [bench.python, "-m", "profiling.sampling", *words]
+            rounds = [
+                (
+                    seconds(peer, runs=1, remove=output),
+                    seconds([bench.program, *words], remove=output),
+                )
+                for _ in range(ROUNDS)
+            ]
+            theirs, ours = (statistics.median(times) for times in zip(*rounds, strict=True))
+            ratios.append(theirs / ours)
+            table.add(capture, name, f"{theirs:.2f}", f"{ours * 1e3:.1f}", f"{ratios[-1]:.0f}")
+    table.add("Geometric mean", "", "", "", f"**{statistics.geometric_mean(ratios):.0f}**")
+    return [table]
