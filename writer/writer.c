@@ -9,7 +9,7 @@
 #include "writer/tachyon/encoder.h"
 
 enum {
-    TABLE_BYTES = 6 << 20, /* past this, recycling ends the ids */
+    TABLE_BYTES = 4 << 20, /* past this, recycling ends the ids */
     DEFAULT_COLUMNS = REEL_COLUMN_STACKS | REEL_COLUMN_THREADS | REEL_COLUMN_TIMES
 };
 
@@ -30,14 +30,6 @@ struct reel_writer {
 /* Takes the result of a call that filled `failure`. */
 static void remember(reel_writer *writer, reel_status status) {
     writer->failure.code = status;
-}
-
-static reel_status report(reel_writer *writer, reel_error *error) {
-    if (REEL_UNLIKELY(writer->tables.failure) && !writer->failure.code)
-        remember(writer, reel_tables_check(&writer->tables, &writer->failure));
-    if (REEL_UNLIKELY(writer->failure.code) && error)
-        *error = writer->failure;
-    return writer->failure.code;
 }
 
 static void retire(reel_writer *writer, const reel_tables *tables) {
@@ -62,14 +54,29 @@ static void feed_rows(reel_writer *writer) {
     writer->rows.count = 0;
 }
 
-reel_status reel_writer_flush(reel_writer *writer, reel_error *error) {
+static void flush(reel_writer *writer) {
     feed_rows(writer);
     if (writer->is_archive && !writer->failure.code)
         remember(writer, reel_archive_flush(writer->encoder, &writer->failure));
+}
+
+/* When an entry could not be added, the samples that were accepted before it are written out. */
+static inline reel_status report(reel_writer *writer, reel_error *error) {
+    if (REEL_UNLIKELY(writer->tables.failure) && !writer->failure.code) {
+        flush(writer);
+        if (!writer->failure.code)
+            remember(writer, reel_tables_check(&writer->tables, &writer->failure));
+    }
+    if (REEL_UNLIKELY(writer->failure.code) && error)
+        *error = writer->failure;
+    return writer->failure.code;
+}
+
+reel_status reel_writer_flush(reel_writer *writer, reel_error *error) {
+    flush(writer);
     return report(writer, error);
 }
 
-/* Samples that were accepted are written out first, so that the failure does not cost them. */
 static uint32_t refuse_entry(reel_writer *writer) {
     if (reel_writer_flush(writer, NULL) == REEL_OK)
         (void)reel_fail(&writer->failure, REEL_ERROR_ARGUMENT,

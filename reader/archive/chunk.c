@@ -121,6 +121,8 @@ reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor pa
     uint64_t needs = source->needs & recorded;
     reader->is_unwanted = recorded & REEL_COLUMN_TIMES &&
                           (reader->latest < source->from_ns || reader->earliest >= source->to_ns);
+    /* A profile without times keeps its rows apart, for the outputs that list them. */
+    reader->folds = reader->is_unwanted || recorded & ~needs & REEL_COLUMN_TIMES;
     bool wanted[ARCHIVE_COLUMNS] = {0};
     choose_columns(reader, needs, wanted);
     REEL_TRY(reel_archive_take_columns(&reader->columns, payload, wanted, source, error));
@@ -175,7 +177,7 @@ static void fill_cells(archive_chunk_reader *reader, size_t count, uint64_t take
         run->left -= taken;
         if (column >= ARCHIVE_VALUES)
             fill_values(rows->values[(column - ARCHIVE_VALUES) / 2] + at,
-                        reader->gives_times ? NULL : rows->values[0] + at, count, run->value);
+                        reader->folds ? rows->values[0] + at : NULL, count, run->value);
         else if (column == ARCHIVE_THREADS)
             fill_ids(reader, column, rows->threads + at, count, tables->threads.count);
         else if (column == ARCHIVE_LABELS)
@@ -238,12 +240,12 @@ static reel_status fill_rows(archive_chunk_reader *reader, reel_error *error) {
             uint64_t left = run_of(reader, reader->row_columns[i])->left;
             span = left < span ? left : span;
         }
-        archive_stack_request request = {
-            .stacks = rows->stacks + rows->count,
-            .lengths = reader->gives_times ? NULL : rows->values[0] + rows->count,
-            .room = REEL_BATCH_ROWS - rows->count,
-            .most_stacks = most_stacks,
-            .wanted = span};
+        archive_stack_request request = {.stacks = rows->stacks + rows->count,
+                                         .lengths =
+                                             reader->folds ? rows->values[0] + rows->count : NULL,
+                                         .room = REEL_BATCH_ROWS - rows->count,
+                                         .most_stacks = most_stacks,
+                                         .wanted = span};
         count = reel_archive_take_stacks(&reader->stacks, &request);
         fill_cells(reader, count, span - request.wanted);
     }

@@ -25,7 +25,7 @@ typedef struct {
     uint64_t rows_left;
     uint64_t samples, samples_read; /* of this chunk */
     bool is_unwanted;               /* it is read only for what later chunks need of it */
-    bool gives_times;
+    bool gives_times, folds;
 } archive_chunk_reader;
 
 /* Forgets all that depends on the source's tables. A zeroed reader starts with this. */

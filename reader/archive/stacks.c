@@ -1,15 +1,19 @@
 #include "reader/archive/stacks.h"
 
+enum {
+    LEAST_ROOM = 4
+};
+
 /* A list's room is a power of two; when that is full, it moves to the pool's end. */
 static inline bool append(archive_lists *lists, uint32_t owner, uint32_t member) {
     archive_list *list = &lists->lists.items[owner];
     reel_ids *pool = &lists->pool;
-    if (!(list->count & (list->count - 1))) {
-        size_t room = list->count ? (size_t)list->count * 2 : 1;
+    if (!(list->count & ((list->count - 1) | (LEAST_ROOM - 1)))) {
+        size_t room = list->count ? (size_t)list->count * 2 : LEAST_ROOM;
         if (pool->count + room > INT32_MAX || !REEL_RESERVE(*pool, pool->count + room))
             return false;
-        for (size_t i = 0; i < list->count; i++)
-            pool->items[pool->count + i] = pool->items[list->start + i];
+        memcpy(pool->items + pool->count, pool->items + list->start,
+               list->count * sizeof(uint32_t));
         list->start = (uint32_t)pool->count;
         pool->count += room;
     }

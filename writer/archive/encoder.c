@@ -12,9 +12,9 @@ enum {
     MAX_LEVEL_CHUNK_ROWS = 1 << 19,
     DEFAULT_SEGMENT_ROWS = 1 << 22,
     /* A segment also ends when its tables are this large, which bounds the memory on both sides, */
-    SEGMENT_BYTES = 10 << 20,
+    SEGMENT_BYTES = 8 << 20,
     /* or after SEGMENT_NS, which keeps seeking quick, once it has rows to pay for its tables. */
-    LEAST_SEGMENT_ROWS = 1 << 16,
+    LEAST_SEGMENT_ROWS = 1 << 15,
     FLUSH_NS = 500000000
 };
 

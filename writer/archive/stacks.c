@@ -9,14 +9,21 @@ static inline uint32_t rank_or_append(archive_rankings *lists, uint32_t owner, u
     }
     if (head->first == member)
         return 1;
-    archive_link link = {owner, member};
-    uint32_t id = 0;
-    if (!REEL_INTERN(lists->links, &link, &id))
+    reel_index *index = &lists->links.index;
+    if (REEL_UNLIKELY(!reel_index_prepare(index) ||
+                      !REEL_RESERVE(lists->links, lists->links.count + 1))) {
         lists->failed = true;
-    else if (id < lists->ranks.count)
-        return lists->ranks.items[id];
-    else
-        lists->failed |= !REEL_PUSH(lists->ranks, ++head->count);
+        return 0;
+    }
+    uint32_t hash = (uint32_t)(reel_mix(index->seed, (uint64_t)owner << 32 | member) >> 32);
+    reel_slot *slot = reel_index_first(index, hash);
+    for (; slot->id_plus_one; slot = reel_index_next(index, slot)) {
+        const archive_link *link = &lists->links.items[slot->id_plus_one - 1];
+        if (slot->hash == hash && link->owner == owner && link->member == member)
+            return link->rank;
+    }
+    reel_index_fill(index, slot, hash, lists->links.count);
+    lists->links.items[lists->links.count++] = (archive_link){owner, member, ++head->count};
     return 0;
 }
 
@@ -88,24 +95,16 @@ reel_status reel_archive_put_stacks(archive_stack_writer *writer, const uint32_t
     return writer->successors.failed || writer->callees.failed ? reel_fail_memory(error) : REEL_OK;
 }
 
-static size_t rankings_bytes(const archive_rankings *lists) {
-    return REEL_SET_BYTES(lists->links) + lists->ranks.count * sizeof(uint32_t);
-}
-
 size_t reel_archive_stack_writer_bytes(const archive_stack_writer *writer) {
-    return rankings_bytes(&writer->successors) + rankings_bytes(&writer->callees);
-}
-
-static void free_rankings(archive_rankings *lists) {
-    free(lists->heads.items);
-    REEL_SET_FREE(lists->links);
-    free(lists->ranks.items);
+    return REEL_SET_BYTES(writer->successors.links) + REEL_SET_BYTES(writer->callees.links);
 }
 
 void reel_archive_stack_writer_free(archive_stack_writer *writer) {
     reel_archive_definer_free(&writer->definer);
-    free_rankings(&writer->successors);
-    free_rankings(&writer->callees);
+    free(writer->successors.heads.items);
+    REEL_SET_FREE(writer->successors.links);
+    free(writer->callees.heads.items);
+    REEL_SET_FREE(writer->callees.links);
     free(writer->numbering.ids.items);
     free(writer->last_callees.items);
     free(writer->path.items);

@@ -6,7 +6,7 @@
 #include "writer/archive/definitions.h"
 
 typedef struct {
-    uint32_t owner, member;
+    uint32_t owner, member, rank;
 } archive_link;
 
 typedef struct {
@@ -17,8 +17,7 @@ typedef struct {
 /* A list of ids for each id, in which a member's rank can be looked up. */
 typedef struct {
     REEL_ARRAY(archive_list_head) heads;
-    REEL_SET(archive_link) links;
-    reel_ids ranks; /* of the links */
+    REEL_SET(archive_link) links; /* indexed by owner and member */
     bool failed;
 } archive_rankings;
 
