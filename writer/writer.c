@@ -1,11 +1,12 @@
 /* The public writer: tables for the caller's ids, and batches of rows for an encoder. */
 #include <stackreel/writer.h>
 
-#include "format/base/text.h"
 #include "format/model/metadata.h"
 #include "format/model/rows.h"
 #include "format/model/tables.h"
 #include "writer/archive/encoder.h"
+#include "writer/facts.h"
+#include "writer/names.h"
 #include "writer/tachyon/encoder.h"
 
 enum {
@@ -19,6 +20,7 @@ struct reel_writer {
     const reel_collector *encoder;
     reel_metadata metadata;
     reel_tables tables;
+    reel_ids path; /* of the last stack that was added by names */
     reel_rows rows;
     uint64_t magnitudes[REEL_MAX_METRICS];
     reel_error failure;
@@ -137,6 +139,7 @@ bool reel_writer_recycle(reel_writer *writer) {
     retire(writer, &writer->tables);
     if (!writer->failure.code)
         remember(writer, reel_tables_reset(&writer->tables, &writer->failure));
+    writer->path.count = 0;
     writer->ids_are_out = false;
     return true;
 }
@@ -210,39 +213,13 @@ reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample
     if (!writer->ids_are_out)
         (void)reel_writer_recycle(writer);
     REEL_TRY(report(writer, error));
-    named.stack = 0;
-    while (depth && !tables->failure)
-        named.stack = reel_add_stack(tables, named.stack, reel_add_site(tables, &sites[--depth]));
-    named.thread =
-        reel_add_thread(tables, &(reel_thread){.pid = pid,
-                                               .tid = tid,
-                                               .flags = (pid ? REEL_THREAD_HAS_PID : 0U) |
-                                                        (tid ? REEL_THREAD_HAS_TID : 0U)});
+    named.stack = reel_add_sites(tables, &writer->path, sites, depth);
+    if (pid || tid) {
+        uint32_t flags = (pid ? REEL_THREAD_HAS_PID : 0U) | (tid ? REEL_THREAD_HAS_TID : 0U);
+        named.thread =
+            reel_add_thread(tables, &(reel_thread){.pid = pid, .tid = tid, .flags = flags});
+    }
     return reel_writer_add(writer, &named, error);
-}
-
-/* Takes the facts of `info`, and adds its properties to those that the writer has. */
-static reel_status update_metadata(reel_writer *writer, const reel_info *info, reel_error *error) {
-    const reel_info *known = &writer->metadata.info;
-    reel_info given;
-    REEL_TRY(reel_copy_sized(&given, sizeof given, info, error));
-    const reel_pair *pair = given.properties;
-    given.columns = known->columns;
-    given.metrics = known->metrics;
-    given.metric_count = known->metric_count;
-    given.metric = known->metric;
-    given.properties = known->properties;
-    reel_metadata updated = {0};
-    reel_status status = reel_metadata_copy(&updated, &given, error);
-    for (; status == REEL_OK && pair && pair->key; pair++)
-        reel_metadata_set(&updated, reel_text(pair->key),
-                          reel_text(pair->value ? pair->value : ""));
-    if (status == REEL_OK)
-        status = reel_metadata_check(&updated, error);
-    if (status == REEL_OK)
-        status = reel_metadata_copy(&writer->metadata, &updated.info, error);
-    reel_metadata_free(&updated);
-    return status;
 }
 
 static reel_status collector_begin(void *self, const reel_info *info, reel_error *error) {
@@ -276,7 +253,7 @@ static reel_status collector_retire(void *self, const reel_tables *tables, reel_
 static reel_status collector_finish(void *self, const reel_info *info, reel_error *error) {
     reel_writer *writer = self;
     if (!writer->failure.code)
-        remember(writer, update_metadata(writer, info, &writer->failure));
+        remember(writer, reel_update_facts(&writer->metadata, info, &writer->failure));
     return report(writer, error);
 }
 
@@ -289,6 +266,7 @@ static void destroy(reel_writer *writer) {
     reel_sink_close(writer->sink);
     reel_metadata_free(&writer->metadata);
     reel_tables_free(&writer->tables);
+    free(writer->path.items);
     reel_rows_free(&writer->rows);
     free(writer);
 }
@@ -297,7 +275,7 @@ static reel_status finish(reel_writer *writer, const reel_info *info, reel_error
     feed_rows(writer);
     REEL_TRY(report(writer, error));
     if (info)
-        REEL_TRY(update_metadata(writer, info, error));
+        REEL_TRY(reel_update_facts(&writer->metadata, info, error));
     REEL_TRY(writer->encoder->finish(writer->encoder->self, &writer->metadata.info, error));
     if (writer->syncs && !writer->is_archive)
         REEL_TRY(reel_sink_sync(writer->sink, error));

@@ -62,11 +62,11 @@ static void report_damage(reel_source *source, const archive_place *next) {
     if (!state->damage[0])
         return;
     char loss[64] = "any samples there are";
-    if (next)
-        (void)snprintf(loss, sizeof loss, "%" PRId64 " samples are",
-                       (int64_t)(next->samples - state->samples));
-    if (next)
-        reel_source_count(source, "damaged_samples", next->samples - state->samples);
+    uint64_t lost = next ? next->samples - state->samples : UINT64_MAX;
+    if (lost <= INT64_MAX) {
+        (void)snprintf(loss, sizeof loss, "%" PRIu64 " samples are", lost);
+        reel_source_count(source, "damaged_samples", lost);
+    }
     reel_source_warn(
         source, "byte %" PRIu64 ": damaged: %s; %" PRIu64 " bytes are skipped and %s lost",
         state->damage_offset, state->damage, source->input->offset - state->damage_offset, loss);

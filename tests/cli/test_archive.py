@@ -1,21 +1,21 @@
 """The .reel archive through the command, and against the second decoder."""
 
 import gzip
+import marshal
 import signal
 import subprocess
-import sys
 import time
 
 import pytest
-from captures import Sample, encode, stack
-from helpers import DATA, DEMO, PROGRAM, ROOT, collapsed, corpus, info, run
 
-sys.path.append(str(ROOT / "tests" / "decoder"))
-import reel_decoder  # noqa: E402
+from captures import Sample, encode, stack
+from decoder import reel_decoder
+from helpers import DATA, DEMO, PROGRAM, collapsed, corpus, info, run, top
 
 VALID = sorted((DATA / "golden" / "valid").glob("*.reel"))
 INVALID = sorted((DATA / "golden" / "invalid").glob("*.reel"))
 CAPTURES = [DEMO, *sorted((DATA / "tachyon").glob("*.bin")), *corpus("tachyon/*.bin")]
+STORAGE = {"format", "statistics"}
 SMALL_PIECES = ["--chunk-rows", "50", "--segment-rows", "200"]
 
 
@@ -71,13 +71,14 @@ def test_the_index_describes_the_chunks(steps):
 
 @pytest.mark.parametrize("capture", [c for c in CAPTURES if c.stem != "unfinished"], ids=name)
 def test_outputs_hold_the_same_data(capture, tmp_path):
+    def contents(path):
+        header = run("convert", path, "-f", "tachyon").stdout
+        pstats = marshal.loads(run("convert", path, "-f", "pstats").stdout)
+        facts = {key: value for key, value in info(path).items() if key not in STORAGE}
+        return header[:40], header[56:64], pstats, facts, collapsed(path), top(path, "--by", "line")
+
     (tmp_path / "a.reel").write_bytes(archive(capture))
-    for output in "collapsed", "jsonl":
-        direct = run("convert", capture, "-f", output).stdout
-        archived = run("convert", tmp_path / "a.reel", "-f", output).stdout
-        assert sorted(archived.splitlines()[1:]) == sorted(direct.splitlines()[1:])
-    headers = [run("convert", path, "-f", "tachyon").stdout for path in (capture, tmp_path / "a.reel")]
-    assert headers[0][:40] + headers[0][56:64] == headers[1][:40] + headers[1][56:64]
+    assert contents(tmp_path / "a.reel") == contents(capture)
 
 
 def test_levels_differ_in_size_alone_and_repeat_their_bytes():
@@ -102,7 +103,9 @@ def test_rounded_times_are_recorded(steps):
     again = reel_decoder.decode(archive("-", stdin=data))[0]
     assert again.metadata.facts[8] == 1_000_000
     (rows,) = again.rows.values()
-    assert [int(line.split()[0]) for _, line in rows] == [5 * 10**9 + i * 10**6 for i in range(1000)]
+    assert [int(line.split()[0]) for _, line in rows] == [
+        5 * 10**9 + i * 10**6 for i in range(1000)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -45,41 +45,66 @@ static int64_t count_samples(reel_buffer bytes, bool is_finished) {
     return samples;
 }
 
+/* Each differs from the first in one way. */
+static const reel_site variants[] = {{.name = {"f", 1}},
+                                     {.name = {"g", 1}},
+                                     {.name = {"f", 1}, .file = {"f", 1}},
+                                     {.name = {"f", 1}, .module = {"f", 1}},
+                                     {.name = {"f", 1}, .line = 1},
+                                     {.name = {"f", 1}, .address = 1},
+                                     {.name = {"f", 1}, .kind = REEL_KIND_JIT}};
+
+static uint32_t add_frame(reel_writer *writer, const reel_site *site) {
+    reel_function function = {.name = reel_writer_string(writer, site->name)};
+    function.file = reel_writer_string(writer, site->file);
+    function.module = reel_writer_string(writer, site->module);
+    return reel_writer_frame(writer,
+                             &(reel_frame){.function = reel_writer_function(writer, &function),
+                                           .address = site->address,
+                                           .line = site->line,
+                                           .end_line = site->line,
+                                           .kind = site->kind,
+                                           .flags = site->line ? REEL_FRAME_HAS_LINE : 0});
+}
+
 static void names_and_ids_give_the_same_bytes(void **state) {
     (void)state;
     reel_buffer named = {0};
     reel_buffer numbered = {0};
-    reel_writer *writer = open_into(&named, (reel_writer_options){.flags = REEL_WRITE_OFFLINE});
-    assert_ok(add_named(writer, 5, &error));
-    assert_ok(reel_writer_close(writer, NULL, &error));
-
-    writer = open_into(&numbered, (reel_writer_options){.flags = REEL_WRITE_OFFLINE});
-    reel_sample sample = {.size = sizeof sample, .time_ns = 5};
-    for (size_t i = REEL_COUNT(sites); i-- > 0;) {
-        reel_function function = {.name = reel_writer_string(writer, sites[i].name)};
-        function.file = reel_writer_string(writer, sites[i].file);
-        reel_frame frame = {.function = reel_writer_function(writer, &function),
-                            .line = sites[i].line,
-                            .end_line = sites[i].line,
-                            .flags = sites[i].line ? REEL_FRAME_HAS_LINE : 0};
-        sample.stack = reel_writer_stack(writer, sample.stack, reel_writer_frame(writer, &frame));
+    reel_writer *by_name = open_into(&named, (reel_writer_options){.flags = REEL_WRITE_OFFLINE});
+    reel_writer *by_id = open_into(&numbered, (reel_writer_options){.flags = REEL_WRITE_OFFLINE});
+    uint32_t thread =
+        reel_writer_thread(by_id, &(reel_thread){.tid = 9, .flags = REEL_THREAD_HAS_TID});
+    uint64_t random = 0;
+    for (int64_t time = 0; time < 1000; time++) {
+        reel_sample sample = {.size = sizeof sample, .time_ns = time};
+        reel_site stack[3];
+        size_t depth = (size_t)random_below(&random, REEL_COUNT(stack) + 1);
+        for (size_t i = depth; i-- > 0;) {
+            stack[i] = variants[random_below(&random, REEL_COUNT(variants))];
+            sample.stack = reel_writer_stack(by_id, sample.stack, add_frame(by_id, &stack[i]));
+        }
+        assert_ok(reel_writer_add_named(by_name, &sample, stack, depth, 0, 9, &error));
+        sample.thread = thread;
+        assert_ok(reel_writer_add(by_id, &sample, &error));
     }
-    sample.thread =
-        reel_writer_thread(writer, &(reel_thread){.tid = 9, .flags = REEL_THREAD_HAS_TID});
-    assert_ok(reel_writer_add(writer, &sample, &error));
-    assert_ok(reel_writer_close(writer, NULL, &error));
+    assert_ok(reel_writer_close(by_name, NULL, &error));
+    assert_ok(reel_writer_close(by_id, NULL, &error));
     assert_same_text(&numbered, &named);
     free(named.data);
-    assert_int_equal(count_samples(numbered, true), 1);
+    assert_int_equal(count_samples(numbered, true), 1000);
 }
 
 static void metrics_labels_and_late_facts_are_kept(void **state) {
     (void)state;
     const reel_metric metrics[] = {{"samples", "count", 0, 0}, {"freed", "bytes", 0, 0}};
-    reel_info info = {
-        sizeof info,        .columns = REEL_COLUMN_LABELS | REEL_COLUMN_STATES,
-        .metrics = metrics, .metric_count = 2,
-        .metric = 1,        .properties = (const reel_pair[]){{"a", "1"}, {"b", "2"}, {0}}};
+    reel_info info = {sizeof info,
+                      .columns = REEL_COLUMN_LABELS | REEL_COLUMN_STATES,
+                      .interval_ns = 250,
+                      .metrics = metrics,
+                      .metric_count = 2,
+                      .metric = 1,
+                      .properties = (const reel_pair[]){{"a", "1"}, {"b", "2"}, {0}}};
     reel_buffer bytes = {0};
     reel_writer *writer = open_into(&bytes, (reel_writer_options){.info = &info});
     reel_label label = {.key = reel_writer_string(writer, reel_text("size")), .number = 64};
@@ -92,7 +117,7 @@ static void metrics_labels_and_late_facts_are_kept(void **state) {
     reel_buffer text = {0};
     assert_ok(dump_bytes(&bytes, NULL, 0, &text, NULL, &error));
     reel_put_char(&text, '\0');
-    assert_string_equal(text.data, "facts 21 2 0 0 1 0 0 0 0 1.5 0 0 0 0 \"\"\n"
+    assert_string_equal(text.data, "facts 21 2 0 0 1 0 0 250 0 1.5 0 0 0 0 \"\"\n"
                                    "metric \"samples\" \"count\" 0 0\n"
                                    "metric \"freed\" \"bytes\" 0 0\n"
                                    "property \"a\" \"1\"\n"

@@ -62,8 +62,8 @@ reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
                                        const reel_writer_options *options, reel_error *error);
 
 /* Ends the profile and frees the writer, whatever the result. NULL is ignored. `info` may be NULL;
- * otherwise its facts, such as the duration, replace those given at the start, and its properties
- * are added to them. The columns and metrics stay as they were. */
+ * otherwise the facts and properties that it sets, such as the duration, join or replace those
+ * given at the start. The columns and metrics stay as they were. */
 reel_status reel_writer_close(reel_writer *writer, const reel_info *info, reel_error *error);
 
 /* Writes out the samples that wait. Unless it is offline, a writer does this itself when a sample
@@ -84,8 +84,8 @@ typedef struct {
  * sum past 2^62 is refused with REEL_ERROR_ARGUMENT, and the writer carries on. */
 reel_status reel_writer_add(reel_writer *writer, const reel_sample *sample, reel_error *error);
 
-/* The same, by names and with no ids to keep: `sites`, innermost first, replace the sample's stack,
- * and `pid` and `tid` its thread. A 0 for either means unknown. */
+/* The same, by names and with no ids to keep: `sites`, innermost first, replace the sample's stack.
+ * `pid` and `tid`, for each of which 0 means unknown, replace its thread unless both are 0. */
 reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample,
                                   const reel_site *sites, size_t depth, uint32_t pid, uint64_t tid,
                                   reel_error *error);
@@ -109,9 +109,9 @@ bool reel_writer_recycle(reel_writer *writer);
 
 /* ---- Transcoding ---- */
 
-/* A collector that adds a replay's samples, and at its end takes over its metadata. Open the writer
- * with the reader's reel_info: other metrics, or more columns, are refused. It cannot fail, belongs
- * to the writer, and lasts until that is closed. */
+/* A collector that adds a replay's samples, and at its end its facts and properties. Open the
+ * writer with the reader's reel_info: other metrics, or more columns, are refused. It cannot fail,
+ * belongs to the writer, and lasts until that is closed. */
 const reel_collector *reel_writer_collector(reel_writer *writer);
 
 #ifdef __cplusplus

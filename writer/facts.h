@@ -1,0 +1,10 @@
+/* Adding what a recorder has learnt since it started to its metadata. */
+#ifndef REEL_WRITER_FACTS_H
+#define REEL_WRITER_FACTS_H
+
+#include "format/model/metadata.h"
+
+/* Takes the facts that `news` sets, and its properties, but not its columns or metrics. */
+reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, reel_error *error);
+
+#endif
