@@ -139,7 +139,7 @@ reel_status reel_detect_format(reel_source *source, reel_error *error) {
     REEL_TRY(find_kind(source, error));
     const reel_source_kind *kind = source->kind;
     if (source->options->event && kind != &reel_perf_source)
-        reel_source_warn(source, "--event has no effect on %s input", kind->about.key);
+        reel_source_warn(source, "--event has no effect here: it picks an event of perf");
     if (source->options->symbols && (kind == &reel_archive_source || kind == &reel_tachyon_source))
         reel_source_warn(source, "--symbols has no effect on %s input", kind->about.key);
     return REEL_OK;

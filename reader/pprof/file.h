@@ -41,7 +41,8 @@ static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index
     return index < file->strings.count || !index;
 }
 
-/* The position of an id among those that were added. False if it was not, or memory ran out. */
+/* The position of an id among those that were added. False if it was not, which ends the reading.
+ */
 bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
 
 /* "byte N: a <what> is damaged: <cause>", where N is the place of `message`. */

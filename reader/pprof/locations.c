@@ -205,7 +205,10 @@ static reel_status read_all(location_reader *reader, unsigned number, reel_pprof
         REEL_TRY(read_entry(reader, field.bytes, &numbers, error));
         REEL_TRY(check_size(reader, error));
     }
-    return REEL_OK;
+    /* So that no look-up can fail for want of memory. */
+    return REEL_RESERVE(*ids, ids->count + 1) && reel_index_prepare(&ids->index)
+               ? REEL_OK
+               : reel_fail_memory(error);
 }
 
 static reel_status read_tables(location_reader *reader, reel_error *error) {

@@ -13,6 +13,7 @@ typedef struct {
     int64_t exact_x, exact_width; /* inferno's fg:x and fg:w; the width is -1 without them */
     int64_t count;                /* the title's, times 10^decimals */
     int64_t self;
+    double start; /* the count between the root's edge and its own */
     uint64_t line;
     uint32_t name; /* string id */
     uint32_t decimals;

@@ -1,11 +1,12 @@
 /* A box's parent is the one that encloses it, one row nearer the root. */
 #include "reader/svg/boxes.h"
+#include "reader/text/words.h"
 
 enum {
     MAX_CANDIDATES = 256 /* parents to try, where rounding has put many at one place */
 };
 
-/* The boxes order[start] up to order[end], from left to right. */
+/* The boxes order[start] up to order[end], in order of x. */
 typedef struct {
     size_t start, end;
 } box_row;
@@ -51,6 +52,8 @@ static reel_status choose_measures(reel_drawing *drawing, reel_error *error) {
             box->x = box->exact_x;
             box->width = box->exact_width;
         }
+        /* Mirrored, so that children start where their parent does. */
+        box->x = 2 * REEL_MAX_MAGNITUDE - box->x - box->width;
         if (has_exact_counts)
             box->count = box->exact_width;
         else if (!scale_up(&box->count, title_decimals - box->decimals))
@@ -61,7 +64,7 @@ static reel_status choose_measures(reel_drawing *drawing, reel_error *error) {
     return REEL_OK;
 }
 
-static int from_top_left(const void *boxes, uint32_t a, uint32_t b) {
+static int by_row_and_x(const void *boxes, uint32_t a, uint32_t b) {
     const reel_box *first = (const reel_box *)boxes + a;
     const reel_box *second = (const reel_box *)boxes + b;
     if (first->y != second->y)
@@ -116,33 +119,51 @@ static bool sort_from_root(reel_drawing *drawing) {
         return false;
     for (uint32_t id = 0; id < order->count; id++)
         order->items[id] = id;
-    if (!reel_sort_ids(order->items, order->count, from_top_left, drawing->boxes.items))
+    if (!reel_sort_ids(order->items, order->count, by_row_and_x, drawing->boxes.items))
         return false;
     if (is_icicle(drawing))
         return true;
     for (size_t i = 0; i < drawing->boxes.count; i++)
         drawing->boxes.items[i].y *= -1;
-    return reel_sort_ids(order->items, order->count, from_top_left, drawing->boxes.items);
+    return reel_sort_ids(order->items, order->count, by_row_and_x, drawing->boxes.items);
 }
 
-/* Of the parents that hold the box's middle, the first with enough of its count left. Moves
- * parents->start past those that lie wholly to the left. */
+/* flamegraph.pl packs children against one edge of their parent, so the counts foretell where the
+ * next one is drawn. That tells whose child a box is when rounding has left it on a border. */
+static bool is_next_child(const reel_drawing *drawing, const reel_box *parent,
+                          const reel_box *box) {
+    const double rounding = 0.0501 * (double)reel_power_of_ten(REEL_SVG_DECIMALS);
+    const reel_box *root = box_at(drawing, 0);
+    if (!drawing->has_root || !root->count)
+        return false;
+    double scale = (double)root->width / (double)root->count;
+    double start = parent->start + (double)(parent->count - parent->self);
+    double near = start * scale - (double)(box->x - root->x);
+    double far = near + (double)box->count * scale - (double)box->width;
+    return near <= rounding && near >= -rounding && far <= rounding && far >= -rounding;
+}
+
+/* The best of the parents that hold the box's middle. Moves parents->start past those that end
+ * before it. */
 static uint32_t find_parent(const reel_drawing *drawing, box_row *parents, const reel_box *box) {
     int64_t middle = box->x + box->width / 2;
     uint32_t found = REEL_NO_BOX;
+    int best = -1;
     for (size_t place = parents->start;
          place < parents->end && place < parents->start + MAX_CANDIDATES; place++) {
         const reel_box *parent = box_at(drawing, place);
-        int64_t right = parent->x + parent->width;
+        int64_t end = parent->x + parent->width;
         if (parent->x > middle)
             break;
-        if (right < middle || (right == middle && box->width)) {
+        if (end < middle || (end == middle && box->width)) {
             parents->start += place == parents->start;
             continue;
         }
-        if (parent->self >= box->count)
-            return drawing->order.items[place];
-        found = found == REEL_NO_BOX ? drawing->order.items[place] : found;
+        int fit = parent->self < box->count ? 0 : 1 + is_next_child(drawing, parent, box);
+        if (fit > best) {
+            best = fit;
+            found = drawing->order.items[place];
+        }
     }
     return found;
 }
@@ -159,8 +180,9 @@ static box_row nest_row(reel_drawing *drawing, box_row parents, box_row row) {
                 drawing->first_orphan_line = box->line;
             continue;
         }
-        /* Rounded counts can add up to more than the parent's. */
         reel_box *parent = &drawing->boxes.items[box->parent];
+        box->start = parent->start + (double)(parent->count - parent->self);
+        /* Rounded counts can add up to more than the parent's. */
         parent->self -= box->count < parent->self ? box->count : parent->self;
         drawing->order.items[kept.end++] = drawing->order.items[place];
     }

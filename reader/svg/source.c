@@ -65,8 +65,8 @@ static reel_status report_doubts(const reel_source *source, const reel_drawing *
                          drawing->orphans, drawing->orphans == 1 ? "" : "es",
                          drawing->first_orphan_line);
     if (drawing->has_slivers)
-        reel_source_warn(source, "some boxes were drawn with no width, so their callers are "
-                                 "a guess among their neighbours");
+        reel_source_warn(source, "some boxes were drawn with no width, so they may be "
+                                 "put under a neighbour of their caller");
     reel_source_warn(source, "any boxes that the drawing pruned as too narrow are counted in "
                              "their parents' self time");
     return REEL_OK;

@@ -62,7 +62,9 @@ def test_pprof_shows_a_capture_with_its_threads(tmp_path):
     assert b"thread.id" in output_of(tool("go"), "tool", "pprof", "-tags", tmp_path / "a.pb.gz")
 
 
-@pytest.mark.parametrize("flags", [[], ["--inverted"], ["--countname", "bytes", "--width", "333"]])
+@pytest.mark.parametrize(
+    "flags", [[], ["--inverted"], ["--countname", "bytes"], ["--width", "170", "--minwidth", "0"]]
+)
 def test_flamegraph_pl_round_trip(flags):
     script = shutil.which("flamegraph.pl") or DEBIAN_FLAMEGRAPH
     script = script if Path(script).exists() else tool("flamegraph.pl")

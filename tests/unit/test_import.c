@@ -5,6 +5,8 @@
 #include <stackreel/reader.h>
 #include <stdlib.h>
 
+#include "format/base/text.h"
+
 typedef struct {
     reel_buffer text;
     uint32_t metric_count;
@@ -60,7 +62,7 @@ static reel_status read_all(const reel_buffer *bytes, uint64_t table_bytes, dump
 static void assert_same(dump *a, dump *b) {
     assert_true(a->text.length > 0);
     assert_int_equal(a->text.length, b->text.length);
-    assert_true(memcmp(a->text.data, b->text.data, a->text.length) == 0);
+    assert_int_equal(reel_compare(reel_buffer_text(&a->text), reel_buffer_text(&b->text)), 0);
     free(a->text.data);
     free(b->text.data);
 }
