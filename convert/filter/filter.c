@@ -120,7 +120,7 @@ static reel_status store_stream(filter_state *state, reel_error *error) {
 
 static reel_status look_ahead(filter_state *state, reel_error *error) {
     const reel_filtered_replay *replay = state->replay;
-    reel_rereadable input = {replay->paths, *replay->options};
+    reel_rereadable input = {replay->paths, *replay->options, reel_reader_info(state->reader)};
     bool from_standard_input = false;
     for (const char *const *path = replay->paths; *path; path++)
         from_standard_input |= strcmp(*path, "-") == 0;
@@ -133,7 +133,8 @@ static reel_status look_ahead(filter_state *state, reel_error *error) {
                                   {.size = sizeof input.options,
                                    .progress = replay->options->progress,
                                    .user = replay->options->user,
-                                   .max_memory = replay->options->max_memory}};
+                                   .max_memory = replay->options->max_memory},
+                                  reel_reader_info(state->reader)};
         state->reader = reel_reader_open_many(input.paths, &input.options, error);
         if (!state->reader)
             return error->code;
@@ -164,9 +165,14 @@ static reel_status run(filter_state *state, reel_error *error) {
                                replay->paths[0]));
     REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));
     reel_reader_prefer_times(state->reader, state->selector.from_ns, state->selector.to_ns);
+    /* That gives times enough for a range. Only splitting one instant takes exact ones. */
+    uint64_t needs = state->selector.columns;
+    if (!state->selector.cutoff.ties &&
+        (state->selector.from_ns != INT64_MIN || state->selector.to_ns != INT64_MAX))
+        needs &= ~(uint64_t)REEL_COLUMN_TIMES;
     reel_collector collector = {.size = sizeof collector,
                                 .self = state,
-                                .needs = replay->collector->needs | state->selector.columns,
+                                .needs = replay->collector->needs | needs,
                                 .begin = filter_begin,
                                 .samples = filter_samples,
                                 .retire = filter_retire,

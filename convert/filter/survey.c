@@ -3,7 +3,7 @@
 #include "convert/filter/app.h"
 
 enum {
-    BUCKETS = 1 << 14
+    BUCKETS = 1 << 16
 };
 
 static reel_status pass(const reel_rereadable *input, const reel_collector *collector,
@@ -60,9 +60,10 @@ typedef struct {
     int64_t samples, earliest, latest;
 } bucket;
 
-/* Counts the samples from `earliest` to `latest`, in buckets that are 2^shift nanoseconds wide. */
+/* Counts the samples from `earliest` to `latest`, in buckets that are 2^shift nanoseconds wide and
+ * start at `origin`. The first and the last also take all that lies beyond them. */
 typedef struct {
-    int64_t earliest, latest;
+    int64_t earliest, latest, origin;
     unsigned shift;
     bucket buckets[BUCKETS];
 } histogram;
@@ -75,7 +76,9 @@ static reel_status count_samples(void *self, const reel_tables *tables, const re
         int64_t time = batch->times[row];
         if (time < counts->earliest || time > counts->latest || batch->counts[row] <= 0)
             continue;
-        bucket *own = &counts->buckets[(uint64_t)(time - counts->earliest) >> counts->shift];
+        uint64_t index =
+            time > counts->origin ? (uint64_t)(time - counts->origin) >> counts->shift : 0;
+        bucket *own = &counts->buckets[index < BUCKETS ? index : BUCKETS - 1];
         own->earliest = !own->samples || time < own->earliest ? time : own->earliest;
         own->latest = !own->samples || time > own->latest ? time : own->latest;
         own->samples += batch->counts[row];
@@ -83,12 +86,14 @@ static reel_status count_samples(void *self, const reel_tables *tables, const re
     return REEL_OK;
 }
 
+/* `likely` is where most of the samples of `range` are expected. */
 static reel_status fill(histogram *counts, const reel_rereadable *input, bucket range,
-                        reel_error *error) {
+                        bucket likely, reel_error *error) {
     memset(counts, 0, sizeof *counts);
     counts->earliest = range.earliest;
     counts->latest = range.latest;
-    while ((uint64_t)(range.latest - range.earliest) >> counts->shift >= BUCKETS)
+    counts->origin = likely.earliest;
+    while ((uint64_t)(likely.latest - likely.earliest) >> counts->shift >= BUCKETS)
         counts->shift++;
     return pass(input,
                 &(reel_collector){.size = sizeof(reel_collector),
@@ -110,7 +115,14 @@ static int64_t warm_up_samples(const histogram *counts, const reel_filter_rules 
 /* Threads arrive out of order, so each pass narrows the range until it is a single instant. */
 static reel_status narrow(histogram *counts, const reel_rereadable *input,
                           const reel_filter_rules *rules, reel_cutoff *cutoff, reel_error *error) {
-    REEL_TRY(fill(counts, input, (bucket){0, -REEL_MAX_MAGNITUDE, REEL_MAX_MAGNITUDE + 1}, error));
+    const reel_info *info = input->info;
+    double seconds =
+        info->duration_seconds > 0 && info->duration_seconds < 1e9 ? info->duration_seconds : 60;
+    int64_t start = info->start_ns > -REEL_MAX_MAGNITUDE && info->start_ns < REEL_MAX_MAGNITUDE
+                        ? info->start_ns
+                        : 0;
+    REEL_TRY(fill(counts, input, (bucket){0, INT64_MIN, INT64_MAX},
+                  (bucket){0, start, start + (int64_t)(seconds * 1e9)}, error));
     int64_t left = warm_up_samples(counts, rules);
     for (;;) {
         size_t i = 0;
@@ -121,7 +133,7 @@ static reel_status narrow(histogram *counts, const reel_rereadable *input,
                                    : (reel_cutoff){counts->buckets[i].earliest, left};
             return REEL_OK;
         }
-        REEL_TRY(fill(counts, input, counts->buckets[i], error));
+        REEL_TRY(fill(counts, input, counts->buckets[i], counts->buckets[i], error));
     }
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     const char *const *paths;
     reel_reader_options options;
+    const reel_info *info; /* as far as it is known before reading */
 } reel_rereadable;
 
 /* Whether any sample passes through the application's own code. It stops at the first. */

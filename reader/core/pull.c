@@ -37,6 +37,9 @@ static reel_status prepare(reel_reader *reader, reel_source *source, reel_error 
         reader->part_started = true;
         reader->kept_table_bytes = reel_tables_bytes(&source->tables);
         source->needs = reader->needs;
+        source->only_bounds = !(reader->needs & REEL_COLUMN_TIMES);
+        if (reader->from_ns != INT64_MIN || reader->to_ns != INT64_MAX)
+            source->needs |= REEL_COLUMN_TIMES;
         if (!(reader->metadata.info.columns & REEL_COLUMN_TIMES))
             source->needs &= ~(uint64_t)REEL_COLUMN_TIMES;
         source->from_ns = reader->from_ns;

@@ -27,6 +27,7 @@ typedef struct {
     bool is_worth_a_thread;           /* and has none yet */
     REEL_ARRAY(thread_state) threads; /* by thread id */
     uint64_t path_bytes;
+    int64_t bounds_us[2];                                /* of the wanted range */
     uint32_t thread;                                     /* of the record at hand */
     uint8_t thread_bytes[TACHYON_RECORD_HEAD_BYTES - 1]; /* as that record names it */
     uint64_t repeats;                                    /* samples left in it */
@@ -137,21 +138,27 @@ static inline void count_samples(tachyon_state *state, size_t depth, uint64_t sa
         state->cut_samples += samples;
 }
 
-/* Passes over up to `most` steps that have this status, a word at a time. Their times are not
- * wanted, so it is enough to see that each takes one byte, or that each takes two. */
-static inline uint64_t skip_steps(reel_cursor *cursor, uint8_t status, uint64_t most) {
+/* Passes over up to `most` steps that have this status and take one byte or two, a word at a time,
+ * while `*time_us` stays at least a word's worth before `bound_us`. Returns how many. */
+static inline uint64_t skip_steps(reel_cursor *cursor, uint8_t status, uint64_t most,
+                                  uint64_t *time_us, int64_t bound_us) {
     const uint64_t four_short = UINT64_C(0x0100010001000100) * status;
     const uint64_t two_long = UINT64_C(0x010000010000) * status | UINT64_C(0x000080000080);
     uint64_t skipped = 0;
-    while (skipped < most && reel_cursor_left(cursor) >= 8) {
+    while (skipped < most && reel_cursor_left(cursor) >= 8 &&
+           (int64_t)*time_us < bound_us - (1 << 15)) {
         uint64_t word = reel_load(cursor->at, 8, false);
         if ((word & UINT64_C(0xff80ff80ff80ff80)) == four_short && most - skipped >= 4) {
+            *time_us += (word ^ four_short) * UINT64_C(0x0001000100010001) >> 48;
             cursor->at += 8;
             skipped += 4;
         } else if ((word & UINT64_C(0xff8080ff8080)) == two_long && most - skipped >= 2) {
+            uint64_t halves = (word & 0x7f7f) + (word >> 24 & 0x7f7f);
+            *time_us += (halves & 0xff) + (halves >> 8 << 7);
             cursor->at += 6;
             skipped += 2;
         } else if ((word & 0xff80) == (four_short & 0xffff)) {
+            *time_us += word & 0x7f;
             cursor->at += 2;
             skipped++;
         } else {
@@ -159,6 +166,14 @@ static inline uint64_t skip_steps(reel_cursor *cursor, uint8_t status, uint64_t 
         }
     }
     return skipped;
+}
+
+/* The first bound of the wanted range that a sample at this time could still cross. */
+static inline int64_t next_bound_us(const tachyon_state *state, uint64_t time_us) {
+    for (size_t i = 0; i < 2; i++)
+        if ((int64_t)time_us <= state->bounds_us[i])
+            return state->bounds_us[i];
+    return INT64_MAX;
 }
 
 /* Takes samples of a repeat record until it, the batch or the window is at its end. */
@@ -175,7 +190,9 @@ static inline reel_status read_repeats(tachyon_state *state, reel_cursor *cursor
         uint8_t status = reel_take_byte(cursor);
         if (REEL_UNLIKELY(cursor->failed))
             break;
-        uint64_t run = 1 + (fold ? skip_steps(cursor, status, left - 1) : 0);
+        uint64_t run = 1 + (fold ? skip_steps(cursor, status, left - 1, &time_us,
+                                              next_bound_us(state, time_us))
+                                 : 0);
         add_row(rows, id, stack, time_us, status, run);
         left -= run;
     } while (left && rows->count < REEL_BATCH_ROWS && reel_cursor_left(cursor) > VARINT_BYTES);
@@ -272,7 +289,9 @@ static reel_status tachyon_next(reel_source *source, reel_error *error) {
     reel_cursor cursor = reel_cursor_over(state->records->data, state->records->length);
     row_writer rows = {source->rows.times,   source->rows.values[0], source->rows.stacks,
                        source->rows.threads, source->rows.states,    0};
-    bool fold = !(source->needs & REEL_COLUMN_TIMES);
+    bool fold = source->only_bounds || !(source->needs & REEL_COLUMN_TIMES);
+    state->bounds_us[0] = source->from_ns / 1000;
+    state->bounds_us[1] = source->to_ns / 1000;
     /* Deep new stacks end a batch early, so that the tables are retired in time. */
     size_t most_stacks = source->tables.stacks.count + (size_t)16 * REEL_BATCH_ROWS;
     reel_status status = REEL_OK;

@@ -219,3 +219,13 @@ def test_app_shows_everything_when_nothing_is_left(tmp_path):
     result = run("top", capture, "--app")
     assert "everything is shown" in result.errors
     assert "dumps" in result.text
+
+
+@pytest.mark.parametrize("interval_us", [20, 1000])
+def test_a_time_range_cuts_long_runs_at_the_right_sample(tmp_path, interval_us):
+    plain = write(tmp_path / "a.bin", steady({"f": 5000}, interval_us))
+    run("convert", plain, "-o", tmp_path / "runs.bin")
+    for first, end in [(0, 1), (1777, 4003), (4999, 6000)]:
+        bounds = ["--from", f"{first * interval_us}us", "--to", f"{end * interval_us}us"]
+        assert top(tmp_path / "runs.bin", *bounds)["total"] == min(end, 5000) - first
+    assert top(tmp_path / "runs.bin", "--skip", "1234")["total"] == 5000 - 1234

@@ -72,7 +72,8 @@ reel_status reel_reader_next(reel_reader *reader, uint64_t needs, const reel_tab
                              const reel_batch **batch, reel_error *error);
 
 /* Says, before reading, that only samples with from_ns <= time < to_ns matter. The reader skips
- * what it cheaply can, and still delivers other samples. */
+ * what it cheaply can, and still delivers other samples. Batches then have times even if they were
+ * not asked for, and no row stands for samples on both sides of a bound. */
 void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_ns);
 
 enum {
