@@ -1,0 +1,58 @@
+"""The README and spec/ are run, and held against the tree."""
+
+import re
+import shutil
+
+import pytest
+
+from helpers import ROOT, run, shell
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/*.md"))]
+EXAMPLES = sorted(ROOT.glob("tests/examples/*.c"))
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda path: path.name
+)
+def test_commands_run(user, tmp_path, page):
+    for example in EXAMPLES:
+        shutil.copy(example, tmp_path)
+    shown = user("".join(blocks(page, "sh")) + "ls")
+    for result in re.findall(r"(?ms)^```sh\n[^`]*```\n\n```text\n(.*?)^```", page.read_text()):
+        assert result in shown
+
+
+def test_the_first_commands_work_in_a_fresh_clone(tmp_path, git_url):
+    """`tests/run` is left out, because it is what is running."""
+    commands = "".join(blocks(ROOT / "README.md", "bash")).replace("tests/run\n", "")
+    shell(f"git clone -q {git_url} clone; cd clone; export HOME={tmp_path}\n{commands}", tmp_path)
+    assert "<canvas" in (tmp_path / "clone/flame.html").read_text()
+    assert shell(".local/bin/stackreel --version", tmp_path) == run("--version").text
+
+
+def test_code_samples_are_the_examples():
+    samples = [sample for page in PAGES for sample in blocks(page, "c")]
+    assert samples
+    assert all(any(sample in path.read_text() for path in EXAMPLES) for sample in samples)
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(spec/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_the_headline_figures_are_those_of_the_benchmarks():
+    headlines = re.findall(r"\*\*([\d.]+)[^*]*\*\*", PAGES[0].read_text())
+    measured = re.findall(r"\d+(?:\.\d+)?", (ROOT / "spec/benchmarks.md").read_text())
+    assert headlines
+    assert set(headlines) <= set(measured)
