@@ -65,6 +65,6 @@ export function packageOf(profile, frame) {
  * @param {string} name
  */
 export function splitName(name) {
-  const own = name.length > 1000 ? null : /(?:\.|::)([A-Za-z_]\w{2,}|<\w+>)$/.exec(name);
+  const own = name.length > 1000 ? null : /(?:\.(?!cold$)|::)([A-Za-z_]\w{2,}|<\w+>)$/.exec(name);
   return own && own.index > 3 ? [name.slice(0, -own[1].length), own[1]] : ["", name];
 }

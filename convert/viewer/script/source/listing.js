@@ -11,6 +11,8 @@ import { makeLineDetail } from "./detail.js";
 import { tokenizeSource } from "./highlight.js";
 
 const CONTEXT_LINES = 3;
+/** No line is drawn at full heat for less than this part of the selection. */
+const LEAST_PEAK = 0.005;
 
 /** Why a file's text is not on the page, or "". @param {App} app @param {number} file */
 function missingReason({ profile }, file) {
@@ -42,9 +44,9 @@ class Listing {
 
   /** From 0 to 1, against the file's hottest line. @param {"self" | "total"} part @param {number} key */
   level(part, key) {
-    return String(
-      Math.sqrt(Math.abs(this.heat.lineWeights()[part][key]) / (this.peaks[part] || 1)),
-    );
+    const { [part]: weights, sum } = this.heat.lineWeights();
+    const peak = Math.max(this.peaks[part], sum * LEAST_PEAK) || 1;
+    return String(Math.sqrt(Math.abs(weights[key]) / peak));
   }
 
   /** @param {"self" | "total"} part @param {number | undefined} key */
