@@ -18,7 +18,7 @@ BUILD = Path(PROGRAM).parent
 
 
 def run(*arguments, status=0, stdin=None, **options):
-    """Runs stackreel and checks its exit status. The result has `stdout` bytes, `text` and `errors`."""
+    """Runs stackreel and checks its status. The result has `stdout` bytes, `text` and `errors`."""
     result = subprocess.run(
         [PROGRAM, *map(str, arguments)],
         input=b"" if stdin is None else stdin,
@@ -73,6 +73,6 @@ def tool(name):
 
 
 def corpus(pattern):
-    """Files of the optional corpus, to parametrise over: there are none without STACKREEL_CORPUS."""
+    """Files of the optional corpus, to parametrise over: none without STACKREEL_CORPUS."""
     folder = os.environ.get("STACKREEL_CORPUS")
     return sorted(Path(folder).glob(pattern)) if folder else []

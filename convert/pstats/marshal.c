@@ -32,7 +32,7 @@ static void put_int(reel_buffer *out, int64_t value) {
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
     uint32_t digits =
         (uint32_t)(64 - __builtin_clzll(magnitude) + LONG_DIGIT_BITS - 1) / LONG_DIGIT_BITS;
-    put_header(out, 'l', value < 0 ? -digits : digits);
+    put_header(out, 'l', value < 0 ? 0U - digits : digits);
     for (; magnitude; magnitude >>= LONG_DIGIT_BITS)
         reel_put_fixed(out, magnitude & ((1U << LONG_DIGIT_BITS) - 1), 2);
 }

@@ -91,12 +91,18 @@ static reel_status add_paths(reel_reader *reader, reel_parts *parts, const char 
     for (size_t i = 0; i < reader->paths.count; i++) {
         const reel_path *file = &reader->paths.items[i];
         reel_source *source = open_source(reader, file->path, reader->paths.count > 1, error);
-        if (source)
+        if (source && source->ended && reader->paths.count > 1) {
+            /* It has no columns or metrics, and must not take those of the others away. */
+            reel_warn(reader->options.warn, reader->options.user, "skipped %s: it is empty",
+                      source->name);
+            reel_source_close(source);
+        } else if (source) {
             REEL_TRY(add_input(reader, parts, file->path, source, error));
-        else if (file->from_directory && error->code == REEL_ERROR_FORMAT)
+        } else if (file->from_directory && error->code == REEL_ERROR_FORMAT) {
             reel_warn(reader->options.warn, reader->options.user, "skipped %s", error->message);
-        else
+        } else {
             return error->code;
+        }
     }
     return parts->count
                ? REEL_OK

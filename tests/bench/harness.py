@@ -87,13 +87,13 @@ def seconds(command: Command, runs: int = 11, remove: Path | None = None) -> flo
 
 
 def seconds_in_turn(commands: Sequence[Command], runs: int = 21) -> list[float]:
-    """Medians of commands that take turns, so that a change in the machine's load hits all alike."""
+    """Medians of commands that take turns, so that changes in load hit all alike."""
     rounds = [[seconds(command, runs=1) for command in commands] for _ in range(runs)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def peak_megabytes(command: Command, stdin: int | None = None) -> float:
-    """Peak RSS, mapped pages included. GNU time measures it: a child of Python inherits Python's."""
+    """Peak RSS, mapped pages included. By GNU time: a child of Python inherits Python's."""
     result = subprocess.run(
         ["time", "-f", "%M", *map(str, command)],
         stdin=stdin,

@@ -40,6 +40,12 @@ def test_equal_intervals_stay_samples_and_processes_stay_apart(tmp_path):
     assert len({thread["pid"] for thread in gecko["threads"]}) == 4
 
 
+def test_an_empty_file_takes_nothing_from_a_merge(tmp_path):
+    write(tmp_path / "a.bin", steady({"a": 3}))
+    (tmp_path / "b.txt").touch()
+    assert top(tmp_path, "--from", "1ms")["total"] == 2
+
+
 def test_fractions_merge_with_whole_counts(tmp_path):
     (tmp_path / "a.folded").write_text("a 2\n")
     (tmp_path / "b.folded").write_text("a 0.25\n")

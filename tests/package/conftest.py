@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from helpers import BUILD, DEMO, ROOT, shell
+from helpers import BUILD, DEMO, ROOT, shell, tool
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +25,16 @@ def user(tmp_path, prefix):
         prefix={prefix} libraries={libraries} examples={ROOT}/tests/examples
     """
     return lambda script: shell(setup + script, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def git_url(tmp_path_factory):
+    """A repository of the tree as it is now, committed or not."""
+    folder = tmp_path_factory.mktemp("origin")
+    for name in ("format", "reader", "writer", "convert", "spec", "tests/data"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("CMakeLists.txt", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    identity = "-c user.name=test -c user.email=test@example.invalid"
+    shell(f"{tool('git')} init -q -b main; git add .; git {identity} commit -q -m tree", folder)
+    return folder.as_uri()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -46,7 +45,8 @@ def test_pkg_config_builds_shared_and_static(user):
 
 def test_the_profiler_records_itself_with_only_zstd(user):
     user(
-        "cc -O2 -rdynamic $examples/profiler.c -pthread $(pkg-config --cflags --libs stackreel-writer)"
+        "cc -O2 -rdynamic $examples/profiler.c -pthread "
+        "$(pkg-config --cflags --libs stackreel-writer)"
     )
     report = json.loads(user("./a.out self.reel; stackreel top self.reel --json"))
     assert set(re.findall(r"\[lib([a-z]+)", user("readelf -d a.out"))) <= {
@@ -74,27 +74,9 @@ def test_find_package(user):
     check_examples(user)
 
 
-@pytest.fixture(scope="session")
-def git_url(tmp_path_factory):
-    """A repository of the tree as it is now, committed or not."""
-    folder = tmp_path_factory.mktemp("origin")
-    for name in ("format", "reader", "writer", "convert", "spec", "tests/data"):
-        shutil.copytree(ROOT / name, folder / name)
-    for name in ("CMakeLists.txt", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    identity = "-c user.name=test -c user.email=test@example.invalid"
-    shell(f"{tool('git')} init -q -b main; git add .; git {identity} commit -q -m tree", folder)
-    return folder.as_uri()
-
-
 def test_fetch_content(user, git_url):
     user(f"cmake -S $examples -B out -DSTACKREEL_URL={git_url}; cmake --build out -j 2")
     check_examples(user)
-
-
-def test_the_main_job_from_a_clone(tmp_path, git_url):
-    shell(f"git clone -q {git_url} .; convert/run tests/data/demo.bin -o flame.html", tmp_path)
-    assert (tmp_path / "flame.html").read_bytes() == run("convert", DEMO, "-f", "flamegraph").stdout
 
 
 @pytest.mark.parametrize(
@@ -111,7 +93,7 @@ def test_the_main_job_from_a_package(tmp_path, unpack):
 
 def test_the_manual_page_has_every_flag(user):
     page = user(
-        f"MANWIDTH=200 LC_ALL=C {tool('man')} --warnings -l $prefix/share/man/man1/stackreel.1 2>errors"
+        f"MANWIDTH=200 LC_ALL=C {tool('man')} --warnings -l $prefix/share/man/man1/*.1 2>errors"
     )
     assert not user("cat errors")
     for command in ("convert", "top", "diff", "info", "replay"):
@@ -120,8 +102,10 @@ def test_the_manual_page_has_every_flag(user):
 
 def test_completions(user):
     bash = """. $prefix/share/bash-completion/completions/stackreel; set +e
-        COMP_WORDS=(stackreel convert -f sp) COMP_CWORD=3; _stackreel stackreel sp -f; echo $COMPREPLY
-        COMP_WORDS=(stackreel top --cal) COMP_CWORD=2; _stackreel stackreel --cal top; echo $COMPREPLY"""
+        COMP_WORDS=(stackreel convert -f sp) COMP_CWORD=3
+        _stackreel stackreel sp -f; echo $COMPREPLY
+        COMP_WORDS=(stackreel top --cal) COMP_CWORD=2
+        _stackreel stackreel --cal top; echo $COMPREPLY"""
     assert user(bash).split() == ["speedscope", "--callers"]
     fish = "source $prefix/share/fish/*/stackreel.fish; complete -C 'stackreel top --state gil-'"
     assert user(f'{tool("fish")} -c "{fish}"').startswith("gil-wait")
