@@ -132,8 +132,8 @@ static double record_again(const capture *loaded, const char *path, int64_t leas
     size_t count = loaded->samples.count;
     int64_t span = samples[count - 1].time_ns - samples[0].time_ns + 1000;
     int64_t flushed_at = samples[0].time_ns;
-    double written = 0;
-    for (int64_t shift = 0; shift < least_ns; shift += span, written += (double)count) {
+    uint64_t written = 0;
+    for (int64_t shift = 0; shift < least_ns; shift += span, written += count) {
         for (size_t i = 0; i < count; i++) {
             reel_sample sample = samples[i];
             sample.time_ns += shift;
@@ -145,7 +145,7 @@ static double record_again(const capture *loaded, const char *path, int64_t leas
         }
     }
     require(!reel_writer_close(writer, NULL, &error));
-    return written;
+    return (double)written;
 }
 
 /* No two samples have the same stack: each spells its number in base 32, at ever new addresses. */
