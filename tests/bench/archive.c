@@ -112,13 +112,14 @@ static double write_by_name(const capture *loaded) {
     require(writer);
     double start = now_ns();
     for (size_t i = 0; i < loaded->samples.count; i++) {
-        const reel_sample *sample = &loaded->samples.items[i];
+        reel_sample sample = loaded->samples.items[i];
         size_t depth = 0;
-        for (uint32_t stack = sample->stack;
+        for (uint32_t stack = sample.stack;
              depth < MAX_SITES && reel_walk(&loaded->tables, &stack, &sites[depth]);)
             depth++;
-        uint64_t tid = reel_thread_at(&loaded->tables, sample->thread)->tid;
-        require(!reel_writer_add_named(writer, sample, sites, depth, 0, tid, &error));
+        uint64_t tid = reel_thread_at(&loaded->tables, sample.thread)->tid;
+        sample.thread = 0;
+        require(!reel_writer_add_named(writer, &sample, sites, depth, 0, tid, &error));
     }
     require(!reel_writer_close(writer, NULL, &error));
     return (now_ns() - start) / (double)loaded->samples.count;
