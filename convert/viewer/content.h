@@ -18,6 +18,7 @@ typedef struct {
     const reel_profile *profile;  /* for its metadata and counts */
     const reel_profile *baseline; /* NULL unless comparing */
     reel_page_samples samples;
+    int64_t origin_ns; /* where the first time slot begins, since the start */
     bool with_sources;
     bool opens_on_sources;
     double pruned_percent; /* calls below this share are folded together; 0 if none is */

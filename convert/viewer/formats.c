@@ -25,6 +25,21 @@ static reel_status configure(const reel_output_context *context, reel_profile_sh
     return reel_check_page_settings(context, error);
 }
 
+/* Time slots begin where --from does, so that a short part of a long capture gets them all. */
+static int64_t find_origin_ns(const reel_output_context *context) {
+    const char *from = reel_pair_value(context->filters, "from");
+    int64_t origin_ns = 0;
+    return from && reel_parse_duration(from, &origin_ns, NULL) == REEL_OK ? origin_ns : 0;
+}
+
+static reel_status begin(void *self, const reel_info *info, reel_error *error) {
+    reel_profile *profile = self;
+    REEL_TRY(reel_profile_begin(profile, info, error));
+    if (info->start_ns <= REEL_MAX_MAGNITUDE)
+        profile->metadata.info.start_ns += find_origin_ns(profile->context);
+    return REEL_OK;
+}
+
 /* In a long capture every stack turns up in every slot. Fewer slots then keep memory and the page
  * from growing. */
 static reel_status add_samples(void *self, const reel_tables *tables, const reel_batch *batch,
@@ -42,8 +57,10 @@ static reel_status add_samples(void *self, const reel_tables *tables, const reel
 
 static const reel_collector *create(const reel_output_context *context, reel_error *error) {
     reel_collector *collector = (reel_collector *)reel_report_create(context, error);
-    if (collector)
+    if (collector) {
+        collector->begin = begin;
         collector->samples = add_samples;
+    }
     return collector;
 }
 
@@ -53,6 +70,7 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
                                  .samples = {&profile->tables, profile->rows.items,
                                              profile->rows.count, profile->values.items,
                                              profile->metadata.info.metric_count},
+                                 .origin_ns = find_origin_ns(profile->context),
                                  .with_sources = wants_sources(profile->context),
                                  .opens_on_sources = is_heatmap(profile->context)};
     return reel_put_page(out, content, error);

@@ -141,6 +141,7 @@ bool reel_put_page_header(reel_buffer *out, const reel_page_content *content) {
     reel_json_text(out, "view", content->opens_on_sources ? "source" : "graph");
     put_flag_field(out, "hasStates", profile->shape.columns & REEL_COLUMN_STATES);
     reel_json_integer(out, "slotNs", profile->slot_ns, profile->shape.columns & REEL_COLUMN_TIMES);
+    reel_json_integer(out, "originNs", content->origin_ns, true);
     put_metrics(out, content);
     put_omissions(out, content);
     put_opcodes(out, tables);

@@ -128,3 +128,11 @@ test("the command's filters are named, with how much they kept", async (t) => {
   );
   await assertMatchesTop(page, DEMO, "--state", "running");
 });
+
+test("a page made with --from spends all its time slots on that part", async (t) => {
+  const page = await open(t, "--from", "1.9s");
+  const range = await dragRange(page, 0.5, 0.52);
+  const [from, to] = [range[1], range[3]].map(parseFloat);
+  assert.ok(from > 1.9 && to - from < 0.004, String(range));
+  await assertMatchesTop(page, DEMO, ...(await dragRange(page, 0.2, 0.7)));
+});

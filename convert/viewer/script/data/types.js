@@ -30,6 +30,7 @@
  * @property {string} view the one to open on
  * @property {boolean} hasStates
  * @property {number | null} slotNs the width of a time slot
+ * @property {number} originNs where the first one begins, since the start
  * @property {Metric[]} metrics one for each of a row's values; before and after in a comparison
  * @property {number} metric the one to open on
  * @property {[string, string][]} filters the command's flags, and their values

@@ -67,6 +67,11 @@ export function trackActivity(app) {
   );
 }
 
+/** @param {App} app @param {number} slot */
+export function slotStartNs({ profile: { header } }, slot) {
+  return header.originNs + slot * (header.slotNs ?? 0);
+}
+
 /** What the marked part of the bars is, or "". @param {App} app */
 export function markedLabel({ profile, state }) {
   if (state.search) return "in matches";
@@ -100,15 +105,15 @@ function paintKey(context, app, width, y) {
  * @param {number} width @param {number} y
  */
 function paintAxis(context, app, { first, end }, width, y) {
-  const slotNs = app.profile.header.slotNs ?? 1;
-  const scale = width / ((end - first) * slotNs);
+  const [firstNs, endNs] = [slotStartNs(app, first), slotStartNs(app, end)];
+  const scale = width / (endNs - firstNs);
   const power = 10 ** Math.floor(Math.log10(TICK_SPACING / scale));
   const step = power * ([1, 2, 5].find((times) => times * power * scale >= TICK_SPACING) ?? 10);
   context.font = `10px ${themeValue("sans")}`;
   const room = paintKey(context, app, width, y);
   context.fillStyle = themeValue("muted");
-  for (let tick = Math.ceil((first * slotNs) / step); tick * step < end * slotNs; tick++) {
-    const x = Math.round((tick * step - first * slotNs) * scale);
+  for (let tick = Math.ceil(firstNs / step); tick * step < endNs; tick++) {
+    const x = Math.round((tick * step - firstNs) * scale);
     const label = formatMoment(tick * step);
     if (x + 4 + context.measureText(label).width > room) break;
     context.fillRect(x, y, 1, 4);

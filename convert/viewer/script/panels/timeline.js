@@ -4,15 +4,14 @@ import { byId, make, onResize, prepareCanvas } from "../shell/dom.js";
 import { formatAmount, formatMoment } from "../shell/format.js";
 import { isDark } from "../shell/theme.js";
 import { hideTooltip, makeFigures, showTooltip } from "../shell/tooltip.js";
-import { markedLabel, paintActivity, trackActivity } from "./activity.js";
+import { markedLabel, paintActivity, slotStartNs, trackActivity } from "./activity.js";
 
 const LEAST_DRAG = 3;
 
 class Timeline {
-  /** @param {App} app @param {number} slotNs */
-  constructor(app, slotNs) {
+  /** @param {App} app */
+  constructor(app) {
     this.app = app;
-    this.slotNs = slotNs;
     this.canvas = byId("timeline", HTMLCanvasElement);
     /** @type {{slot: number, x: number, hasMoved: boolean} | undefined} */
     this.drag = undefined;
@@ -21,7 +20,7 @@ class Timeline {
 
   /** @param {number} from @param {number} to */
   describe(from, to) {
-    return `${formatMoment(from * this.slotNs)} – ${formatMoment(to * this.slotNs)}`;
+    return [from, to].map((slot) => formatMoment(slotStartNs(this.app, slot))).join(" – ");
   }
 
   draw() {
@@ -114,10 +113,10 @@ class Timeline {
 /** @param {App} app */
 export function setUpTimeline(app) {
   const { profile, state, store } = app;
-  const slotNs = profile.rows.count ? profile.header.slotNs : null;
-  byId("timeline-box").hidden = !slotNs;
-  if (!slotNs) return;
-  const timeline = new Timeline(app, slotNs);
+  const hasTimes = profile.rows.count && profile.header.slotNs;
+  byId("timeline-box").hidden = !hasTimes;
+  if (!hasTimes) return;
+  const timeline = new Timeline(app);
   const { canvas } = timeline;
   canvas.onpointerdown = (event) => timeline.press(event);
   canvas.onpointermove = (event) => timeline.move(event);
