@@ -7,7 +7,9 @@
  * - Threads: there is no global state. Use each handle from one thread at a time; separate
  *   handles may run on separate threads at once.
  * - Growth: a struct that starts with `size` may gain fields. Set `size` to its sizeof and leave
- *   the rest zero for the defaults. Structs that the library hands out may gain fields too. */
+ *   the rest zero for the defaults. reel_batch, reel_progress and reel_output_context,
+ *   which only the library makes, may gain fields too. Other structs never change, and
+ *   enumerations may gain values. */
 #ifndef STACKREEL_FORMAT_H
 #define STACKREEL_FORMAT_H
 
