@@ -1,5 +1,5 @@
 /* Opening a reader: a first look at every input, to settle the metadata before any sample. */
-#include "reader/core/reader.h"
+#include "reader/core/state.h"
 
 static bool keep_waiting(void *context) {
     const reel_reader *reader = context;

@@ -1,6 +1,6 @@
 /* Pulling batches from an open reader, and the replay loop on top of that. */
 #include "format/model/collector.h"
-#include "reader/core/reader.h"
+#include "reader/core/state.h"
 
 #define DEFAULT_TABLE_BYTES (UINT64_C(16) << 20)
 

@@ -1,6 +1,6 @@
 /* The reader's state, shared by the code that opens it and the code that pulls from it. */
-#ifndef REEL_CORE_READER_H
-#define REEL_CORE_READER_H
+#ifndef REEL_READER_STATE_H
+#define REEL_READER_STATE_H
 
 #include "reader/core/merge.h"
 #include "reader/core/paths.h"
