@@ -1,7 +1,7 @@
 /* The public writer: tables for the caller's ids, and batches of rows for an encoder. */
 #include <stackreel/writer.h>
 
-#include "format/model/metadata.h"
+#include "format/archive/info.h"
 #include "format/model/rows.h"
 #include "format/model/tables.h"
 #include "writer/archive/encoder.h"
@@ -225,12 +225,7 @@ reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample
 static reel_status collector_begin(void *self, const reel_info *info, reel_error *error) {
     reel_writer *writer = self;
     const reel_info *own = &writer->metadata.info;
-    bool fits = info->metric_count == own->metric_count && !(info->columns & ~own->columns);
-    for (uint32_t i = 0; fits && i < own->metric_count; i++)
-        fits = strcmp(info->metrics[i].name, own->metrics[i].name) == 0 &&
-               strcmp(info->metrics[i].unit, own->metrics[i].unit) == 0 &&
-               info->metrics[i].decimals == own->metrics[i].decimals;
-    if (!fits)
+    if (!reel_archive_same_metrics(info, own) || info->columns & ~own->columns)
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "the replay has other metrics or columns than the writer; open the writer "
                          "with the reader's info");

@@ -19,6 +19,15 @@ bool reel_archive_times_fit(const reel_info *info) {
            is_within(info->time_resolution_ns, 0);
 }
 
+bool reel_archive_same_metrics(const reel_info *a, const reel_info *b) {
+    bool same = a->metric_count == b->metric_count;
+    for (uint32_t i = 0; same && i < a->metric_count; i++)
+        same = strcmp(a->metrics[i].name, b->metrics[i].name) == 0 &&
+               strcmp(a->metrics[i].unit, b->metrics[i].unit) == 0 &&
+               a->metrics[i].decimals == b->metrics[i].decimals;
+    return same;
+}
+
 static void put_facts(reel_buffer *out, const reel_info *info) {
     reel_put_varint(out, info->columns);
     reel_put_varint(out, info->known);

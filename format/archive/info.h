@@ -8,6 +8,9 @@
 /* Whether its times are within the limits, as an archive's must be. */
 bool reel_archive_times_fit(const reel_info *info);
 
+/* Whether stored values mean the same under both. */
+bool reel_archive_same_metrics(const reel_info *a, const reel_info *b);
+
 void reel_archive_put_info(reel_buffer *out, const reel_info *info);
 
 /* Replaces `metadata`. Sets `index` to the index field, if there is one. */

@@ -28,17 +28,7 @@ static int archive_sniff(reel_string start) {
     if (memcmp(start.data, ARCHIVE_MARKER, known) == 0)
         return known == ARCHIVE_KIND_AT ? 100 : 5;
     /* Any intact header gives away an archive whose start is damaged. */
-    archive_header header;
-    for (size_t at = 0; at + ARCHIVE_HEADER_BYTES <= start.length; at++) {
-        const char *found = memchr(start.data + at, ARCHIVE_MARKER[0],
-                                   start.length - ARCHIVE_HEADER_BYTES + 1 - at);
-        if (!found)
-            break;
-        if (reel_archive_take_header((const uint8_t *)found, &header))
-            return 90;
-        at = (size_t)(found - start.data);
-    }
-    return 0;
+    return reel_archive_find_header((const uint8_t *)start.data, start.length, true) ? 90 : 0;
 }
 
 /* Damage at the window fails the reading, or with salvage is kept for report_damage. */
@@ -98,9 +88,9 @@ static reel_status take_metadata(reel_source *source, const archive_place *place
     reel_metadata metadata = {0};
     reel_status status = reel_archive_take_info(place->fields, &metadata, &state->index, error);
     if (status == REEL_OK && is_final &&
-        (metadata.info.metric_count != known->metric_count ||
+        (!reel_archive_same_metrics(&metadata.info, known) ||
          metadata.info.columns != known->columns))
-        status = damaged(error, "the end record has other columns than the segments");
+        status = damaged(error, "the end record has other columns or metrics than the segments");
     metadata.info.format = source->kind->about.key;
     if (status == REEL_OK)
         status = reel_metadata_copy(&source->metadata, &metadata.info, error);

@@ -1,12 +1,12 @@
 #include "reader/archive/walker.h"
 
-const uint8_t *reel_archive_find_landmark(const uint8_t *bytes, size_t length) {
+const uint8_t *reel_archive_find_header(const uint8_t *bytes, size_t length, bool any_kind) {
     for (size_t at = 0; at + ARCHIVE_HEADER_BYTES <= length; at++) {
         const uint8_t *found =
             memchr(bytes + at, ARCHIVE_MARKER[0], length - ARCHIVE_HEADER_BYTES + 1 - at);
         archive_header header;
         if (!found || (reel_archive_take_header(found, &header) &&
-                       (header.kind == ARCHIVE_SEGMENT || header.kind == ARCHIVE_END)))
+                       (any_kind || header.kind == ARCHIVE_SEGMENT || header.kind == ARCHIVE_END)))
             return found;
         at = (size_t)(found - bytes);
     }
@@ -17,7 +17,7 @@ const uint8_t *reel_archive_find_landmark(const uint8_t *bytes, size_t length) {
 static bool skip_to_landmark(reel_input *input) {
     while (input->length >= ARCHIVE_HEADER_BYTES) {
         size_t piece = input->length < 1 << 20 ? input->length : 1 << 20;
-        const uint8_t *found = reel_archive_find_landmark(input->data, piece);
+        const uint8_t *found = reel_archive_find_header(input->data, piece, false);
         reel_input_consume(input, found ? (size_t)(found - input->data)
                                         : piece - ARCHIVE_HEADER_BYTES + 1);
         if (found)
@@ -68,7 +68,7 @@ reel_status reel_archive_peek(archive_walker *walker, archive_record *record, re
             reel_archive_abandon(walker, record);
             continue;
         } else if (finding == ARCHIVE_CUT &&
-                   reel_archive_find_landmark(input->data + 1, input->length - 1)) {
+                   reel_archive_find_header(input->data + 1, input->length - 1, false)) {
             finding = ARCHIVE_BROKEN; /* it was cut, and then another archive was appended */
         }
         record->finding = finding;

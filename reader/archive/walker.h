@@ -44,7 +44,8 @@ void reel_archive_abandon(archive_walker *walker, const archive_record *record);
 /* False if the record is malformed. */
 bool reel_archive_take_place(const archive_record *record, archive_place *place);
 
-/* The first intact header of a segment or end record in `bytes`, or NULL. */
-const uint8_t *reel_archive_find_landmark(const uint8_t *bytes, size_t length);
+/* The first intact header in `bytes`, or NULL. Without `any_kind` it must be a landmark: a segment
+ * or end record, which can be checked by itself. */
+const uint8_t *reel_archive_find_header(const uint8_t *bytes, size_t length, bool any_kind);
 
 #endif
