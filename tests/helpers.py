@@ -29,6 +29,8 @@ def run(*arguments, status=0, stdin=None, **options):
     )
     result.errors = result.stderr.decode()
     result.text = result.stdout.decode(errors="replace")
+    if "this build has no" in result.errors and os.environ.get("STACKREEL_MINIMAL"):
+        pytest.skip(result.errors)
     assert result.returncode == status, result.errors
     return result
 

@@ -295,7 +295,7 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
     REEL_TRY(reel_metadata_copy(&writer->metadata, options.info, error));
     info->columns = info->columns ? info->columns | REEL_COLUMN_STACKS : DEFAULT_COLUMNS;
     REEL_TRY(reel_tables_reset(&writer->tables, error));
-    REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, error));
+    REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, REEL_BATCH_ROWS, error));
     writer->is_archive = options.format == REEL_WRITE_ARCHIVE;
     writer->syncs = options.flags & REEL_WRITE_FSYNC;
     reel_tachyon_options tachyon = {.uncompressed =

@@ -96,7 +96,7 @@ reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, 
         (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
     REEL_TRY(reel_rewriter_forget(rewriter, error));
     return rewriter->active || reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)
-               ? reel_rows_init(&rewriter->rows, info->metric_count, error)
+               ? reel_rows_init(&rewriter->rows, info->metric_count, REEL_BATCH_ROWS, error)
                : REEL_OK;
 }
 

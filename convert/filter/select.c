@@ -91,7 +91,9 @@ reel_status reel_selector_start(reel_selector *selector, const reel_info *info, 
         selector->from_ns = selector->cutoff.time_ns;
     selector->metric_count = info->metric_count;
     selector->metric = info->metric;
-    return selector->columns ? reel_rows_init(&selector->rows, info->metric_count, error) : REEL_OK;
+    return selector->columns
+               ? reel_rows_init(&selector->rows, info->metric_count, REEL_BATCH_ROWS, error)
+               : REEL_OK;
 }
 
 static bool names_thread(const reel_rule *rule, const reel_tables *tables,

@@ -190,24 +190,40 @@ reel_status reel_sink_flush(reel_sink *sink, reel_error *error) {
     return reel_sink_check(sink, error);
 }
 
+/* A new name is on the disk only once its directory is. Not every file system allows this. */
+static void sync_name(const reel_sink *sink) {
+    char *directory = beside(sink->destination, ".");
+    int fd = directory ? open(directory, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        (void)fsync(fd);
+        (void)close(fd);
+    }
+    free(directory);
+}
+
 reel_status reel_sink_sync(reel_sink *sink, reel_error *error) {
     REEL_TRY(reel_sink_flush(sink, error));
     /* EINVAL: a pipe or a terminal, which has no disk to wait for. */
     if (sink->fd >= 0 && fsync(sink->fd) != 0 && errno != EINVAL)
         return reel_fail_errno(error, errno, "%s: cannot write", sink->name);
+    if (sink->is_published && !sink->was_synced)
+        sync_name(sink);
+    sink->was_synced = true;
     return REEL_OK;
 }
 
 reel_status reel_sink_publish(reel_sink *sink, reel_error *error) {
     REEL_TRY(reel_sink_flush(sink, error));
-    if (!sink->destination)
+    if (!sink->destination || sink->is_published)
         return REEL_OK;
     if ((!sink->temporary && !take_temporary_name(sink, 0)) ||
         rename(sink->temporary, sink->destination) != 0)
         return reel_fail_errno(error, errno, "%s: cannot create", sink->name);
-    free(sink->destination);
     free(sink->temporary);
-    sink->destination = sink->temporary = NULL;
+    sink->temporary = NULL;
+    sink->is_published = true;
+    if (sink->was_synced)
+        sync_name(sink);
     return REEL_OK;
 }
 

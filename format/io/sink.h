@@ -13,8 +13,10 @@ struct reel_sink {
     bool owns_fd;
     reel_write_fn write;
     void *user;
-    char *destination; /* the path that the file takes when it is published, until then */
-    char *temporary;   /* its name until then, where the system cannot leave it nameless */
+    char
+        *destination; /* the path that the file takes when it is published; NULL if it needs none */
+    char *temporary;  /* its name until then, where the system cannot leave it nameless */
+    bool is_published, was_synced;
 };
 
 /* The file stays out of sight until it is published. Symbolic links are followed; a device or

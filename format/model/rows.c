@@ -2,20 +2,21 @@
 
 #include <stdlib.h>
 
-reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, reel_error *error) {
+reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, size_t capacity,
+                           reel_error *error) {
     size_t row_bytes = (metric_count + 1) * sizeof(int64_t) + 3 * sizeof(uint32_t) + 1;
-    *rows = (reel_rows){.times = calloc(REEL_BATCH_ROWS, row_bytes)};
+    *rows = (reel_rows){.times = calloc(capacity, row_bytes)};
     if (!rows->times)
         return reel_fail_memory(error);
-    int64_t *next = rows->times + REEL_BATCH_ROWS;
-    for (size_t row = 0; row < REEL_BATCH_ROWS && metric_count; row++)
+    int64_t *next = rows->times + capacity;
+    for (size_t row = 0; row < capacity && row < REEL_BATCH_ROWS && metric_count; row++)
         next[row] = 1;
-    for (uint32_t metric = 0; metric < metric_count; metric++, next += REEL_BATCH_ROWS)
+    for (uint32_t metric = 0; metric < metric_count; metric++, next += capacity)
         rows->values[metric] = next;
     rows->stacks = (uint32_t *)next;
-    rows->threads = rows->stacks + REEL_BATCH_ROWS;
-    rows->labels = rows->threads + REEL_BATCH_ROWS;
-    rows->states = (uint8_t *)(rows->labels + REEL_BATCH_ROWS);
+    rows->threads = rows->stacks + capacity;
+    rows->labels = rows->threads + capacity;
+    rows->states = (uint8_t *)(rows->labels + capacity);
     return REEL_OK;
 }
 

@@ -12,8 +12,8 @@
     (REEL_COLUMN_STACKS | REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES |           \
      REEL_COLUMN_LABELS)
 
-/* Each column has REEL_BATCH_ROWS cells. One that is never written stays zero, except the sample
- * counts, values[0], which start as ones. */
+/* A column that is never written stays zero, except the first batch's worth of sample counts,
+ * values[0], which start as ones. */
 typedef struct {
     size_t count;
     uint32_t *stacks, *threads, *labels;
@@ -22,7 +22,8 @@ typedef struct {
     int64_t *values[REEL_MAX_METRICS];
 } reel_rows;
 
-reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, reel_error *error);
+reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, size_t capacity,
+                           reel_error *error);
 void reel_rows_free(reel_rows *rows);
 
 /* A view of the rows, in which `metric` gives the weights. */

@@ -15,7 +15,8 @@ static reel_status start(reel_source *source, reel_error *error) {
     REEL_TRY(source->kind->open(source, error));
     REEL_TRY(reel_metadata_check(&source->metadata, error));
     REEL_TRY(reel_tables_check(&source->tables, error));
-    return reel_rows_init(&source->rows, source->metadata.info.metric_count, error);
+    return reel_rows_init(&source->rows, source->metadata.info.metric_count, REEL_BATCH_ROWS,
+                          error);
 }
 
 reel_source *reel_source_open(reel_input *input, const reel_source_kind *kind, const char *name,

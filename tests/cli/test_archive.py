@@ -23,10 +23,6 @@ def archive(source, *flags, **options):
     return run("convert", source, "-f", "reel", *flags, **options).stdout
 
 
-def name(path):
-    return path.stem
-
-
 @pytest.fixture
 def steps(tmp_path):
     """1,000 samples a millisecond apart, give or take, in which the stack tells the time."""
@@ -35,7 +31,7 @@ def steps(tmp_path):
     return tmp_path / "steps.bin"
 
 
-@pytest.mark.parametrize("path", VALID, ids=name)
+@pytest.mark.parametrize("path", VALID)
 def test_the_second_decoder_reads_golden_and_fresh_archives(path):
     expected = [path.with_suffix(".txt").read_text()]
     fresh = archive(path, "--level", "max"), archive(path, "--chunk-rows", 7, "--segment-rows", 33)
@@ -44,7 +40,7 @@ def test_the_second_decoder_reads_golden_and_fresh_archives(path):
     assert [each.text() for each in reel_decoder.decode(b"".join(fresh))] == expected * 2
 
 
-@pytest.mark.parametrize("path", INVALID, ids=name)
+@pytest.mark.parametrize("path", INVALID)
 def test_both_decoders_refuse_invalid_golden_files(path):
     verdict = path.name.split("-")[0]
     with pytest.raises(reel_decoder.Refused) as refusal:
@@ -69,7 +65,7 @@ def test_the_index_describes_the_chunks(steps):
     assert spans[1][3:] == (5_050_050_000, 5_099_093_000)
 
 
-@pytest.mark.parametrize("capture", [c for c in CAPTURES if c.stem != "unfinished"], ids=name)
+@pytest.mark.parametrize("capture", [c for c in CAPTURES if c.stem != "unfinished"])
 def test_outputs_hold_the_same_data(capture, tmp_path):
     def contents(path):
         header = run("convert", path, "-f", "tachyon").stdout

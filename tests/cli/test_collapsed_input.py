@@ -21,7 +21,7 @@ def fold(text, *flags):
     return run("convert", "-", "-f", "collapsed", *flags, stdin=text.encode())
 
 
-@pytest.mark.parametrize("path", corpus("collapsed/*"), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", corpus("collapsed/*"))
 def test_corpus(path):
     text = path.read_text("utf-16" if "utf16" in path.name else "utf-8")
     lines = [line for line in text.splitlines() if line[:1] != "#" and line[-1:].isdigit()]

@@ -60,7 +60,6 @@ def test_however_the_text_was_saved(tmp_path, text, save):
         (bytes(range(256)) * 9, "not a profile"),
         (b'<svg><rect x="0" y="0" width="1"/></svg>', "no flame graph"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_files_are_named(content, words):
     assert words in run("top", "-", stdin=content, status=1).errors

@@ -20,7 +20,7 @@ def sample(*frames, command="app"):
     return f"{command} 1 1.0: cycles:\n" + "".join(f"\t{frame}\n" for frame in frames) + "\n"
 
 
-@pytest.mark.parametrize("path", corpus("perf/public/*.txt"), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", corpus("perf/public/*.txt"))
 def test_corpus_folds_as_the_reference_scripts_do(path):
     assert (
         run("convert", path, "-f", "collapsed").text == path.with_suffix(".collapsed").read_text()

@@ -78,7 +78,6 @@ def test_symbols_by_the_offset_in_the_module(tmp_path):
         (profile() * 2, "concatenated"),
         (GO_CPU.read_bytes() * 2, "concatenated"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_profiles(content, cause):
     assert cause in run("top", "-", stdin=content, status=1).errors

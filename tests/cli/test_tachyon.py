@@ -22,7 +22,7 @@ def test_byte_orders_and_header_layouts(order, prerelease):
     assert facts["mode"] == (None if prerelease else "wall")
 
 
-@pytest.mark.parametrize("path", corpus("tachyon/edge/[bp]*.bin"), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", corpus("tachyon/edge/[bp]*.bin"))
 def test_rewritten_corpus_captures_hold_the_same_samples(path):
     assert info(path)["samples"] == 27737
     assert collapsed(path) == collapsed(DEMO)
@@ -104,7 +104,6 @@ def patched(offset, layout, value):
         (patched(80, "B", 99), "frame table lacks"),
         (patched(-28, "<I", 4_000_000_000), "more than the file holds"),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_names_its_cause_and_leaves_no_output(tmp_path, content, cause):
     (tmp_path / "bad.bin").write_bytes(content)
@@ -133,7 +132,7 @@ def test_a_status_that_alternates_inside_one_long_run():
 
 
 @pytest.mark.parametrize("compression", ["zstd", "none"])
-@pytest.mark.parametrize("path", [DEMO, *sorted(EDGE.glob("[dent]*.bin"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("path", [DEMO, *sorted(EDGE.glob("[dent]*.bin"))])
 def test_writing_keeps_samples_and_metadata(path, compression):
     copy = run("convert", path, "-f", "tachyon", "--compression", compression).stdout
     rows = [run("convert", "-", "-f", "csv", stdin=data).text for data in (path.read_bytes(), copy)]

@@ -12,7 +12,7 @@ import pytest
 from helpers import DATA, DEMO, corpus, info, run, tool, top
 
 CAPTURES = [DEMO, DATA / "tachyon/names.bin", *corpus("tachyon/service-1khz.bin")]
-each_capture = pytest.mark.parametrize("capture", CAPTURES, ids=lambda path: path.name)
+each_capture = pytest.mark.parametrize("capture", CAPTURES)
 
 
 def output_of(*command, **options):

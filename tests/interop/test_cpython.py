@@ -12,7 +12,7 @@ from helpers import DATA, DEMO, collapsed, corpus, info, run, tool, top
 
 CAPTURES = [DEMO, *sorted(DATA.glob("tachyon/[det]*.bin")), *corpus("tachyon/*.bin")]
 NAMES = DATA / "tachyon/names.bin"
-each_capture = pytest.mark.parametrize("capture", [*CAPTURES, NAMES], ids=lambda path: path.name)
+each_capture = pytest.mark.parametrize("capture", [*CAPTURES, NAMES])
 
 
 def cpython(*arguments):
@@ -79,7 +79,7 @@ TABLES += [(DEMO, flags) for flags in (["--no-summary"], ["-l", "0"], ["--limit=
 TABLES += [(capture, []) for capture in CAPTURES]
 
 
-@pytest.mark.parametrize(("capture", "flags"), TABLES, ids=lambda value: str(value)[-30:])
+@pytest.mark.parametrize(("capture", "flags"), TABLES)
 def test_the_table(capture, flags):
     theirs = re.sub(r"  Compression:.*\n.*\n", "", cpython("replay", capture, *flags))
     assert run("replay", capture, *flags).text == theirs

@@ -5,9 +5,7 @@ import pytest
 from helpers import ROOT, shell, tool
 
 ABI = ROOT / "tests" / "abi"
-each_release = pytest.mark.parametrize(
-    "release", sorted(ABI.glob("v*")), ids=lambda path: path.name
-)
+each_release = pytest.mark.parametrize("release", sorted(ABI.glob("v*")))
 
 
 @each_release

@@ -13,7 +13,7 @@ WAITING = next(row["total"] for row in top(DEMO)["rows"] if row["name"] == "Cond
 COUNT = "count profile.bin Condition.wait"
 
 
-@pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
+@pytest.mark.parametrize("header", HEADERS)
 @pytest.mark.parametrize("compiler", ["cc -x c -std=c11", "c++ -x c++ -std=c++11"])
 def test_each_header_compiles_alone(user, header, compiler):
     program = f"#include <stackreel/{header.name}>\nint main(void) {{ return !reel_version(); }}"

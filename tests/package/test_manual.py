@@ -9,16 +9,14 @@ from helpers import ROOT, run, shell
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/*.md"))]
 EXAMPLES = sorted(ROOT.glob("tests/examples/*.c"))
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+each_page = pytest.mark.parametrize("page", PAGES)
 
 
 def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda path: path.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
 def test_commands_run(user, tmp_path, page):
     for example in EXAMPLES:
         shutil.copy(example, tmp_path)

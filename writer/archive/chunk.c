@@ -1,20 +1,5 @@
 #include "writer/archive/chunk.h"
 
-reel_status reel_archive_reserve_rows(archive_chunk_writer *writer, uint32_t metric_count,
-                                      size_t capacity, reel_error *error) {
-    reel_rows *rows = &writer->rows;
-    rows->times = calloc(capacity, (metric_count + 1) * sizeof(int64_t) + 3 * sizeof(uint32_t) + 1);
-    if (!rows->times)
-        return reel_fail_memory(error);
-    for (uint32_t metric = 0; metric < metric_count; metric++)
-        rows->values[metric] = rows->times + (metric + 1) * capacity;
-    rows->stacks = (uint32_t *)(rows->times + (metric_count + 1) * capacity);
-    rows->threads = rows->stacks + capacity;
-    rows->labels = rows->threads + capacity;
-    rows->states = (uint8_t *)(rows->labels + capacity);
-    return REEL_OK;
-}
-
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error) {
     reel_archive_stack_writer_free(&writer->stacks);
     writer->stacks = (archive_stack_writer){

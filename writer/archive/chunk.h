@@ -17,9 +17,6 @@ typedef struct {
     archive_columns columns;
 } archive_chunk_writer;
 
-/* Makes room for `capacity` rows, which is more than a batch holds. */
-reel_status reel_archive_reserve_rows(archive_chunk_writer *writer, uint32_t metric_count,
-                                      size_t capacity, reel_error *error);
 /* Empties the tables and all that depends on them. A zeroed writer starts with this. */
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error);
 /* Appends the payload of a chunk that takes all the rows, and fills in `span`'s times and count. */

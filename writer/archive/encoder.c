@@ -203,7 +203,7 @@ static reel_status encoder_begin(void *context, const reel_info *info, reel_erro
     uint32_t rows = self->options.level == REEL_LEVEL_MAX ? MAX_LEVEL_CHUNK_ROWS : CHUNK_ROWS;
     if (!self->options.chunk_rows) /* many metrics make the rows wide */
         self->options.chunk_rows = rows / (1 + metrics / 4);
-    REEL_TRY(reel_archive_reserve_rows(&self->chunks, metrics, self->options.chunk_rows, error));
+    REEL_TRY(reel_rows_init(&self->chunks.rows, metrics, self->options.chunk_rows, error));
     REEL_TRY(reel_archive_start_segment(&self->chunks, error));
     reel_archive_put_info(&self->info_fields, &self->metadata.info);
     self->origin = reel_sink_position(self->sink);

@@ -111,7 +111,10 @@ static void put_new_stack(encoder *self, const thread_state *thread, uint32_t st
     uint32_t shared = shared_ancestor(tables, last, stack);
     uint32_t kept = reel_node_at(tables, shared)->depth;
     uint32_t dropped = reel_node_at(tables, last)->depth - kept;
-    uint8_t kind = !kept ? TACHYON_FULL : kept < dropped ? TACHYON_SUFFIX : TACHYON_POP_PUSH;
+    /* CPython keeps the wrong end of the stack for a suffix record that adds no frames. */
+    uint8_t kind = !kept                               ? TACHYON_FULL
+                   : kept < dropped && stack != shared ? TACHYON_SUFFIX
+                                                       : TACHYON_POP_PUSH;
     put_head(self, thread, kind);
     reel_put_varint(out, step_us);
     reel_put_byte(out, status);
