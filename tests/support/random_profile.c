@@ -212,7 +212,7 @@ static reel_status replay(generator *self, size_t rows, const reel_collector *gi
     REEL_TRY(reel_collector_adopt(&collector, given, error));
     REEL_TRY(reel_metadata_check(&self->metadata, error));
     REEL_TRY(reel_tables_reset(&self->tables, error));
-    REEL_TRY(reel_rows_init(&self->rows, info->metric_count, error));
+    REEL_TRY(reel_rows_init(&self->rows, info->metric_count, REEL_BATCH_ROWS, error));
     REEL_TRY(collector.begin(collector.self, info, error));
     for (size_t thread = 0; rows;) {
         size_t count = (size_t)any_unsigned(random, 10);
