@@ -77,7 +77,8 @@ include(convert/packaging/libraries.cmake)
 # The program holds the whole library, and exports its interface to plug-ins.
 file(GLOB sources CONFIGURE_DEPENDS convert/cli/*.c)
 add_executable(stackreel ${sources} ${objects})
-target_link_libraries(stackreel PRIVATE reel_options ${dependencies} ${export_to_plugins})
+target_link_libraries(stackreel PRIVATE reel_options ${dependencies})
+target_link_options(stackreel PRIVATE ${export_to_plugins})
 
 if(STACKREEL_INSTALL)
   include(convert/packaging/install.cmake)

@@ -1,8 +1,8 @@
 #include "convert/diff/comparison.h"
 
+#include "convert/core/settings.h"
 #include "convert/diff/match.h"
 #include "convert/text/quantity.h"
-#include "format/base/text.h"
 #include "format/io/sink.h"
 
 typedef struct {
@@ -184,13 +184,9 @@ static void comparing_destroy(void *self) {
 static reel_status configure(comparing *state, const reel_output_context *context,
                              reel_error *error) {
     const reel_comparison_report *report = context->format->data;
-    const char *points = reel_pair_value(context->settings, "fail-above");
-    int64_t millionths = -1;
-    if (points && !reel_parse_decimal(reel_text(points), 6, &millionths))
-        return reel_fail(
-            error, REEL_ERROR_ARGUMENT,
-            "--fail-above: '%s' is not a number of percentage points, such as 5 or 0.5", points);
-    state->fail_above = (double)millionths / 1e6;
+    state->fail_above = -1;
+    if (reel_pair_value(context->settings, "fail-above"))
+        REEL_TRY(reel_read_percent(context->settings, "fail-above", &state->fail_above, error));
     state->comparison.context = context;
     for (int side = 0; side < REEL_SIDES; side++)
         REEL_TRY(

@@ -1,18 +1,10 @@
 #include "convert/core/formats.h"
+#include "convert/core/settings.h"
 #include "format/base/array.h"
 #include "format/base/text.h"
 #include "writer/archive/encoder.h"
 
 typedef REEL_ARRAY(reel_pair) pair_list;
-
-static reel_status read_level(const char *text, uint32_t *level, reel_error *error) {
-    static const char *const names[] = {
-        [REEL_LEVEL_DEFAULT] = "default", [REEL_LEVEL_FAST] = "fast", [REEL_LEVEL_MAX] = "max"};
-    for (*level = 0; *level < REEL_COUNT(names); ++*level)
-        if (!text || strcmp(text, names[*level]) == 0)
-            return REEL_OK;
-    return reel_fail(error, REEL_ERROR_ARGUMENT, "--level: '%s' is not fast, default or max", text);
-}
 
 static reel_status read_rows(const reel_pair *settings, const char *name, uint32_t *rows,
                              reel_error *error) {
@@ -39,7 +31,14 @@ static reel_status read_options(const reel_output_context *context, reel_writer_
             "--time-resolution"));
     REEL_TRY(read_rows(settings, "chunk-rows", &options->chunk_rows, error));
     REEL_TRY(read_rows(settings, "segment-rows", &options->segment_rows, error));
-    return read_level(reel_pair_value(settings, "level"), &options->level, error);
+    static const char *const levels[] = {[REEL_LEVEL_DEFAULT] = "default",
+                                         [REEL_LEVEL_FAST] = "fast",
+                                         [REEL_LEVEL_MAX] = "max",
+                                         NULL};
+    size_t level = 0;
+    REEL_TRY(reel_read_choice(settings, "level", levels, &level, error));
+    options->level = (uint32_t)level;
+    return REEL_OK;
 }
 
 /* The caller frees the keys. */

@@ -1,17 +1,17 @@
 #include "convert/core/formats.h"
+#include "convert/core/settings.h"
 #include "writer/tachyon/encoder.h"
 
 static const reel_collector *create(const reel_output_context *context, reel_error *error) {
-    const char *compression = reel_pair_value(context->settings, "compression");
-    reel_tachyon_options options = {.uncompressed = compression && strcmp(compression, "none") == 0,
+    size_t is_plain = 0;
+    if (reel_read_choice(context->settings, "compression",
+                         (const char *const[]){"zstd", "none", NULL}, &is_plain, error) != REEL_OK)
+        return NULL;
+    reel_tachyon_options options = {.uncompressed = is_plain,
                                     .warn = context->warn,
                                     .user = context->user,
                                     .max_memory = context->max_memory};
-    if (!compression || options.uncompressed || strcmp(compression, "zstd") == 0)
-        return reel_tachyon_encoder(context->sink, &options, error);
-    (void)reel_fail(error, REEL_ERROR_ARGUMENT, "--compression: '%s' is not zstd or none",
-                    compression);
-    return NULL;
+    return reel_tachyon_encoder(context->sink, &options, error);
 }
 
 const reel_format reel_tachyon_format = {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "convert/core/formats.h"
+#include "convert/core/settings.h"
 #include "convert/text/escape.h"
 #include "convert/text/grid.h"
 #include "convert/text/quantity.h"

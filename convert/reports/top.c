@@ -1,5 +1,6 @@
 /* `top`: ranking functions, lines or files. */
 #include "convert/core/formats.h"
+#include "convert/core/settings.h"
 #include "convert/filter/rules.h"
 #include "convert/reports/ranking.h"
 #include "convert/tree/report.h"

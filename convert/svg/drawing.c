@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "convert/core/settings.h"
 #include "convert/text/escape.h"
 #include "convert/text/lines.h"
 #include "convert/text/quantity.h"
@@ -26,19 +27,8 @@ typedef struct {
     size_t boxes, pruned;
 } layout;
 
-static reel_status read_min_percent(const reel_output_context *context, double *percent,
-                                    reel_error *error) {
-    const char *text = reel_pair_value(context->settings, "min-percent");
-    int64_t millionths = 0;
-    if (text && (!reel_parse_decimal(reel_text(text), 6, &millionths) || millionths > 100000000))
-        return reel_fail(error, REEL_ERROR_ARGUMENT,
-                         "--min-percent: '%s' is not a number from 0 to 100", text);
-    *percent = (double)millionths / 1e6;
-    return REEL_OK;
-}
-
 reel_status reel_check_svg_settings(const reel_output_context *context, reel_error *error) {
-    return read_min_percent(context, &(double){0}, error);
+    return reel_read_percent(context->settings, "min-percent", &(double){0}, error);
 }
 
 void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t weight) {
@@ -168,7 +158,7 @@ static void put_page(const layout *plan, reel_buffer *out) {
 reel_status reel_draw_svg(const reel_drawing *drawing, reel_buffer *out, reel_error *error) {
     layout plan = {.drawing = drawing};
     double min_percent = 0;
-    REEL_TRY(read_min_percent(drawing->context, &min_percent, error));
+    REEL_TRY(reel_read_percent(drawing->context->settings, "min-percent", &min_percent, error));
     bool fine = lay_out(&plan, min_percent);
     if (fine)
         put_page(&plan, out);

@@ -1,5 +1,6 @@
 #include "convert/text/grid.h"
 
+#include "convert/core/settings.h"
 #include "convert/text/escape.h"
 #include "format/base/text.h"
 
@@ -8,20 +9,6 @@ enum {
     MAX_COLUMNS = 16,
     WIDEST_PADDED = 60 /* one very long name must not push every other row's end out of sight */
 };
-
-reel_status reel_read_choice(const reel_pair *settings, const char *name,
-                             const char *const *choices, size_t *index, reel_error *error) {
-    const char *value = reel_pair_value(settings, name);
-    for (*index = 0; choices[*index]; ++*index)
-        if (!value || strcmp(value, choices[*index]) == 0)
-            return REEL_OK;
-    reel_error list = {0};
-    for (*index = 0; *choices; choices++)
-        (void)reel_fail(&list, REEL_OK, "%s%s%s", list.message, *list.message ? ", " : "",
-                        *choices);
-    return reel_fail(error, REEL_ERROR_ARGUMENT, "--%s: '%s' is not one of %s", name, value,
-                     list.message);
-}
 
 reel_status reel_read_grid_settings(const reel_pair *settings, reel_grid_settings *read,
                                     reel_error *error) {

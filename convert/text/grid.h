@@ -29,10 +29,6 @@ typedef struct {
 reel_status reel_read_grid_settings(const reel_pair *settings, reel_grid_settings *read,
                                     reel_error *error);
 
-/* The index in the NULL-terminated `choices` of a setting's value; 0 if it was not given. */
-reel_status reel_read_choice(const reel_pair *settings, const char *name,
-                             const char *const *choices, size_t *index, reel_error *error);
-
 typedef struct {
     size_t end;
     const char *style;

@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t columns; /* REEL_COLUMN_* to tell apart, beside the stack */
     reel_detail detail;
-    uint16_t max_slots; /* with REEL_COLUMN_TIMES: the most time slots to use, at least 2 */
+    int64_t origin_ns; /* with REEL_COLUMN_TIMES: where the time slots begin, since the start */
     /* Optional, instead of `detail`. remap->context is the profile. */
     reel_frame_mapper map_frame;
 } reel_profile_shape;
@@ -19,7 +19,7 @@ typedef struct {
 /* What the shape does not tell apart is 0. */
 typedef struct {
     uint32_t stack, thread, labels;
-    uint16_t slot; /* (time - start) / slot_ns, or 0 before the start */
+    uint16_t slot; /* (time - origin) / slot_ns, or 0 before the origin */
     uint16_t state;
 } reel_profile_key;
 
@@ -31,7 +31,8 @@ typedef struct {
     reel_tables tables;              /* only what the rows use */
     REEL_SET(reel_profile_key) rows; /* in the order first seen */
     REEL_ARRAY(int64_t) values;      /* for each row, one of each metric */
-    int64_t slot_ns;
+    int64_t origin_ns, slot_ns;
+    uint16_t max_slots;
     int64_t samples, weight; /* of all rows, once finished */
     int64_t frameless_samples;
     reel_remap remap;

@@ -4,7 +4,7 @@ void reel_sum_totals(const reel_tables *tables, reel_weights *stacks) {
     for (size_t id = tables->stacks.count; id-- > 0;) {
         stacks[id].total += stacks[id].self;
         if (id)
-            stacks[tables->stacks.items[id].stack.parent].total += stacks[id].total;
+            stacks[tables->stacks.items[id].parent].total += stacks[id].total;
     }
 }
 

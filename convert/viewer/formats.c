@@ -5,12 +5,6 @@
 #include "convert/tree/report.h"
 #include "convert/viewer/page.h"
 
-enum {
-    MOST_SLOTS = 256,
-    LEAST_SLOTS = 16,
-    ROWS_BEFORE_COARSER_SLOTS = 1 << 18
-};
-
 static bool is_heatmap(const reel_output_context *context) {
     return context->format == &reel_heatmap_format;
 }
@@ -22,46 +16,11 @@ static bool wants_sources(const reel_output_context *context) {
 static reel_status configure(const reel_output_context *context, reel_profile_shape *shape,
                              reel_error *error) {
     shape->detail = wants_sources(context) ? REEL_BY_OPCODE : REEL_BY_LINE;
-    return reel_check_page_settings(context, error);
-}
-
-/* Time slots begin where --from does, so that a short part of a long capture gets them all. */
-static int64_t find_origin_ns(const reel_output_context *context) {
+    /* Time slots begin where --from does, so that a short part of a long capture gets them all. */
     const char *from = reel_pair_value(context->filters, "from");
-    int64_t origin_ns = 0;
-    return from && reel_parse_duration(from, &origin_ns, NULL) == REEL_OK ? origin_ns : 0;
-}
-
-static reel_status begin(void *self, const reel_info *info, reel_error *error) {
-    reel_profile *profile = self;
-    REEL_TRY(reel_profile_begin(profile, info, error));
-    if (info->start_ns <= REEL_MAX_MAGNITUDE)
-        profile->metadata.info.start_ns += find_origin_ns(profile->context);
-    return REEL_OK;
-}
-
-/* In a long capture every stack turns up in every slot. Fewer slots then keep memory and the page
- * from growing. */
-static reel_status add_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                               reel_error *error) {
-    reel_profile *profile = self;
-    int64_t slot_ns = profile->slot_ns;
-    uint16_t max_slots = profile->shape.max_slots;
-    if (profile->rows.count > ROWS_BEFORE_COARSER_SLOTS && max_slots > LEAST_SLOTS)
-        profile->shape.max_slots /= 2;
-    REEL_TRY(reel_profile_samples(profile, tables, batch, error));
-    if (profile->slot_ns == slot_ns) /* the batch was too early to widen them: try the next */
-        profile->shape.max_slots = max_slots;
-    return REEL_OK;
-}
-
-static const reel_collector *create(const reel_output_context *context, reel_error *error) {
-    reel_collector *collector = (reel_collector *)reel_report_create(context, error);
-    if (collector) {
-        collector->begin = begin;
-        collector->samples = add_samples;
-    }
-    return collector;
+    if (from)
+        REEL_TRY(reel_parse_duration(from, &shape->origin_ns, error));
+    return reel_check_page_settings(context, error);
 }
 
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
@@ -70,7 +29,7 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
                                  .samples = {&profile->tables, profile->rows.items,
                                              profile->rows.count, profile->values.items,
                                              profile->metadata.info.metric_count},
-                                 .origin_ns = find_origin_ns(profile->context),
+                                 .origin_ns = profile->shape.origin_ns,
                                  .with_sources = wants_sources(profile->context),
                                  .opens_on_sources = is_heatmap(profile->context)};
     return reel_put_page(out, content, error);
@@ -110,8 +69,7 @@ static reel_status render_comparison(const reel_comparison *comparison, reel_buf
 static const char *const extensions[] = {".html", ".htm", NULL};
 
 static const reel_report report = {
-    .shape = {.columns = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES,
-              .max_slots = MOST_SLOTS},
+    .shape = {.columns = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES},
     .configure = configure,
     .render = render};
 
@@ -119,7 +77,7 @@ const reel_format reel_flamegraph_format = {
     .size = sizeof(reel_format),
     .name = "flamegraph",
     .description = "one offline page: flame graph, timeline and function table",
-    .create = create,
+    .create = reel_report_create,
     .extensions = extensions,
     .settings = (const reel_option[]){TITLE_OPTION,
                                       MIN_PERCENT_OPTION,
@@ -132,7 +90,7 @@ const reel_format reel_heatmap_format = {
     .size = sizeof(reel_format),
     .name = "heatmap",
     .description = "the same page with the source files, line by line",
-    .create = create,
+    .create = reel_report_create,
     .settings = (const reel_option[]){TITLE_OPTION, SOURCE_MAP_OPTION, {0}},
     .flags = REEL_FORMAT_DIRECTORY,
     .data = &report};

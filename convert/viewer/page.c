@@ -1,5 +1,6 @@
 #include "convert/viewer/page.h"
 
+#include "convert/core/settings.h"
 #include "convert/text/escape.h"
 #include "convert/viewer/header.h"
 #include "convert/viewer/pack.h"
@@ -8,19 +9,9 @@
 #include "format/base/text.h"
 #include "viewer_template.h"
 
-static reel_status read_min_percent(const reel_pair *settings, double *percent, reel_error *error) {
-    const char *text = reel_pair_value(settings, "min-percent");
-    int64_t millionths = 0;
-    if (text && (!reel_parse_decimal(reel_text(text), 6, &millionths) || millionths > 100000000))
-        return reel_fail(error, REEL_ERROR_ARGUMENT,
-                         "--min-percent: '%s' is not a number from 0 to 100, such as 0.1", text);
-    *percent = (double)millionths / 1e6;
-    return REEL_OK;
-}
-
 reel_status reel_check_page_settings(const reel_output_context *context, reel_error *error) {
     double percent = 0;
-    REEL_TRY(read_min_percent(context->settings, &percent, error));
+    REEL_TRY(reel_read_percent(context->settings, "min-percent", &percent, error));
     return reel_check_source_maps(context->settings, error);
 }
 
@@ -67,7 +58,7 @@ static bool fill_template(reel_buffer *out, const reel_page_content *content) {
 reel_status reel_put_page(reel_buffer *out, reel_page_content content, reel_error *error) {
     const reel_output_context *context = content.context;
     double min_percent = 0;
-    REEL_TRY(read_min_percent(context->settings, &min_percent, error));
+    REEL_TRY(reel_read_percent(context->settings, "min-percent", &min_percent, error));
     reel_pruned pruned = {0};
     reel_status status = reel_prune_page(&content, min_percent, &pruned, error);
     if (status == REEL_OK && content.pruned_to_fit)

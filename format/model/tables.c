@@ -217,7 +217,7 @@ const reel_frame *reel_frame_at(const reel_tables *tables, uint32_t id) {
 }
 
 const reel_stack *reel_stack_at(const reel_tables *tables, uint32_t id) {
-    return &ENTRY(tables->stacks, id)->stack;
+    return ENTRY(tables->stacks, id);
 }
 
 const reel_thread *reel_thread_at(const reel_tables *tables, uint32_t id) {

@@ -12,10 +12,6 @@
 /* The one synthetic frame that importers give a sample with no stack, so that reports count it. */
 #define REEL_NO_STACK_NAME "[no stack]"
 
-typedef struct {
-    reel_stack stack;
-} reel_node;
-
 /* A stack's first two children. Most have no more, and so never enter the hash index. */
 typedef struct {
     uint32_t frames[2], stacks[2];
@@ -34,7 +30,7 @@ struct reel_tables {
     REEL_SET(reel_string) strings; /* their bytes stay in place until the tables are cleared */
     REEL_SET(reel_function) functions;
     REEL_SET(reel_frame) frames;
-    REEL_SET(reel_node) stacks;
+    REEL_SET(reel_stack) stacks;
     REEL_ARRAY(reel_links) links; /* by stack id; kept by reel_add_stack alone */
     REEL_SET(reel_thread) threads;
     REEL_SET(reel_label) labels;
@@ -65,12 +61,12 @@ uint32_t reel_add_site(reel_tables *tables, const reel_site *site);
 
 /* Appends a node without looking for an equal one. */
 static inline uint32_t reel_push_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
-    uint32_t depth = tables->stacks.items[parent].stack.depth + 1;
+    uint32_t depth = tables->stacks.items[parent].depth + 1;
     if (REEL_UNLIKELY(depth > REEL_MAX_DEPTH))
         return reel_tables_fail(tables, REEL_TABLES_TOO_DEEP);
     if (REEL_UNLIKELY(tables->stacks.count >= REEL_MAX_ENTRIES))
         return reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
-    if (REEL_UNLIKELY(!REEL_PUSH(tables->stacks, (reel_node){{parent, frame, depth}})))
+    if (REEL_UNLIKELY(!REEL_PUSH(tables->stacks, (reel_stack){parent, frame, depth})))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
     return (uint32_t)tables->stacks.count - 1;
 }
@@ -87,7 +83,7 @@ static inline uint32_t reel_add_stack(reel_tables *tables, uint32_t parent, uint
 
 /* Unchecked look-ups, for ids that a source has validated. */
 static inline const reel_stack *reel_node_at(const reel_tables *tables, uint32_t stack) {
-    return &tables->stacks.items[stack].stack;
+    return &tables->stacks.items[stack];
 }
 
 static inline const reel_function *reel_function_of(const reel_tables *tables, uint32_t frame) {

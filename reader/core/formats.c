@@ -8,7 +8,8 @@
 enum {
     SNIFF_BYTES = 1 << 16,
     SNIFF_LINES = 64, /* the look goes further until it has these, as stacks make long lines */
-    SURE = 50         /* a score that needs no more of a pipe */
+    SURE = 50,        /* a score that needs no more of a pipe */
+    CERTAIN = 100
 };
 
 static const struct {
@@ -45,7 +46,7 @@ static int choose(reel_source *source, size_t length) {
             lines.length--;
     int best = 0;
     source->kind = NULL;
-    for (size_t i = 0; i < REEL_COUNT(formats) && start.length; i++) {
+    for (size_t i = 0; i < REEL_COUNT(formats) && start.length && best < CERTAIN; i++) {
         bool is_text = formats[i].has_lines && !memchr(start.data, 0, start.length);
         int score = formats[i].kind->sniff(is_text ? lines : start);
         if (score > best) {

@@ -1,10 +1,11 @@
 """The .reel archive: its size, the cost of writing and reading it, seeking, and memory."""
 
+import json
 import statistics
 import subprocess
 from pathlib import Path
 
-from harness import CAPTURES, LARGE_CAPTURES, Bench, Table, peak_megabytes, seconds
+from harness import CAPTURES, LARGE_CAPTURES, Bench, Table, peak_megabytes, seconds, seconds_in_turn
 
 INTERVALS = dict(zip(CAPTURES, ["10us", "1ms", "100us", "1ms"], strict=True))
 CHURN_SAMPLES = 100_000_000
@@ -29,6 +30,22 @@ for interpreters, each in samples:
     write(interpreters, each)
 writer.finalize()
 print((time.perf_counter_ns() - start) / len(samples))
+"""
+
+
+# Prints the samples a second that CPython's reader gives a collector that does nothing.
+CPYTHON_READER = """
+import sys, time
+from profiling.sampling.binary_reader import BinaryReader
+
+class Empty:
+    def collect(self, interpreters, times):
+        pass
+
+start = time.perf_counter()
+with BinaryReader(sys.argv[1]) as reader:
+    count = reader.replay_samples(Empty())
+print(count / (time.perf_counter() - start))
 """
 
 
@@ -58,17 +75,29 @@ def sizes(bench: Bench) -> Table:
 
 
 def reading(bench: Bench) -> Table:
-    header = ["Capture", "pstats from .bin", "from .reel", "Ratio", "Counting, million samples/s"]
-    table = Table("Reading an archive", header)
+    table = Table("pstats from an archive", ["Capture", "From .bin", "From .reel", "Ratio"])
     for name in CAPTURES:
-        capture = bench.capture(name)
-        archive = bench.convert(capture, "read.reel")
-        before, after = (
-            seconds([bench.program, "convert", path, "-f", "pstats"]) for path in (capture, archive)
+        paths = bench.capture(name), bench.convert(bench.capture(name), "read.reel")
+        before, after = seconds_in_turn(
+            [[bench.program, "convert", path, "-f", "pstats"] for path in paths]
         )
-        rate = 1e3 / number(helper(bench), "count", archive)
-        times = f"{before * 1e3:.1f} ms", f"{after * 1e3:.1f} ms"
-        table.add(name, *times, f"{after / before:.2f}", f"{rate:.0f}")
+        table.add(name, f"{before * 1e3:.1f} ms", f"{after * 1e3:.1f} ms", f"{after / before:.2f}")
+    return table
+
+
+def counting(bench: Bench) -> Table:
+    header = ["Capture", "A counting collector, from .reel", "CPython, an empty collector"]
+    table = Table("Replay: million samples a second", header)
+    counts, rates = [], []
+    for name in CAPTURES:
+        archive = bench.convert(bench.capture(name), "read.reel")
+        facts = subprocess.check_output([bench.program, "info", "--json", archive])
+        counts.append(json.loads(facts)["samples"])
+        theirs = number(bench.python, "-c", CPYTHON_READER, bench.capture(name)) / 1e6
+        rates.append((1e3 / number(helper(bench), "count", archive), theirs))
+        table.add(name, f"{rates[-1][0]:.0f}", f"{theirs:.2f}")
+    ours, theirs = (statistics.harmonic_mean(side, counts) for side in zip(*rates, strict=True))
+    table.add("all four", f"{ours:.0f}", f"{theirs:.2f}")
     return table
 
 
@@ -110,4 +139,11 @@ def memory(bench: Bench) -> Table:
 
 
 def run(bench: Bench) -> list[Table]:
-    return [sizes(bench), reading(bench), writing(bench), seeking(bench), memory(bench)]
+    return [
+        sizes(bench),
+        reading(bench),
+        counting(bench),
+        writing(bench),
+        seeking(bench),
+        memory(bench),
+    ]

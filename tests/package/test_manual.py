@@ -28,8 +28,8 @@ def test_commands_run(user, tmp_path, page):
 def test_the_first_commands_work_in_a_fresh_clone(tmp_path, git_url):
     """`tests/run` is left out, because it is what is running."""
     commands = "".join(blocks(ROOT / "README.md", "bash")).replace("tests/run\n", "")
-    shell(f"git clone -q {git_url} clone; cd clone; export HOME={tmp_path}\n{commands}", tmp_path)
-    assert "<canvas" in (tmp_path / "clone/flame.html").read_text()
+    shell(f"git clone -q {git_url} 'a b'; cd 'a b'; export HOME={tmp_path}\n{commands}", tmp_path)
+    assert "<canvas" in (tmp_path / "a b/flame.html").read_text()
     assert shell(".local/bin/stackreel --version", tmp_path) == run("--version").text
 
 

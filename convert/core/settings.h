@@ -1,0 +1,15 @@
+/* Reading the kinds of settings that several formats have. */
+#ifndef REEL_SETTINGS_H
+#define REEL_SETTINGS_H
+
+#include <stackreel/format.h>
+
+/* The index in the NULL-terminated `choices` of a setting's value; 0 if it was not given. */
+reel_status reel_read_choice(const reel_pair *settings, const char *name,
+                             const char *const *choices, size_t *index, reel_error *error);
+
+/* A number from 0 to 100; 0 if it was not given. */
+reel_status reel_read_percent(const reel_pair *settings, const char *name, double *percent,
+                              reel_error *error);
+
+#endif
