@@ -5,11 +5,20 @@
 #define UPDATE(field, known_bit)                                                                   \
     (info->field = given.field != 0 || given.known & (known_bit) ? given.field : info->field)
 
+uint32_t reel_evident_facts(const reel_info *info) {
+    return (info->start_ns ? REEL_KNOWN_START : 0U) |
+           (info->duration_seconds > 0 ? REEL_KNOWN_DURATION : 0U) |
+           (info->attempts_per_second > 0 ? REEL_KNOWN_RATE : 0U) |
+           (info->failed_percent > 0 ? REEL_KNOWN_FAILED : 0U) |
+           (info->missed_percent > 0 ? REEL_KNOWN_MISSED : 0U) |
+           (info->lost_samples ? REEL_KNOWN_LOST : 0U);
+}
+
 reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, reel_error *error) {
     reel_info *info = &metadata->info;
     reel_info given;
     REEL_TRY(reel_copy_sized(&given, sizeof given, news, error));
-    info->known |= given.known;
+    info->known |= given.known | reel_evident_facts(&given);
     UPDATE(mode, 0);
     UPDATE(clock, 0);
     UPDATE(start_ns, REEL_KNOWN_START);

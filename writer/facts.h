@@ -7,4 +7,7 @@
 /* Takes the facts that `news` sets, and its properties, but not its columns or metrics. */
 reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, reel_error *error);
 
+/* The REEL_KNOWN_* bits of the facts that are not 0. */
+uint32_t reel_evident_facts(const reel_info *info);
+
 #endif

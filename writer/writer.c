@@ -24,7 +24,7 @@ struct reel_writer {
     reel_rows rows;
     uint64_t magnitudes[REEL_MAX_METRICS];
     reel_error failure;
-    bool is_archive, syncs;
+    bool is_archive, syncs, has_begun;
     bool ids_are_out;
     bool fed_own_ids; /* the encoder last saw ids of `tables`, and not a replay's */
 };
@@ -34,6 +34,19 @@ static void remember(reel_writer *writer, reel_status status) {
     writer->failure.code = status;
 }
 
+/* It waits for the first batch if that has to give the start. `batch` may be NULL. */
+static void begin(reel_writer *writer, const reel_batch *batch) {
+    reel_info *info = &writer->metadata.info;
+    if (writer->has_begun || writer->failure.code)
+        return;
+    if (batch && batch->count) {
+        info->start_ns = batch->times[0];
+        info->known |= REEL_KNOWN_START;
+    }
+    writer->has_begun = true;
+    remember(writer, writer->encoder->begin(writer->encoder->self, info, &writer->failure));
+}
+
 static void retire(reel_writer *writer, const reel_tables *tables) {
     if (!writer->failure.code)
         remember(writer, writer->encoder->retire(writer->encoder->self, tables, &writer->failure));
@@ -41,6 +54,9 @@ static void retire(reel_writer *writer, const reel_tables *tables) {
 
 static void feed(reel_writer *writer, const reel_tables *tables, const reel_batch *batch) {
     bool own = tables == &writer->tables;
+    if (!batch->count && !writer->has_begun)
+        return;
+    begin(writer, batch);
     if (own != writer->fed_own_ids)
         retire(writer, tables);
     writer->fed_own_ids = own;
@@ -58,7 +74,7 @@ static void feed_rows(reel_writer *writer) {
 
 static void flush(reel_writer *writer) {
     feed_rows(writer);
-    if (writer->is_archive && !writer->failure.code)
+    if (writer->is_archive && writer->has_begun && !writer->failure.code)
         remember(writer, reel_archive_flush(writer->encoder, &writer->failure));
 }
 
@@ -79,11 +95,15 @@ reel_status reel_writer_flush(reel_writer *writer, reel_error *error) {
     return report(writer, error);
 }
 
-static uint32_t refuse_entry(reel_writer *writer) {
+static uint32_t refuse(reel_writer *writer, reel_status code, const char *cause) {
     if (reel_writer_flush(writer, NULL) == REEL_OK)
-        (void)reel_fail(&writer->failure, REEL_ERROR_ARGUMENT,
-                        "an entry holds an id that this writer did not give, or that has ended");
+        (void)reel_fail(&writer->failure, code, "%s", cause);
     return 0;
+}
+
+static uint32_t refuse_entry(reel_writer *writer) {
+    return refuse(writer, REEL_ERROR_ARGUMENT,
+                  "an entry holds an id that this writer did not give, or that has ended");
 }
 
 static bool is_string(const reel_writer *writer, uint32_t id) {
@@ -129,7 +149,12 @@ uint32_t reel_writer_label(reel_writer *writer, const reel_label *label) {
     if (label->rest >= writer->tables.labels.count || !is_string(writer, label->key) ||
         !is_string(writer, label->text) || !is_string(writer, label->unit))
         return refuse_entry(writer);
-    return reel_add_label(lend(writer), label);
+    size_t count = 1;
+    for (uint32_t rest = label->rest; rest; rest = writer->tables.labels.items[rest].rest)
+        count++;
+    return count > REEL_MAX_LABELS
+               ? refuse(writer, REEL_ERROR_LIMIT, "a set passes the limit of 1024 labels")
+               : reel_add_label(lend(writer), label);
 }
 
 bool reel_writer_recycle(reel_writer *writer) {
@@ -268,13 +293,15 @@ static void destroy(reel_writer *writer) {
 
 static reel_status finish(reel_writer *writer, const reel_info *info, reel_error *error) {
     feed_rows(writer);
+    begin(writer, NULL);
     REEL_TRY(report(writer, error));
-    if (info)
-        REEL_TRY(reel_update_facts(&writer->metadata, info, error));
+    /* Bad facts are reported, but must not cost the recording. */
+    reel_status facts = info ? reel_update_facts(&writer->metadata, info, error) : REEL_OK;
     REEL_TRY(writer->encoder->finish(writer->encoder->self, &writer->metadata.info, error));
     if (writer->syncs && !writer->is_archive)
         REEL_TRY(reel_sink_sync(writer->sink, error));
-    return reel_sink_publish(writer->sink, error);
+    REEL_TRY(reel_sink_publish(writer->sink, error));
+    return facts;
 }
 
 reel_status reel_writer_close(reel_writer *writer, const reel_info *info, reel_error *error) {
@@ -293,6 +320,13 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
         options.flags & ~(uint64_t)(REEL_WRITE_FSYNC | REEL_WRITE_OFFLINE))
         return reel_fail(error, REEL_ERROR_NEWER, "the format or a flag needs a newer stackreel");
     REEL_TRY(reel_metadata_copy(&writer->metadata, options.info, error));
+    if (!reel_metric_is_samples(info->metrics) || info->metrics->decimals)
+        return reel_fail(error, REEL_ERROR_ARGUMENT,
+                         "the first metric must be the count of samples, {\"samples\", \"count\"}; "
+                         "weights come after it");
+    if (!reel_archive_times_fit(info))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "the start or the interval is out of range");
+    info->known |= reel_evident_facts(info);
     info->columns = info->columns ? info->columns | REEL_COLUMN_STACKS : DEFAULT_COLUMNS;
     REEL_TRY(reel_tables_reset(&writer->tables, error));
     REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, REEL_BATCH_ROWS, error));
@@ -306,7 +340,9 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
                                          : reel_tachyon_encoder(writer->sink, &tachyon, error);
     if (!writer->encoder)
         return error->code;
-    REEL_TRY(writer->encoder->begin(writer->encoder->self, info, error));
+    if (info->known & REEL_KNOWN_START || !(info->columns & REEL_COLUMN_TIMES))
+        begin(writer, NULL);
+    REEL_TRY(report(writer, error));
     bool grows = writer->is_archive && !(options.flags & REEL_WRITE_OFFLINE);
     return grows ? reel_sink_publish(writer->sink, error) : REEL_OK;
 }

@@ -56,7 +56,8 @@ static int set_reader_options(cli_arguments *arguments) {
                                     .event = flag_value(arguments, GROUP_INPUT, "event"),
                                     .symbols = flag_value(arguments, GROUP_INPUT, "symbols"),
                                     .warn = print_warning,
-                                    .progress = show_progress};
+                                    .progress = show_progress,
+                                    .flags = REEL_READ_RUN_PERF};
     reader->flags |= flag_value(arguments, GROUP_INPUT, "strict") ? REEL_READ_STRICT : 0;
     reader->flags |= flag_value(arguments, GROUP_INPUT, "salvage") ? REEL_READ_SALVAGE : 0;
     const char *interval = flag_value(arguments, GROUP_INPUT, "interval");

@@ -56,6 +56,22 @@ static bool is_among(const char *output, const char *const *inputs) {
     return false;
 }
 
+static bool stat_directory(const char *path, struct stat *directory) {
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%.*s.",
+                   (int)(strlen(path) - reel_basename(reel_text(path)).length), path);
+    return stat(name, directory) == 0;
+}
+
+/* The files need not exist yet. */
+static bool is_same_place(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return strcmp(a, "/dev/null") != 0 &&
+           strcmp(reel_basename(reel_text(a)).data, reel_basename(reel_text(b)).data) == 0 &&
+           stat_directory(a, &first) && stat_directory(b, &second) && is_same_file(&first, &second);
+}
+
 static reel_status plan_targets(run_state *run, reel_error *error) {
     const reel_job *job = &run->job;
     for (const reel_output *output = job->outputs; output && output->path; output++) {
@@ -68,7 +84,7 @@ static reel_status plan_targets(run_state *run, reel_error *error) {
                 "%s: the output is also an input, and would replace it; name another file",
                 output->path);
         for (const reel_output *earlier = job->outputs; earlier < output; earlier++)
-            if (strcmp(earlier->path, output->path) == 0 && strcmp(output->path, "/dev/null") != 0)
+            if (is_same_place(earlier->path, output->path))
                 return reel_fail(error, REEL_ERROR_ARGUMENT, "%s: two outputs go to the same place",
                                  output->path);
         reel_output_context context = {.format = format,

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "convert/core/formats.h"
 #include "format/base/text.h"
 
 static bool wants_directory(const reel_target *target) {
@@ -45,7 +46,8 @@ reel_status reel_target_open(reel_target *target, reel_error *error) {
                          "%s output is binary, and will not be written to a terminal; use -o FILE",
                          format->name);
     target->context.sink = target->file;
-    if (reel_ends_with(reel_text(target->path), ".gz") && !binary) {
+    if (reel_ends_with(reel_text(target->path), ".gz") &&
+        format != &reel_pprof_format /* gzip already */) {
         target->gzip = reel_gzip_open(target->file, error);
         if (!target->gzip)
             return error->code;
@@ -60,7 +62,7 @@ reel_status reel_target_open(reel_target *target, reel_error *error) {
 }
 
 reel_status reel_target_start_growing(reel_target *target, reel_error *error) {
-    target->grows = target->context.format->flags & REEL_FORMAT_GROWS &&
+    target->grows = !target->gzip && target->context.format->flags & REEL_FORMAT_GROWS &&
                     reel_reader_flags(target->context.reader) & REEL_READER_STREAM;
     return target->grows ? reel_sink_publish(target->file, error) : REEL_OK;
 }

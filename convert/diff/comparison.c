@@ -159,6 +159,10 @@ static reel_status comparing_finish(void *self, const reel_info *info, reel_erro
         return reel_fail(error, REEL_ERROR_UNSUPPORTED,
                          "%s: no samples to compare for --fail-above",
                          state->side == REEL_BEFORE ? context->baseline_name : context->input_name);
+    if (state->fail_above >= 0 && info->metrics[0].flags & REEL_METRIC_IMPLIED)
+        reel_warn(context->warn, context->user,
+                  "%s has no sample counts, so no change can be told from noise",
+                  state->side == REEL_BEFORE ? context->baseline_name : context->input_name);
     if (state->side++ == REEL_BEFORE)
         return REEL_OK;
     REEL_TRY(join(state, error));

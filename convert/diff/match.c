@@ -49,9 +49,9 @@ static bool match_round(matcher *state, size_t components) {
         const uint32_t *pair = state->by_key.items[id].frames;
         if (!pair[0] || !pair[1] || pair[0] == AMBIGUOUS || pair[1] == AMBIGUOUS)
             continue;
-        /* A name alone is enough only where one side's format records no places. */
-        if (components || !reel_place_of(state->sides[0], pair[0]).length ||
-            !reel_place_of(state->sides[1], pair[1]).length) {
+        /* A name alone is enough where a side has no source file: binaries get renamed. */
+        if (components || !reel_file_of(state->sides[0], pair[0]).length ||
+            !reel_file_of(state->sides[1], pair[1]).length) {
             state->matches[0][pair[0]] = pair[1];
             state->matches[1][pair[1]] = pair[0];
         }

@@ -6,6 +6,7 @@
 #include "convert/text/lines.h"
 #include "convert/text/quantity.h"
 #include "format/base/text.h"
+#include "format/layout/svg.h"
 
 /* The comparison's stacks, with each function named as collapsed text would name it. */
 typedef struct {
@@ -73,7 +74,7 @@ static double rescale(const reel_comparison *comparison, int64_t before) {
 
 static reel_status put_lines(spelled *state, reel_buffer *out, reel_error *error) {
     size_t count = state->tables.stacks.count;
-    uint32_t decimals = reel_profile_metric(state->comparison->sides[REEL_AFTER].profile)->decimals;
+    const reel_metric *metric = reel_profile_metric(state->comparison->sides[REEL_AFTER].profile);
     uint32_t *name_ranks = reel_rank_names(&state->tables);
     uint32_t *ranks = name_ranks ? reel_rank_lines(&state->tables, name_ranks) : NULL;
     uint32_t *sorted = ranks ? reel_calloc(count, sizeof *sorted) : NULL;
@@ -86,14 +87,12 @@ static reel_status put_lines(spelled *state, reel_buffer *out, reel_error *error
         if (!before && !after)
             continue;
         reel_string frames = reel_line_of(&line, &state->tables, sorted[rank]);
-        double scaled = rescale(state->comparison, before);
-        for (uint32_t i = 0; i < decimals; i++)
-            scaled /= 10;
+        double scaled = rescale(state->comparison, before) * reel_metric_step(metric);
         reel_put(out, frames.data, frames.length - (frames.length > 0));
         reel_put_char(out, ' ');
-        reel_put_double(out, scaled, decimals);
+        reel_put_double(out, scaled, metric->decimals);
         reel_put_char(out, ' ');
-        reel_put_decimal(out, after, decimals);
+        reel_put_decimal(out, after, metric->decimals);
         reel_put_char(out, '\n');
     }
     bool fine = sorted && !line.text.failed;
@@ -153,8 +152,8 @@ static reel_status put_svg(spelled *state, reel_buffer *out, reel_error *error) 
             .widths = widths,
             .decimals = reel_profile_metric(state->comparison->sides[REEL_AFTER].profile)->decimals,
             .title = "Differential Flame Graph",
-            .subtitle = "Red grew, blue shrank, grey is within noise. Code that is gone keeps its "
-                        "earlier width.",
+            .subtitle = REEL_DIFF_SVG_TEXT " Code that is gone keeps its "
+                                           "earlier width.",
             .describe = describe,
             .subject = state},
         out, error);

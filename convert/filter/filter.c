@@ -16,6 +16,12 @@ typedef struct {
     reel_info info; /* as the collector sees it */
 } filter_state;
 
+static const char *input_name(const reel_filtered_replay *replay) {
+    if (replay->paths[1])
+        return "the merged inputs";
+    return strcmp(replay->paths[0], "-") == 0 ? "standard input" : replay->paths[0];
+}
+
 static uint64_t count_samples(const reel_batch *batch) {
     uint64_t samples = 0;
     for (size_t row = 0; row < batch->count; row++)
@@ -28,6 +34,11 @@ static const reel_info *filtered_info(filter_state *state, const reel_info *info
     state->info.format = reel_reader_info(state->replay->reader)->format;
     if (reel_has_rule(state->replay->rules, REEL_RULE_MERGE_THREADS))
         state->info.columns &= ~(uint32_t)REEL_COLUMN_THREADS;
+    const reel_filter_rules *rules = state->replay->rules;
+    double from = rules->from_ns > 0 ? (double)rules->from_ns / 1e9 : 0;
+    double to = (double)rules->to_ns / 1e9 < info->duration_seconds ? (double)rules->to_ns / 1e9
+                                                                    : info->duration_seconds;
+    state->info.duration_seconds = to > from ? to - from : 0;
     return &state->info;
 }
 
@@ -72,16 +83,18 @@ static void warn_of_no_match(const reel_filtered_replay *replay) {
         reel_rule *rule = &replay->rules->items[i];
         if (!rule->matched && matching & REEL_RULE_BIT(rule->kind)) {
             reel_warn(options->warn, options->user, "%s: --%s %s matches nothing%s",
-                      replay->paths[0], reel_filter_options()[rule->kind].name, rule->text,
+                      input_name(replay), reel_filter_options()[rule->kind].name, rule->text,
                       rule->kind == REEL_RULE_PROCESS ? "; not every format records process ids"
-                                                      : "");
+                      : replay->rules->count > 1 && rule->kind >= REEL_RULE_HIDE
+                          ? " that the other filters left"
+                          : "");
             explained = true;
         }
         rule->matched = false;
     }
     if (!explained && replay->outcome->samples && !replay->outcome->kept_samples)
         reel_warn(options->warn, options->user, "%s: the filters match nothing: no sample is left",
-                  replay->paths[0]);
+                  input_name(replay));
 }
 
 static reel_status filter_finish(void *self, const reel_info *info, reel_error *error) {
@@ -104,14 +117,18 @@ static reel_status store_stream(filter_state *state, reel_error *error) {
     state->spool = reel_sink_open_spool(error);
     if (!state->spool)
         return error->code;
-    reel_output_context context = {.format = &reel_archive_format,
-                                   .sink = state->spool,
-                                   .settings = (const reel_pair[]){{"level", "fast"}, {0}},
-                                   .input_name = state->replay->paths[0],
-                                   .reader = state->reader,
-                                   .warn = options->warn,
-                                   .user = options->user,
-                                   .max_memory = options->max_memory};
+    /* A chunk groups its rows by thread, and without times only their order tells the earliest. */
+    bool is_timed = reel_reader_info(state->reader)->columns & REEL_COLUMN_TIMES;
+    reel_output_context context = {
+        .format = &reel_archive_format,
+        .sink = state->spool,
+        .settings =
+            (const reel_pair[]){{"level", "fast"}, {is_timed ? NULL : "chunk-rows", "1"}, {0}},
+        .input_name = state->replay->paths[0],
+        .reader = state->reader,
+        .warn = options->warn,
+        .user = options->user,
+        .max_memory = options->max_memory};
     const reel_collector *archive = reel_archive_format.create(&context, error);
     reel_status status = archive ? reel_replay(state->reader, archive, error) : error->code;
     reel_collector_destroy(archive);
@@ -147,7 +164,8 @@ static reel_status look_ahead(filter_state *state, reel_error *error) {
     REEL_TRY(reel_survey_application(&input, &state->rewriter.app_only, error));
     if (!state->rewriter.app_only)
         reel_warn(replay->options->warn, replay->options->user,
-                  "%s: --app finds no application code, so everything is shown", replay->paths[0]);
+                  "%s: --app finds no application code, so everything is shown",
+                  input_name(replay));
     return REEL_OK;
 }
 
@@ -162,14 +180,14 @@ static reel_status run(filter_state *state, reel_error *error) {
         REEL_TRY(look_ahead(state, error));
     const reel_info *info = reel_reader_info(state->reader);
     REEL_TRY(reel_prefix_error(error, reel_selector_start(&state->selector, info, error),
-                               replay->paths[0]));
+                               input_name(replay)));
     REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));
     reel_reader_prefer_times(state->reader, state->selector.from_ns, state->selector.to_ns);
     /* That gives times enough for a range. Only splitting one instant takes exact ones. */
-    uint64_t needs = state->selector.columns;
+    uint32_t needs = state->selector.columns;
     if (!state->selector.cutoff.ties &&
         (state->selector.from_ns != INT64_MIN || state->selector.to_ns != INT64_MAX))
-        needs &= ~(uint64_t)REEL_COLUMN_TIMES;
+        needs &= ~(uint32_t)REEL_COLUMN_TIMES;
     reel_collector collector = {.size = sizeof collector,
                                 .self = state,
                                 .needs = replay->collector->needs | needs,

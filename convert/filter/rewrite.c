@@ -1,6 +1,5 @@
 #include "convert/filter/rewrite.h"
 
-#include "convert/filter/app.h"
 #include "format/base/text.h"
 
 static bool is_hidden(reel_rewriter *rewriter, const reel_tables *tables, uint32_t frame) {
@@ -8,7 +7,8 @@ static bool is_hidden(reel_rewriter *rewriter, const reel_tables *tables, uint32
     if (!*verdict)
         *verdict = (uint8_t)(1 + (reel_rules_match(rewriter->rules, REEL_RULE_HIDE,
                                                    reel_name_of(tables, frame)) ||
-                                  (rewriter->app_only && !reel_is_application(tables, frame))));
+                                  (rewriter->app_only &&
+                                   !reel_is_application(&rewriter->judge, tables, frame))));
     return *verdict == 2;
 }
 
@@ -92,6 +92,7 @@ reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, 
     rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting;
     rewriter->metric_count = info->metric_count;
     rewriter->metric = info->metric;
+    rewriter->tables.max_memory = rewriter->max_memory;
     rewriter->remap =
         (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
     REEL_TRY(reel_rewriter_forget(rewriter, error));
@@ -115,18 +116,21 @@ static reel_status reverse(reel_rewriter *rewriter, uint32_t *stack, reel_error 
     return REEL_OK;
 }
 
-static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint64_t needs,
+static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint32_t needs,
                                 reel_batch *batch, reel_error *error) {
     reel_remap *remap = &rewriter->remap;
     reel_rows *rows = &rewriter->rows;
     REEL_TRY(reel_remap_attach(remap, tables, error));
-    if (!REEL_EXTEND(rewriter->hidden, tables->functions.count))
+    if (!REEL_EXTEND(rewriter->hidden, tables->functions.count) ||
+        (rewriter->app_only && !reel_judge_application(&rewriter->judge, tables)))
         return reel_fail_memory(error);
     size_t count = 0;
     for (size_t row = 0; row < batch->count; row++) {
-        rows->stacks[row] = reel_remap_stack(remap, batch->stacks[row]);
+        uint32_t stack = batch->stacks[row];
+        rows->stacks[row] = reel_remap_stack(
+            remap, rewriter->app_only ? reel_application_end(&rewriter->judge, stack) : stack);
         rewriter->kept[count] = (uint16_t)row;
-        count += rows->stacks[row] || !batch->stacks[row];
+        count += rows->stacks[row] || !stack;
     }
     batch->stacks = rows->stacks;
     if (count < batch->count) {
@@ -144,10 +148,10 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
     return reel_tables_check(&rewriter->tables, error);
 }
 
-reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint64_t needs,
+reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint32_t needs,
                          reel_batch *batch, reel_error *error) {
     if (reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)) {
-        needs &= ~(uint64_t)REEL_COLUMN_THREADS;
+        needs &= ~(uint32_t)REEL_COLUMN_THREADS;
         batch->threads = rewriter->rows.threads; /* never written, so all zeros */
     }
     if (!rewriter->active)
@@ -159,6 +163,7 @@ reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, ui
 
 reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
     reel_remap_forget(&rewriter->remap);
+    reel_app_judge_forget(&rewriter->judge);
     rewriter->hidden.count = rewriter->reversed.count = 0;
     return rewriter->active ? reel_tables_reset(&rewriter->tables, error) : REEL_OK;
 }
@@ -166,6 +171,7 @@ reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
 void reel_rewriter_free(reel_rewriter *rewriter) {
     reel_tables_free(&rewriter->tables);
     reel_remap_free(&rewriter->remap);
+    reel_app_judge_free(&rewriter->judge);
     reel_rows_free(&rewriter->rows);
     free(rewriter->hidden.items);
     free(rewriter->reversed.items);

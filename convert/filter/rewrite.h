@@ -2,6 +2,7 @@
 #ifndef REEL_REWRITE_H
 #define REEL_REWRITE_H
 
+#include "convert/filter/app.h"
 #include "convert/filter/select.h"
 #include "format/io/buffer.h"
 #include "format/model/remap.h"
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t metric_count, metric;
     reel_tables tables;
     reel_remap remap;
+    reel_app_judge judge;
     reel_verdicts hidden; /* by the source's function id: 0 until judged, then 1 + the verdict */
     reel_ids reversed;    /* by stack id: its reverse, or 0 until needed */
     reel_buffer text;
@@ -24,7 +26,7 @@ typedef struct {
 
 reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, reel_error *error);
 /* Replaces `*tables` and `*batch`. A sample whose frames are all hidden is dropped. */
-reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint64_t needs,
+reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, uint32_t needs,
                          reel_batch *batch, reel_error *error);
 reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error);
 void reel_rewriter_free(reel_rewriter *rewriter);

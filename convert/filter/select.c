@@ -236,7 +236,7 @@ static size_t find_kept(reel_selector *selector, const reel_batch *batch) {
     (to)[i] = (from)[kept[i]]
 
 void reel_gather_rows(reel_rows *rows, const reel_batch *batch, const uint16_t *kept, size_t count,
-                      uint64_t needs, uint32_t metric_count) {
+                      uint32_t needs, uint32_t metric_count) {
     rows->count = count;
     GATHER(rows->stacks, batch->stacks);
     if (needs & REEL_COLUMN_THREADS)
@@ -276,7 +276,7 @@ static size_t drop_ties(reel_selector *selector, const reel_batch *batch, size_t
     return split_place;
 }
 
-reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint64_t needs,
+reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint32_t needs,
                         reel_batch *batch, reel_error *error) {
     if (!selector->columns)
         return REEL_OK;

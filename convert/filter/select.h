@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     reel_filter_rules *rules;
     reel_cutoff cutoff;
-    uint64_t columns; /* that it reads; 0 if it keeps everything */
+    uint32_t columns; /* that it reads; 0 if it keeps everything */
     int64_t from_ns, to_ns;
     bool states[256];
     bool gc_counts;
@@ -31,13 +31,13 @@ typedef struct {
 /* Refuses filters that need what the input lacks. */
 reel_status reel_selector_start(reel_selector *selector, const reel_info *info, reel_error *error);
 /* Replaces `*batch` with its kept rows, in the columns `needs`. */
-reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint64_t needs,
+reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint32_t needs,
                         reel_batch *batch, reel_error *error);
 void reel_selector_forget(reel_selector *selector);
 void reel_selector_free(reel_selector *selector);
 
 /* Copies the rows numbered in `kept` into `rows`. */
 void reel_gather_rows(reel_rows *rows, const reel_batch *batch, const uint16_t *kept, size_t count,
-                      uint64_t needs, uint32_t metric_count);
+                      uint32_t needs, uint32_t metric_count);
 
 #endif

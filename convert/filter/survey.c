@@ -15,30 +15,24 @@ static reel_status pass(const reel_rereadable *input, const reel_collector *coll
 }
 
 typedef struct {
-    size_t stacks_seen;
-    reel_verdicts judged; /* by function id */
+    reel_app_judge judge;
     bool found;
 } application_search;
 
 static reel_status search_samples(void *self, const reel_tables *tables, const reel_batch *batch,
                                   reel_error *error) {
     application_search *search = self;
-    (void)batch;
-    if (!REEL_EXTEND(search->judged, tables->functions.count))
+    if (!reel_judge_application(&search->judge, tables))
         return reel_fail_memory(error);
-    while (!search->found && search->stacks_seen < tables->stacks.count) {
-        uint32_t frame = reel_node_at(tables, (uint32_t)search->stacks_seen++)->frame;
-        uint8_t *judged = &search->judged.items[tables->frames.items[frame].function];
-        search->found = !*judged && reel_is_application(tables, frame);
-        *judged = true;
-    }
+    for (size_t row = 0; row < batch->count; row++)
+        search->found |= reel_application_end(&search->judge, batch->stacks[row]) != 0;
     return search->found ? REEL_ERROR_CANCELLED : REEL_OK;
 }
 
 static reel_status search_retire(void *self, const reel_tables *tables, reel_error *error) {
     application_search *search = self;
     (void)tables, (void)error;
-    search->stacks_seen = search->judged.count = 0;
+    reel_app_judge_forget(&search->judge);
     return REEL_OK;
 }
 
@@ -51,7 +45,7 @@ reel_status reel_survey_application(const reel_rereadable *input, bool *found, r
                                                 .samples = search_samples,
                                                 .retire = search_retire},
                               error);
-    free(search.judged.items);
+    reel_app_judge_free(&search.judge);
     *found = search.found;
     return search.found ? REEL_OK : status;
 }

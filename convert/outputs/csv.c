@@ -187,6 +187,7 @@ static const reel_collector *create(const reel_output_context *context, reel_err
         return NULL;
     }
     *state = (exporting){.context = context,
+                         .tables.max_memory = context->max_memory,
                          .remap = {.to = &state->tables, .map_frame = map_frame, .context = state},
                          .collector = {.size = sizeof(reel_collector),
                                        .self = state,

@@ -143,10 +143,7 @@ static double unit_seconds(const reel_profile *profile, bool is_sampled) {
               reel_unit_name(reel_profile_metric(profile)),
               reel_metric_is_samples(reel_profile_metric(profile)) ? "; --interval gives real times"
                                                                    : "");
-    seconds = 1;
-    for (uint32_t i = 0; i < reel_profile_metric(profile)->decimals; i++)
-        seconds /= 10;
-    return seconds;
+    return reel_metric_step(reel_profile_metric(profile));
 }
 
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {

@@ -330,6 +330,10 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
             reel_put_text(out, "This can happen in CPU mode when all threads are idle.\n");
         return REEL_OK;
     }
+    if (!profile->metadata.info.interval_ns || profile->metadata.info.metric)
+        reel_warn(
+            profile->context->warn, profile->context->user,
+            "this table counts samples at one interval, which does not suit this input; use `top`");
     table state = {.tables = &profile->tables, .out = out, .samples = (double)profile->samples};
     reel_status status = put_table(&state, profile, error);
     for (size_t i = 0; i < 2; i++) {

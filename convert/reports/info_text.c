@@ -61,6 +61,8 @@ static void add_timing(reel_grid *grid, const reel_census *census) {
                  strftime(date, sizeof date, "%F %T UTC", &parts);
     add_text(grid, "Started", dated ? date : NULL);
     add_text(grid, "Clock", reel_clock_name(info->clock));
+    add_seconds(grid, "First sample at",
+                timed ? (double)(census->earliest_ns - info->start_ns) / 1e9 : 0, timed);
     add_seconds(grid, "Time span",
                 timed ? (double)(census->latest_ns - census->earliest_ns) / 1e9 : 0, timed);
     add_seconds(grid, "Duration", info->duration_seconds, info->known & REEL_KNOWN_DURATION);

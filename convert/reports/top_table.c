@@ -97,7 +97,7 @@ static void put_summary(const table *rows, reel_buffer *out) {
     reel_put_grouped(out, profile->weight, rows->metric->decimals);
     reel_put_char(out, ' ');
     reel_put_printable(out, reel_text(reel_unit_name(rows->metric)));
-    if (reel_unit_name(rows->metric) != rows->metric->name) {
+    if (strcmp(reel_unit_name(rows->metric), rows->metric->name) != 0) {
         reel_put_text(out, " of ");
         reel_put_printable(out, reel_text(rows->metric->name));
     }

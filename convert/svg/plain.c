@@ -6,10 +6,15 @@
 #include "format/base/text.h"
 
 typedef struct {
+    uint32_t root, stack;
+} placement;
+
+typedef struct {
     reel_profile *profile;
     reel_tables tables; /* the profile's stacks, under the roots that name their threads */
     reel_remap remap;
-    reel_ids roots; /* by thread: its stack */
+    reel_ids roots;               /* by thread: its stack */
+    REEL_ARRAY(placement) placed; /* by the profile's stack: where it last went */
     reel_ids path;
     REEL_ARRAY(reel_weights) widths;
 } picture;
@@ -31,18 +36,23 @@ static uint32_t add_roots(picture *state, uint32_t thread) {
 static bool add_row(picture *state, size_t row) {
     const reel_tables *from = &state->profile->tables;
     reel_profile_key key = state->profile->rows.items[row];
-    uint32_t stack = state->roots.items[key.thread];
-    state->path.count = 0;
-    for (uint32_t id = key.stack; id; id = reel_node_at(from, id)->parent)
-        if (!REEL_PUSH(state->path, reel_node_at(from, id)->frame))
+    uint32_t root = state->roots.items[key.thread];
+    uint32_t id = key.stack;
+    if (root && reel_node_at(from, id)->depth == 1 &&
+        reel_equals(reel_name_of(from, reel_node_at(from, id)->frame), REEL_NO_STACK_NAME))
+        id = 0;
+    placement *placed = state->placed.items;
+    for (; id && !(placed[id].stack && placed[id].root == root);
+         id = reel_node_at(from, id)->parent)
+        if (!REEL_PUSH(state->path, id))
             return false;
-    if (stack && state->path.count == 1 &&
-        reel_equals(reel_name_of(from, state->path.items[0]), REEL_NO_STACK_NAME))
-        state->path.count = 0;
-    while (state->path.count)
-        stack =
-            reel_add_stack(&state->tables, stack,
-                           reel_remap_frame(&state->remap, state->path.items[--state->path.count]));
+    uint32_t stack = id ? placed[id].stack : root;
+    while (state->path.count) {
+        id = state->path.items[--state->path.count];
+        stack = reel_add_stack(&state->tables, stack,
+                               reel_remap_frame(&state->remap, reel_node_at(from, id)->frame));
+        placed[id] = (placement){root, stack};
+    }
     if (!REEL_EXTEND(state->widths, state->tables.stacks.count))
         return false;
     int64_t weight = reel_profile_weight(state->profile, row);
@@ -67,6 +77,8 @@ static reel_status draw(picture *state, reel_buffer *out, reel_error *error) {
     state->remap.to = &state->tables;
     REEL_TRY(reel_tables_reset(&state->tables, error));
     REEL_TRY(reel_remap_attach(&state->remap, &profile->tables, error));
+    if (!REEL_EXTEND(state->placed, profile->tables.stacks.count))
+        return reel_fail_memory(error);
     for (uint32_t thread = 0; thread < profile->tables.threads.count; thread++)
         if (!REEL_PUSH(state->roots, add_roots(state, thread)))
             return reel_fail_memory(error);
@@ -98,6 +110,7 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
     reel_remap_free(&state.remap);
     free(state.roots.items);
     free(state.path.items);
+    free(state.placed.items);
     free(state.widths.items);
     return status;
 }

@@ -183,9 +183,7 @@ static void choose_scales(exporting *state) {
     state->weight_type = seconds > 0                          ? "tracing-ms"
                          : strcmp(metric->unit, "bytes") == 0 ? "bytes"
                                                               : "samples";
-    state->weight_scale = seconds > 0 ? seconds * 1e3 : 1;
-    for (uint32_t i = 0; seconds <= 0 && i < metric->decimals; i++)
-        state->weight_scale /= 10;
+    state->weight_scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
     state->has_weights = timeline->is_weighted || timeline->metric;
     state->is_timed = info->columns & REEL_COLUMN_TIMES;
 

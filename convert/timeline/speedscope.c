@@ -4,6 +4,7 @@
 #include "convert/text/json.h"
 #include "convert/text/lines.h"
 #include "convert/timeline/timeline.h"
+#include "format/model/metadata.h"
 
 typedef struct {
     reel_timeline *timeline;
@@ -75,9 +76,7 @@ static void choose_unit(exporting *state) {
     state->unit = seconds > 0                          ? "milliseconds"
                   : strcmp(metric->unit, "bytes") == 0 ? "bytes"
                                                        : "none";
-    state->scale = seconds > 0 ? seconds * 1e3 : 1;
-    for (uint32_t i = 0; seconds <= 0 && i < metric->decimals; i++)
-        state->scale /= 10;
+    state->scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
 }
 
 /* Frame id f is the file's frame f - 1. Each one's number, with a comma, is its text in a stack. */

@@ -4,7 +4,10 @@
 #include "format/base/text.h"
 
 bool reel_is_profiler_frame(const reel_tables *tables, uint32_t frame) {
-    return reel_ends_with(reel_file_of(tables, frame), "_sync_coordinator.py");
+    reel_string file = reel_file_of(tables, frame);
+    return reel_equals(file, "_sync_coordinator.py") ||
+           reel_ends_with(file, "/_sync_coordinator.py") ||
+           reel_ends_with(file, "\\_sync_coordinator.py");
 }
 
 bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame) {
@@ -33,14 +36,15 @@ static uint32_t reduce_string(reel_remap *remap, uint32_t id) {
     return *known - 1;
 }
 
-static uint32_t reduce_function(reel_remap *remap, uint32_t id, reel_detail detail) {
+static uint32_t reduce_function(reel_remap *remap, uint32_t id, uint8_t kind, reel_detail detail) {
     uint32_t *known = &remap->functions.items[id];
     if (*known)
         return *known - 1;
     const reel_function *from = &remap->from->functions.items[id];
     reel_function function = {.file = reduce_string(remap, from->file)};
-    /* A file says more than a module does, and inlined code is in several modules. */
-    function.module = from->file ? 0 : reduce_string(remap, from->module);
+    /* A file says more than a module does, and inlined code is in several modules. That of JIT code
+     * is only a map named after the process. */
+    function.module = from->file || kind == REEL_KIND_JIT ? 0 : reduce_string(remap, from->module);
     if (detail != REEL_BY_FILE)
         function.name = reduce_string(remap, from->name);
     else
@@ -58,7 +62,8 @@ uint32_t reel_reduce_frame(reel_remap *remap, uint32_t frame) {
     if (reducer->detail == REEL_BY_FRAME)
         return reel_remap_copy_frame(remap, frame);
     const reel_frame *from = &remap->from->frames.items[frame];
-    reel_frame reduced = {.function = reduce_function(remap, from->function, reducer->detail)};
+    reel_frame reduced = {.function =
+                              reduce_function(remap, from->function, from->kind, reducer->detail)};
     if (!REEL_EXTEND(reducer->facts, remap->to->functions.count))
         return reel_tables_fail(remap->to, REEL_TABLES_NO_MEMORY);
 

@@ -14,6 +14,7 @@ reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *s
     profile->shape = *shape;
     profile->shape.columns |= REEL_COLUMN_STACKS;
     profile->context = context;
+    profile->tables.max_memory = context->max_memory;
     profile->reducer.detail = shape->detail;
     profile->slot_ns = FIRST_SLOT_NS;
     profile->max_slots = MOST_SLOTS;
@@ -112,7 +113,7 @@ static inline int64_t *values_of(reel_profile *profile, reel_profile_key key, si
 
 /* Sets the slot of a row, and returns where the run of rows that share all of its key ends. */
 static inline size_t place_in_time(const reel_profile *profile, const reel_batch *batch, size_t row,
-                                   uint64_t columns, uint16_t *slot) {
+                                   uint32_t columns, uint16_t *slot) {
     int64_t elapsed = batch->times[row] - profile->origin_ns;
     uint64_t width = (uint64_t)profile->slot_ns;
     if ((uint64_t)elapsed - *slot * width >= width)
@@ -129,7 +130,7 @@ static inline size_t place_in_time(const reel_profile *profile, const reel_batch
 }
 
 __attribute__((always_inline)) static inline bool
-add_rows(reel_profile *profile, const reel_batch *batch, uint64_t columns, size_t metrics) {
+add_rows(reel_profile *profile, const reel_batch *batch, uint32_t columns, size_t metrics) {
     reel_remap *remap = &profile->remap;
     uint16_t slot = 0;
     for (size_t row = 0, end = 0; row < batch->count; row = end) {
@@ -166,9 +167,9 @@ static bool add_batch(reel_profile *profile, const reel_batch *batch) {
     enum {
         FOR_PAGES = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES
     };
-    uint64_t columns = profile->shape.columns & ~(uint64_t)REEL_COLUMN_STACKS;
+    uint32_t columns = profile->shape.columns & ~(uint32_t)REEL_COLUMN_STACKS;
     size_t metrics = profile->metadata.info.metric_count;
-    switch (metrics == 1 ? columns : UINT64_MAX) {
+    switch (metrics == 1 ? columns : UINT32_MAX) {
     case 0:
         return add_rows(profile, batch, 0, 1);
     case REEL_COLUMN_THREADS:

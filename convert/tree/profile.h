@@ -9,7 +9,7 @@
 #include "format/model/metadata.h"
 
 typedef struct {
-    uint64_t columns; /* REEL_COLUMN_* to tell apart, beside the stack */
+    uint32_t columns; /* REEL_COLUMN_* to tell apart, beside the stack */
     reel_detail detail;
     int64_t origin_ns; /* with REEL_COLUMN_TIMES: where the time slots begin, since the start */
     /* Optional, instead of `detail`. remap->context is the profile. */

@@ -216,6 +216,10 @@ reel_status reel_sink_publish(reel_sink *sink, reel_error *error) {
     REEL_TRY(reel_sink_flush(sink, error));
     if (!sink->destination || sink->is_published)
         return REEL_OK;
+    /* Network file systems report a failed write only when a descriptor is closed. */
+    int copy = dup(sink->fd);
+    if (copy >= 0 && close(copy) != 0)
+        return reel_fail_errno(error, errno, "%s: cannot write", sink->name);
     if ((!sink->temporary && !take_temporary_name(sink, 0)) ||
         rename(sink->temporary, sink->destination) != 0)
         return reel_fail_errno(error, errno, "%s: cannot create", sink->name);

@@ -106,6 +106,13 @@ reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, r
     return reel_metadata_check(metadata, error);
 }
 
+double reel_metric_step(const reel_metric *metric) {
+    double step = 1;
+    for (uint32_t i = 0; i < metric->decimals; i++)
+        step /= 10;
+    return step;
+}
+
 bool reel_metric_is_samples(const reel_metric *metric) {
     return strcmp(metric->name, "samples") == 0 && strcmp(metric->unit, "count") == 0;
 }
@@ -132,9 +139,7 @@ double reel_metric_seconds(const reel_info *info, uint32_t metric) {
     for (size_t i = 0; i < REEL_COUNT(times); i++)
         if (strcmp(chosen->unit, times[i].unit) == 0)
             seconds = times[i].seconds;
-    for (uint32_t i = 0; i < chosen->decimals; i++)
-        seconds /= 10;
-    return seconds;
+    return seconds * reel_metric_step(chosen);
 }
 
 const char *reel_mode_name(uint32_t mode) {

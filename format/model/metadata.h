@@ -30,6 +30,9 @@ uint32_t reel_metadata_add_metric(reel_metadata *metadata, const reel_metric *me
 void reel_metadata_set(reel_metadata *metadata, reel_string key, reel_string value);
 reel_status reel_metadata_check(const reel_metadata *metadata, reel_error *error);
 
+/* The units that a stored 1 stands for: 10^-decimals. */
+double reel_metric_step(const reel_metric *metric);
+
 /* Whether a metric counts samples, be it the count itself or one with fractions. */
 bool reel_metric_is_samples(const reel_metric *metric);
 

@@ -57,6 +57,8 @@ uint32_t reel_remap_copy_frame(reel_remap *remap, uint32_t id) {
 
 uint32_t reel_remap_frame(reel_remap *remap, uint32_t id) {
     uint32_t *known = &remap->frames.items[id];
+    if (REEL_UNLIKELY(remap->to->failure))
+        return REEL_DROP_FRAME; /* the work would be thrown away */
     if (!*known) {
         uint32_t frame = (remap->map_frame ? remap->map_frame : reel_remap_copy_frame)(remap, id);
         *known = frame == REEL_DROP_FRAME ? frame : frame + 1;

@@ -7,6 +7,8 @@
 
 /* Small enough for all the columns to stay in the processor's cache. */
 #define REEL_BATCH_ROWS 4096U
+/* Deep new stacks end a batch early, so that the tables are retired in time. */
+#define REEL_BATCH_NEW_STACKS 65536U
 
 #define REEL_ALL_COLUMNS                                                                           \
     (REEL_COLUMN_STACKS | REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES |           \

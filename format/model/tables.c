@@ -31,7 +31,9 @@ void reel_tables_free(reel_tables *tables) {
 }
 
 reel_status reel_tables_reset(reel_tables *tables, reel_error *error) {
+    uint64_t max_memory = tables->max_memory;
     reel_tables_free(tables);
+    tables->max_memory = max_memory;
     if (!REEL_PUSH(tables->strings, (reel_string){"", 0}) || !REEL_EXTEND(tables->stacks, 1) ||
         !REEL_EXTEND(tables->links, 1))
         return reel_fail_memory(error);
@@ -58,6 +60,8 @@ reel_status reel_tables_check(const reel_tables *tables, reel_error *error) {
     switch (tables->failure) {
     case REEL_TABLES_FINE:
         return REEL_OK;
+    case REEL_TABLES_TOO_MUCH_TEXT:
+        return reel_check_memory(UINT64_MAX, tables->max_memory, error);
     case REEL_TABLES_TOO_DEEP:
         return reel_fail(error, REEL_ERROR_LIMIT, "a stack passes the depth limit of %u frames",
                          REEL_MAX_DEPTH);
@@ -102,6 +106,8 @@ uint32_t reel_push_string(reel_tables *tables, reel_string text) {
         return reel_tables_fail(tables, REEL_TABLES_NAME_TOO_LONG);
     if (tables->strings.count >= REEL_MAX_ENTRIES)
         return reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
+    if (tables->text_bytes > (tables->max_memory ? tables->max_memory : REEL_DEFAULT_MAX_MEMORY))
+        return reel_tables_fail(tables, REEL_TABLES_TOO_MUCH_TEXT);
     char *copy = text_room(tables, text.length + 1);
     if (!copy || !REEL_PUSH(tables->strings, (reel_string){copy, text.length}))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);

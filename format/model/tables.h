@@ -20,6 +20,7 @@ typedef struct {
 typedef enum {
     REEL_TABLES_FINE,
     REEL_TABLES_NO_MEMORY,
+    REEL_TABLES_TOO_MUCH_TEXT,
     REEL_TABLES_TOO_DEEP,
     REEL_TABLES_NAME_TOO_LONG,
     REEL_TABLES_TOO_MANY_THREADS,
@@ -36,6 +37,8 @@ struct reel_tables {
     REEL_SET(reel_label) labels;
     struct reel_text_block *text;
     size_t text_bytes;
+    uint64_t max_memory; /* for the text, which can outgrow its input; 0 is the default. It outlives
+                            a reset. */
     reel_tables_failure failure;
 };
 

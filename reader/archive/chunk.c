@@ -56,7 +56,7 @@ static bool extend_clock(archive_chunk_reader *reader, const clock_header *heade
 }
 
 /* Marks the columns that are wanted, and lists those of them that hold runs. */
-static void choose_columns(archive_chunk_reader *reader, uint64_t needs, bool *wanted) {
+static void choose_columns(archive_chunk_reader *reader, uint32_t needs, bool *wanted) {
     static const uint8_t columns[][2] = {{REEL_COLUMN_THREADS, ARCHIVE_THREADS},
                                          {REEL_COLUMN_STATES, ARCHIVE_STATES},
                                          {REEL_COLUMN_LABELS, ARCHIVE_LABELS}};
@@ -118,7 +118,7 @@ reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor pa
         return reel_fail(error, REEL_ERROR_LIMIT, "a chunk passes the limit of %d rows",
                          ARCHIVE_MAX_ROWS);
     uint32_t recorded = source->metadata.info.columns;
-    uint64_t needs = source->needs & recorded;
+    uint32_t needs = source->needs & recorded;
     reader->is_unwanted = recorded & REEL_COLUMN_TIMES &&
                           (reader->latest < source->from_ns || reader->earliest >= source->to_ns);
     /* A profile without times keeps its rows apart, for the outputs that list them. */
@@ -232,7 +232,7 @@ static reel_status fill_rows(archive_chunk_reader *reader, reel_error *error) {
     const reel_tables *tables = &reader->source->tables;
     reel_rows *rows = &reader->source->rows;
     /* Deep new stacks end a batch early, so that the memory is checked in time. */
-    size_t most_stacks = tables->stacks.count + (size_t)16 * REEL_BATCH_ROWS;
+    size_t most_stacks = tables->stacks.count + REEL_BATCH_NEW_STACKS;
     for (size_t count = 1; count && reader->rows_left && rows->count < REEL_BATCH_ROWS &&
                            tables->stacks.count < most_stacks;) {
         uint64_t span = reader->rows_left;

@@ -36,11 +36,15 @@ static bool ends_the_input(const reel_input *input, const archive_identity *arch
     reel_input view = *input;
     view.resident = NULL;
     reel_input_consume(&view, input->length - (size_t)bytes);
+    /* Its offset first, so that each of many joined archives does not hash the last one's end. */
+    reel_cursor payload =
+        reel_cursor_over(view.data + ARCHIVE_HEADER_BYTES, view.length - ARCHIVE_HEADER_BYTES);
     archive_record record;
-    return reel_archive_peek(&(archive_walker){.input = &view}, &record, NULL) == REEL_OK &&
+    return archive->start + reel_take_varint(&payload) == view.offset &&
+           reel_archive_peek(&(archive_walker){.input = &view}, &record, NULL) == REEL_OK &&
            record.finding == ARCHIVE_FOUND && record.header.kind == ARCHIVE_END &&
            ARCHIVE_HEADER_BYTES + record.header.length == bytes &&
-           reel_archive_take_place(&record, end) && archive->start + end->offset == view.offset;
+           reel_archive_take_place(&record, end);
 }
 
 /* Moves from a segment of `archive` to its end record, or else to the next archive's segment. */

@@ -1,6 +1,7 @@
 #include "reader/core/foreign.h"
 
 #include "format/base/error.h"
+#include "format/layout/svg.h"
 #include "reader/text/words.h"
 
 #define BYTES(literal)                                                                             \
@@ -49,6 +50,7 @@ static const struct {
     {BYTES("# "), "Shared Object", "the text of `perf report`; run `perf script` instead"},
     {BYTES("<!DOCTYPE html"), NULL, "an HTML page" MADE_FROM_CAPTURE},
     {BYTES("<!doctype html"), NULL, "an HTML page" MADE_FROM_CAPTURE},
+    {BYTES("<?xml"), REEL_DIFF_SVG_TEXT, "a comparison of two profiles" MADE_FROM_CAPTURE},
     {BYTES("<html"), NULL, "an HTML page" MADE_FROM_CAPTURE},
     {BYTES("{"), "speedscope.app", "a speedscope profile" MADE_FROM_CAPTURE},
     {BYTES("{\"type\""), "\"meta\"", "a profile as JSON lines" MADE_FROM_CAPTURE},

@@ -104,7 +104,7 @@ static reel_status merge_metrics(reel_metadata *merged, const reel_parts *parts,
                       "the inputs reached different rates, from %.0f to %.0f samples a second; "
                       "--metric time weighs them by time",
                       1 / most, 1 / least);
-    } else if (uneven) {
+    } else if (uneven && shared != NO_METRIC) {
         reel_warn(options->warn, options->user,
                   "some inputs do not say what a sample stands for, so all samples count alike; "
                   "--interval sets it");
@@ -149,9 +149,11 @@ static void merge_facts(reel_metadata *merged, const reel_parts *parts) {
         seconds += length;
         ticks += period > 0 ? length / period : 0;
     }
-    all->attempts_per_second = ticks / seconds;
     if (!all->interval_ns)
         all->known &= ~(uint32_t)REEL_KNOWN_RATE;
+    all->attempts_per_second = all->known & REEL_KNOWN_RATE ? ticks / seconds : 0;
+    all->start_ns = all->known & REEL_KNOWN_START ? all->start_ns : 0;
+    all->lost_samples = all->known & REEL_KNOWN_LOST ? all->lost_samples : 0;
     all->format = reel_metadata_keep(merged, reel_text(all->format));
     all->producer = reel_metadata_keep(merged, reel_text(all->producer));
     for (const reel_pair *pair = first->properties; pair->key; pair++) {
@@ -207,6 +209,21 @@ reel_status reel_merge_metadata(reel_metadata *merged, const reel_parts *parts,
     return REEL_OK;
 }
 
+reel_status reel_check_late_part(const reel_info *merged, const reel_source *part,
+                                 reel_error *error) {
+    const reel_info *info = &part->metadata.info;
+    uint32_t differing =
+        (info->columns & ~merged->columns) |
+        (merged->columns & ~info->columns & (REEL_COLUMN_TIMES | REEL_COLUMN_STATES));
+    if (differing || info->metric_count > merged->metric_count ||
+        (merged->interval_ns && info->interval_ns != merged->interval_ns))
+        return reel_fail_at(
+            error, REEL_ERROR_UNSUPPORTED, part->input->offset,
+            "a joined profile has other columns, metrics or another interval than the first, which "
+            "a stream reveals too late; read it from a plain file");
+    return REEL_OK;
+}
+
 reel_status reel_adapter_start(reel_adapter *adapter, const reel_info *merged,
                                const reel_source *part, reel_error *error) {
     const reel_info *info = &part->metadata.info;
@@ -234,9 +251,6 @@ reel_status reel_adapter_start(reel_adapter *adapter, const reel_info *merged,
         adapter->sources[i].metric = found;
         adapter->sources[i].factor = factor;
     }
-    if (merged->interval_ns && info->interval_ns != merged->interval_ns)
-        reel_source_warn(part, "a joined profile has another interval, which a pipe reveals too "
-                               "late to weigh; read it from a file");
     adapter->first_origin = adapter->next_origin;
     adapter->next_origin++;
     adapter->threads.count = 0;
@@ -268,6 +282,11 @@ reel_status reel_adapt(reel_adapter *adapter, const reel_info *merged, const ree
             scale(scaled, adapter->columns[i], batch->count, adapter->sources[i].factor, error));
         adapter->columns[i] = scaled;
     }
+    static const int64_t zeros[REEL_BATCH_ROWS];
+    if (!(merged->columns & REEL_COLUMN_TIMES))
+        batch->times = zeros;
+    if (!(merged->columns & REEL_COLUMN_STATES))
+        batch->states = (const uint8_t *)zeros;
     batch->values = adapter->columns;
     batch->weights = adapter->columns[merged->metric];
 

@@ -18,6 +18,10 @@ bool reel_apply_options(reel_info *info, const reel_reader_options *options);
 reel_status reel_merge_metadata(reel_metadata *merged, const reel_parts *parts,
                                 const reel_reader_options *options, reel_error *error);
 
+/* Refuses a part that turned up after `merged` was settled, if it would lose or invent anything. */
+reel_status reel_check_late_part(const reel_info *merged, const reel_source *part,
+                                 reel_error *error);
+
 /* Zeroed, then started for each part in turn. */
 typedef struct {
     struct {

@@ -139,6 +139,9 @@ static reel_status start(reel_reader *reader, reel_parts *parts, const char *con
     reader->from_ns = INT64_MIN;
     reader->to_ns = INT64_MAX;
     REEL_TRY(reel_copy_sized(&reader->options, sizeof reader->options, options, error));
+    if (reader->options.flags &
+        ~(uint64_t)(REEL_READ_STRICT | REEL_READ_SALVAGE | REEL_READ_RUN_PERF))
+        return reel_fail(error, REEL_ERROR_NEWER, "a flag that is set needs a newer stackreel");
     if (reader->options.interval_ns < 0)
         return reel_fail(error, REEL_ERROR_ARGUMENT, "the interval must not be negative");
     REEL_TRY(bytes ? add_memory(reader, parts, *bytes, error)

@@ -14,6 +14,7 @@ static reel_status advance(reel_reader *reader, reel_error *error) {
         bool joined = done->joined;
         if (joined) {
             reader->is_merged = true;
+            reader->is_unforeseen = !done->input->ended || done->input->is_stream;
             input->source = reel_source_open(done->input, done->kind, done->name, &reader->options,
                                              &reader->statistics, error);
             done->input = NULL;
@@ -41,10 +42,13 @@ static reel_status prepare(reel_reader *reader, reel_source *source, reel_error 
         if (reader->from_ns != INT64_MIN || reader->to_ns != INT64_MAX)
             source->needs |= REEL_COLUMN_TIMES;
         if (!(reader->metadata.info.columns & REEL_COLUMN_TIMES))
-            source->needs &= ~(uint64_t)REEL_COLUMN_TIMES;
+            source->needs &= ~(uint32_t)REEL_COLUMN_TIMES;
         source->from_ns = reader->from_ns;
         source->to_ns = reader->to_ns;
         (void)reel_apply_options(&source->metadata.info, &reader->options);
+        if (reader->is_unforeseen)
+            REEL_TRY(reel_check_late_part(&reader->metadata.info, source, error));
+        reader->is_unforeseen = false;
         REEL_TRY(reel_adapter_start(&reader->adapter, &reader->metadata.info, source, error));
     }
     if (source->retiring && source->kind->retire) {
@@ -66,6 +70,8 @@ static reel_status read_rows(reel_reader *reader, reel_source *source, reel_erro
                          error->message);
         source->ended = source->incomplete = true;
         source->joined = false;
+    } else if (status == REEL_ERROR_CANCELLED) {
+        reader->is_cancelled = true;
     } else if (status != REEL_OK) {
         return status;
     }
@@ -127,29 +133,37 @@ static reel_status pull_from(reel_reader *reader, reel_source *source, const ree
                                                          : reel_input_raw(source->input)->offset);
     if (reader->options.progress &&
         !reader->options.progress(reader->options.user, &reader->progress))
-        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
+        reader->is_cancelled = true;
     return REEL_OK;
 }
 
 static reel_status pull(reel_reader *reader, const reel_tables **tables, const reel_batch **batch,
                         reel_error *error) {
+    if (reader->is_cancelled)
+        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
     if (reader->current < reader->inputs.count)
         REEL_TRY(advance(reader, error));
     if (reader->current == reader->inputs.count)
         return REEL_OK;
     reel_source *source = reader->inputs.items[reader->current].source;
     REEL_TRY(reel_prefix_error(error, pull_from(reader, source, tables, error), source->name));
+    /* What came from a pipe cannot be read again, so it is delivered even now. */
+    if (reader->is_cancelled && !(reader->flags & REEL_READER_STREAM))
+        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
     *batch = &reader->batch;
     return REEL_OK;
 }
 
-reel_status reel_reader_next(reel_reader *reader, uint64_t needs, const reel_tables **tables,
+reel_status reel_reader_next(reel_reader *reader, uint32_t needs, const reel_tables **tables,
                              const reel_batch **batch, reel_error *error) {
     reel_error unwanted;
     *tables = NULL;
     *batch = NULL;
     if (reader->failed)
         return reel_fail(error, REEL_ERROR_ARGUMENT, "the reader has already failed");
+    if (needs & ~(uint32_t)REEL_ALL_COLUMNS)
+        return reel_fail(error, REEL_ERROR_NEWER,
+                         "a column that is asked for needs a newer stackreel");
     if (!reader->needs)
         reader->needs = needs ? needs | REEL_COLUMN_STACKS : REEL_ALL_COLUMNS;
     reader->flags &= ~(uint32_t)REEL_READER_RETIRING;

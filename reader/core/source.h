@@ -56,7 +56,7 @@ struct reel_source {
     reel_rows rows;
 
     /* Set before the first `next`. Without REEL_COLUMN_TIMES, equal rows may be folded in one. */
-    uint64_t needs;
+    uint32_t needs;
     bool only_bounds; /* times are needed only against the range, so rows on one side of it may fold
                        */
     int64_t from_ns, to_ns; /* samples outside this half-open range may be skipped */

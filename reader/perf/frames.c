@@ -46,7 +46,12 @@ static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
         name = reel_after(name, command == REEL_PERF_IN_JAVA);
         spelling = reel_after(spelling, command == REEL_PERF_IN_JAVA);
     }
+    /* `python -X perf` names a function "py::NAME:FILE". */
+    reel_string file = name;
+    bool is_python = reel_strip_start(&file, "py::") && reel_first_of(file, ':') < file.length;
+    name = is_python ? reel_take_until(&file, ':') : name;
     reel_function function = {.name = reel_add_string(tables, name), .module = module};
+    function.file = is_python ? reel_add_string(tables, file) : 0;
     if (reel_compare(name, parsed->symbol) != 0)
         function.symbol = reel_add_string(tables, parsed->symbol);
     reel_frame frame = {.address = parsed->address,
@@ -54,7 +59,7 @@ static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
                         .function = reel_add_function(tables, &function),
                         .kind = reel_kind_of_code(parsed->module, parsed->address),
                         .flags = parsed->inlined || follows_arrow ? REEL_FRAME_INLINED : 0};
-    frame.spelling = follows_arrow ? reel_add_string(tables, spelling) : 0;
+    frame.spelling = follows_arrow || is_python ? reel_add_string(tables, spelling) : 0;
     return reel_add_frame(tables, &frame);
 }
 

@@ -113,6 +113,9 @@ reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
     static const reel_decoder decoder = {read_child, stop_child};
     if (!reel_perf_is_record(reel_input_text(source->input)))
         return REEL_OK;
+    if (!(source->options->flags & REEL_READ_RUN_PERF))
+        return reel_fail(error, REEL_ERROR_FORMAT,
+                         "this is a perf.data file, and this program does not run perf; " WAY_OUT);
     if (!source->input->path)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "this is perf.data, which perf reads only as a plain file; name that "

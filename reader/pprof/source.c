@@ -159,7 +159,7 @@ static reel_status pprof_open(reel_source *source, reel_error *error) {
 static reel_status pprof_next(reel_source *source, reel_error *error) {
     pprof_state *state = source->state;
     /* Deep new stacks end a batch early, so that the tables are retired in time. */
-    size_t most_stacks = source->tables.stacks.count + (size_t)16 * REEL_BATCH_ROWS;
+    size_t most_stacks = source->tables.stacks.count + REEL_BATCH_NEW_STACKS;
     while (source->rows.count < REEL_BATCH_ROWS && source->tables.stacks.count < most_stacks) {
         reel_field field;
         source->ended = !reel_take_field(&state->cursor, &field);

@@ -32,12 +32,12 @@ typedef struct {
     bool has_slivers;  /* some boxes have no width, so their parents are a guess */
     size_t orphans;
     uint64_t first_orphan_line;
-} reel_drawing;
+} reel_svg_boxes;
 
 /* Reads the source's input to its end. Names go in its tables. */
-reel_status reel_read_boxes(reel_drawing *drawing, reel_source *source, reel_error *error);
+reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_error *error);
 
 /* Sets each box's `parent` and `self`. There must be at least one box. */
-reel_status reel_nest_boxes(reel_drawing *drawing, reel_error *error);
+reel_status reel_nest_boxes(reel_svg_boxes *drawing, reel_error *error);
 
 #endif

@@ -34,7 +34,7 @@ static bool find_exact_decimals(const reel_box *widest, uint32_t *decimals) {
 }
 
 /* Leaves every box with its best geometry, and with a count in the drawing's decimals. */
-static reel_status choose_measures(reel_drawing *drawing, reel_error *error) {
+static reel_status choose_measures(reel_svg_boxes *drawing, reel_error *error) {
     reel_box *boxes = drawing->boxes.items;
     const reel_box *widest = boxes;
     bool is_exact = true;
@@ -73,11 +73,11 @@ static int by_row_and_x(const void *boxes, uint32_t a, uint32_t b) {
                                  : REEL_ORDER(first->width, second->width);
 }
 
-static reel_box *box_at(const reel_drawing *drawing, size_t place) {
+static reel_box *box_at(const reel_svg_boxes *drawing, size_t place) {
     return &drawing->boxes.items[drawing->order.items[place]];
 }
 
-static box_row row_around(const reel_drawing *drawing, size_t place) {
+static box_row row_around(const reel_svg_boxes *drawing, size_t place) {
     box_row row = {place, place + 1};
     int64_t y = box_at(drawing, place)->y;
     while (row.start && box_at(drawing, row.start - 1)->y == y)
@@ -87,7 +87,7 @@ static box_row row_around(const reel_drawing *drawing, size_t place) {
     return row;
 }
 
-static double count_of(const reel_drawing *drawing, box_row row) {
+static double count_of(const reel_svg_boxes *drawing, box_row row) {
     double count = 0;
     for (size_t place = row.start; place < row.end; place++)
         count += (double)box_at(drawing, place)->count;
@@ -96,7 +96,7 @@ static double count_of(const reel_drawing *drawing, box_row row) {
 
 /* The root's row holds the most, in the fewest boxes. Only a single stack looks the same from both
  * ends, and there the way that the root's share is written tells. */
-static bool is_icicle(const reel_drawing *drawing) {
+static bool is_icicle(const reel_svg_boxes *drawing) {
     box_row top = row_around(drawing, 0);
     box_row bottom = row_around(drawing, drawing->order.count - 1);
     double top_count = count_of(drawing, top);
@@ -113,7 +113,7 @@ static bool is_icicle(const reel_drawing *drawing) {
     return box_at(drawing, top.start)->is_whole && !box_at(drawing, bottom.start)->is_whole;
 }
 
-static bool sort_from_root(reel_drawing *drawing) {
+static bool sort_from_root(reel_svg_boxes *drawing) {
     reel_ids *order = &drawing->order;
     if (!REEL_EXTEND(*order, drawing->boxes.count))
         return false;
@@ -130,7 +130,7 @@ static bool sort_from_root(reel_drawing *drawing) {
 
 /* flamegraph.pl packs children against one edge of their parent, so the counts foretell where the
  * next one is drawn. That tells whose child a box is when rounding has left it on a border. */
-static bool is_next_child(const reel_drawing *drawing, const reel_box *parent,
+static bool is_next_child(const reel_svg_boxes *drawing, const reel_box *parent,
                           const reel_box *box) {
     const double rounding = 0.0501 * (double)reel_power_of_ten(REEL_SVG_DECIMALS);
     const reel_box *root = box_at(drawing, 0);
@@ -145,7 +145,7 @@ static bool is_next_child(const reel_drawing *drawing, const reel_box *parent,
 
 /* The best of the parents that hold the box's middle. Moves parents->start past those that end
  * before it. */
-static uint32_t find_parent(const reel_drawing *drawing, box_row *parents, const reel_box *box) {
+static uint32_t find_parent(const reel_svg_boxes *drawing, box_row *parents, const reel_box *box) {
     int64_t middle = box->x + box->width / 2;
     uint32_t found = REEL_NO_BOX;
     int best = -1;
@@ -169,7 +169,7 @@ static uint32_t find_parent(const reel_drawing *drawing, box_row *parents, const
 }
 
 /* Moves the boxes of `row` that have a parent down to order[kept], and returns where they are. */
-static box_row nest_row(reel_drawing *drawing, box_row parents, box_row row) {
+static box_row nest_row(reel_svg_boxes *drawing, box_row parents, box_row row) {
     box_row kept = {parents.end, parents.end};
     for (size_t place = row.start; place < row.end; place++) {
         reel_box *box = box_at(drawing, place);
@@ -189,7 +189,7 @@ static box_row nest_row(reel_drawing *drawing, box_row parents, box_row row) {
     return kept;
 }
 
-reel_status reel_nest_boxes(reel_drawing *drawing, reel_error *error) {
+reel_status reel_nest_boxes(reel_svg_boxes *drawing, reel_error *error) {
     REEL_TRY(choose_measures(drawing, error));
     if (!sort_from_root(drawing))
         return reel_fail_memory(error);

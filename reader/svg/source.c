@@ -1,13 +1,14 @@
 /* Flame graph SVGs. A drawing is read whole, because its boxes come in no order. */
 #include <inttypes.h>
 
+#include "format/layout/svg.h"
 #include "reader/collapsed/names.h"
 #include "reader/core/formats.h"
 #include "reader/svg/boxes.h"
 #include "reader/text/scanner.h"
 
 typedef struct {
-    reel_drawing drawing;
+    reel_svg_boxes drawing;
     reel_collapsed_names names;
     reel_collapsed_path *paths; /* by box */
     size_t next;                /* in drawing.order */
@@ -18,10 +19,10 @@ static int svg_sniff(reel_string start) {
     start = reel_trim(start);
     bool is_xml = reel_starts_with(start, "<?xml") || reel_starts_with(start, "<!DOCTYPE svg") ||
                   reel_starts_with(start, "<svg") || reel_starts_with(start, "<!--");
-    return is_xml && reel_find(start, "<svg") ? 90 : 0;
+    return is_xml && reel_find(start, "<svg") && !reel_find(start, REEL_DIFF_SVG_TEXT) ? 90 : 0;
 }
 
-static bool has_threads(const reel_drawing *drawing, const reel_tables *tables) {
+static bool has_threads(const reel_svg_boxes *drawing, const reel_tables *tables) {
     const reel_box *boxes = drawing->boxes.items;
     uint32_t root = drawing->has_root ? drawing->order.items[0] : REEL_NO_BOX;
     for (size_t i = drawing->has_root; i < drawing->order.count; i++) {
@@ -55,7 +56,7 @@ static void describe(reel_source *source, svg_state *state) {
     metadata->info.columns |= state->names.has_threads ? REEL_COLUMN_THREADS : 0;
 }
 
-static reel_status report_doubts(const reel_source *source, const reel_drawing *drawing,
+static reel_status report_doubts(const reel_source *source, const reel_svg_boxes *drawing,
                                  reel_error *error) {
     if (drawing->orphans && source->options->flags & REEL_READ_STRICT)
         return reel_fail_line(error, REEL_ERROR_DAMAGED, drawing->first_orphan_line,
@@ -74,7 +75,7 @@ static reel_status report_doubts(const reel_source *source, const reel_drawing *
 
 static reel_status svg_open(reel_source *source, reel_error *error) {
     svg_state *state = source->state;
-    reel_drawing *drawing = &state->drawing;
+    reel_svg_boxes *drawing = &state->drawing;
     REEL_TRY(reel_symbol_map_load(&state->names.symbols, source, error));
     REEL_TRY(reel_read_boxes(drawing, source, error));
     if (!drawing->boxes.count)
@@ -101,7 +102,7 @@ static void add_row(reel_source *source, svg_state *state, reel_collapsed_path p
 static reel_status svg_next(reel_source *source, reel_error *error) {
     (void)error;
     svg_state *state = source->state;
-    const reel_drawing *drawing = &state->drawing;
+    const reel_svg_boxes *drawing = &state->drawing;
     reel_tables *tables = &source->tables;
     for (; state->next < drawing->order.count && source->rows.count < REEL_BATCH_ROWS;
          state->next++) {

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     XML_Parser parser;
     reel_source *source;
-    reel_drawing *drawing;
+    reel_svg_boxes *drawing;
     reel_error *error;
     reel_status status;
     size_t nesting;
@@ -70,7 +70,7 @@ static bool parse_title(reel_string title, reel_box *box, reel_string *name, ree
 }
 
 static reel_status add_box(xml_reader *reader) {
-    reel_drawing *drawing = reader->drawing;
+    reel_svg_boxes *drawing = reader->drawing;
     reel_tables *tables = &reader->source->tables;
     reel_string name;
     reel_string unit;
@@ -197,7 +197,7 @@ static reel_status feed(xml_reader *reader, reel_input *input) {
     return REEL_OK;
 }
 
-reel_status reel_read_boxes(reel_drawing *drawing, reel_source *source, reel_error *error) {
+reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_error *error) {
     reel_input *input = source->input;
     REEL_TRY(reel_input_fill(input, FEED_BYTES, error));
     while (input->length && reel_is_space((char)*input->data))
@@ -221,7 +221,7 @@ reel_status reel_read_boxes(reel_drawing *drawing, reel_source *source, reel_err
     return status;
 }
 #else
-reel_status reel_read_boxes(reel_drawing *drawing, reel_source *source, reel_error *error) {
+reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_error *error) {
     (void)drawing, (void)source;
     return reel_fail(error, REEL_ERROR_UNSUPPORTED,
                      "this is an SVG, and this build has no expat to read it; rebuild with "

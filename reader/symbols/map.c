@@ -137,8 +137,8 @@ static bool may_describe(const reel_symbol_map *map, reel_string module, uint64_
     return reel_compare(reel_take_until(&library, '.'), reel_take_until(&own_name, '.')) == 0;
 }
 
-bool reel_resolve_address(reel_symbol_map *map, reel_string module, uint64_t address,
-                          reel_string *name, uint32_t *offset) {
+static bool look_up(reel_symbol_map *map, reel_string module, uint64_t address, reel_string *name,
+                    uint32_t *offset) {
     size_t after = 0; /* the first symbol that starts past the address */
     for (size_t end = map->order.count; after < end;) {
         size_t middle = after + (end - after) / 2;
@@ -161,8 +161,22 @@ bool reel_resolve_address(reel_symbol_map *map, reel_string module, uint64_t add
     return true;
 }
 
+/* In call chains perf prints offsets in the file, which a program that is not position-independent
+ * has at this address. */
+bool reel_resolve_address(reel_symbol_map *map, reel_string module, uint64_t address,
+                          reel_string *name, uint32_t *offset) {
+    const uint64_t fixed_base = 0x400000;
+    return look_up(map, module, address, name, offset) ||
+           (address < fixed_base && module.length && map->symbols.count &&
+            map->symbols.items[map->order.items[0]].start >= fixed_base &&
+            look_up(map, module, address + fixed_base, name, offset));
+}
+
 void reel_report_unused_map(const reel_symbol_map *map, const reel_source *source) {
     if (map->symbols.count && !map->was_used)
-        reel_source_warn(source, "%.400s names none of its bare addresses",
-                         source->options->symbols);
+        reel_source_warn(
+            source,
+            "%.400s names none of its bare addresses; if the program is position-independent, "
+            "record with perf record -g, which prints offsets in the file",
+            source->options->symbols);
 }

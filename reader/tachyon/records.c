@@ -292,8 +292,7 @@ static reel_status tachyon_next(reel_source *source, reel_error *error) {
     bool fold = source->only_bounds || !(source->needs & REEL_COLUMN_TIMES);
     state->bounds_us[0] = source->from_ns / 1000;
     state->bounds_us[1] = source->to_ns / 1000;
-    /* Deep new stacks end a batch early, so that the tables are retired in time. */
-    size_t most_stacks = source->tables.stacks.count + (size_t)16 * REEL_BATCH_ROWS;
+    size_t most_stacks = source->tables.stacks.count + REEL_BATCH_NEW_STACKS;
     reel_status status = REEL_OK;
     while (status == REEL_OK && rows.count < REEL_BATCH_ROWS &&
            source->tables.stacks.count < most_stacks) {

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from captures import steady, write
+from captures import Frame, steady, write
 from helpers import DATA, DEMO, PROGRAM, collapsed, info, parse_collapsed, run
 
 SAMPLE = b"app 7 1.5: 1 cpu-clock:\n\t10 f (/a)\n\n"
@@ -74,7 +74,7 @@ def test_help_and_version():
         ("convert IN -o out.xyz", "implies no format"),
         ("convert IN -f jpeg", "speedscope"),
         ("convert IN -f csv --compression none", "no setting 'compression'"),
-        ("convert IN -o a.csv -o a.csv", "same place"),
+        ("convert IN -o a.csv -o ./a.csv", "same place"),
         ("diff IN", "two inputs"),
         ("diff IN IN --fail-above x", "percentage points"),
         ("replay IN --gecko --jsonl", "not allowed with"),
@@ -206,6 +206,19 @@ def test_the_memory_limit_is_named():
     errors = run("top", DEMO, "--max-memory", "10K", status=1).errors
     assert "memory limit" in errors
     assert "--max-memory" in errors
+
+
+@pytest.mark.parametrize("name", ["collapsed", "csv"])
+def test_names_that_multiply_meet_the_memory_limit(tmp_path, name):
+    frames = tuple(Frame("a.py", "n" * 500_000, line) for line in range(100))
+    capture = write(tmp_path / "a.bin", steady({frames: 1}))
+    assert (
+        "memory limit" in run("convert", capture, "-f", name, "--max-memory", "4M", status=1).errors
+    )
+
+
+def test_verify_counts_an_unreadable_line_as_damage():
+    assert "line 3" in run("verify", "-", stdin=b"a;b 1\na;c 2\nbroken\na 1\n", status=1).errors
 
 
 def test_verify_reports_each_input():

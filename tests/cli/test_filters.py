@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from captures import ALL_MODE, CPU, EXCEPTION, GIL, GIL_WAIT, Frame, Sample, steady, write
-from helpers import DEMO, collapsed, run, top
+from helpers import DEMO, collapsed, corpus, info, run, top
 
 LIBRARY = "/usr/lib/python3.15/json.py"
 FUNCTIONS = [("/srv/app/a.py", "alpha"), ("/srv/app/b.py", "beta"), ("/srv/apple/b.py", "gamma")]
@@ -177,6 +177,8 @@ def test_filters_on_named_threads_and_processes(words, names):
 
 def test_skipping_splits_a_counted_line():
     assert collapsed("-", "--skip", "5", stdin=b"a 3\nb 4\nc 1\n") == {"b": 2, "c": 1}
+    threads = b"tid:1;a 1\ntid:2;b 1\ntid:1;c 1\ntid:2;d 1\n"
+    assert collapsed("-", "--skip", "50%", stdin=threads) == {"tid:1;c": 1, "tid:2;d": 1}
 
 
 @pytest.mark.parametrize("flag", ["--thread", "--process", "--focus", "--hide", "--strip-prefix"])
@@ -229,3 +231,18 @@ def test_a_time_range_cuts_long_runs_at_the_right_sample(tmp_path, interval_us):
         bounds = ["--from", f"{first * interval_us}us", "--to", f"{end * interval_us}us"]
         assert top(tmp_path / "runs.bin", *bounds)["total"] == min(end, 5000) - first
     assert top(tmp_path / "runs.bin", "--skip", "1234")["total"] == 5000 - 1234
+
+
+def test_app_hides_all_beyond_a_system_call():
+    text = b"main;work;write;system_call_fastpath;tcp_sendmsg 2\njava_start;VMThread::run;doit 1\n"
+    assert collapsed("-", "--app", stdin=text) == {"main;work": 2}
+
+
+@pytest.mark.parametrize("path", corpus("svg/inferno.svg"))
+def test_app_leaves_only_java_methods_in_a_drawing(path):
+    assert all("/" in row["name"] for row in top(path, "--app")["rows"])
+
+
+def test_a_part_has_its_own_duration():
+    part = run("convert", DEMO, "--from", "500ms", "--to", "750ms", "-f", "reel").stdout
+    assert info("-", stdin=part)["duration_seconds"] == 0.25

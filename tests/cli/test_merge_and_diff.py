@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from captures import CPU_MODE, stack, steady, write
-from helpers import DATA, collapsed, info, run, top
+from helpers import DATA, DEMO, collapsed, info, run, top
 
 
 def perf(event, count=1):
@@ -145,3 +145,32 @@ def test_a_root_on_one_side_is_gone_or_new(tmp_path):
     fills = {box[0].text: box[1].get("fill") for box in page.findall(".//{*}g")}
     assert fills["app.py:old (0 samples, 0.00%; -50.00%; gone)"].endswith("ff")
     assert fills["app.py:young (500 samples, 50.00%; +50.00%; new)"].startswith("#ff")
+
+
+def test_a_piped_join_of_unlike_archives_is_refused(tmp_path):
+    timed = run("convert", write(tmp_path / "a.bin", steady({"a": 3})), "-f", "reel").stdout
+    untimed = run("convert", "-", "-f", "reel", stdin=b"b 2\n").stdout
+    assert info("-", stdin=timed * 2)["samples"] == 6
+    for joined in (timed + untimed, untimed + timed):
+        assert "plain file" in run("top", "-", stdin=joined, status=1).errors
+
+
+def test_skipping_in_a_merge_that_lost_its_times(tmp_path):
+    (tmp_path / "a.folded").write_text("a 5\n")
+    assert top(DEMO, tmp_path / "a.folded", "--skip", "1000")["total"] == 27737 + 5 - 1000
+
+
+def test_a_comparison_is_not_read_as_a_profile():
+    drawing = run("diff", DEMO, DEMO, "-f", "svg").stdout
+    assert "a comparison of two profiles" in run("top", "-", stdin=drawing, status=1).errors
+
+
+def test_jit_code_and_renamed_binaries_are_matched(tmp_path):
+    for pid in (11, 22):
+        frames = f"\t10 py::work:/run{pid}/app.py (/tmp/perf-{pid}.map)\n\t20 JS:hot (/tmp/perf-{pid}.map)\n"
+        (tmp_path / f"{pid}.txt").write_text(
+            f"app {pid} 1.5: 1 cpu-clock:\n{frames}\t30 main (/bin/v{pid})\n\n"
+        )
+    statuses = {name: row["status"] for name, row in changes(*sorted(tmp_path.iterdir())).items()}
+    assert statuses == {"work": "both", "JS:hot": "both", "main": "both"}
+    assert "app;main;JS:hot;py::work:/run11/app.py" in collapsed(tmp_path)

@@ -171,6 +171,8 @@ def test_exports_read_back_to_the_same_stacks(name):
     assert collapsed("-", stdin=convert(DEMO, name)) == collapsed(DEMO)
 
 
-def test_a_gz_name_compresses_text(tmp_path):
+def test_a_gz_name_compresses_the_output(tmp_path):
     run("convert", DEMO, "-o", tmp_path / "a.json.gz")
     assert gzip.decompress((tmp_path / "a.json.gz").read_bytes()) == convert(DEMO, "gecko")
+    run("convert", DEMO, "-o", tmp_path / "a.reel.gz")
+    assert gzip.decompress((tmp_path / "a.reel.gz").read_bytes()) == convert(DEMO, "reel")

@@ -49,10 +49,15 @@ def test_equal_lines_are_merged_and_profiler_frames_dropped(tmp_path):
         (launcher, Frame("/a/m.py", "f")): 1,
         (Frame("/b/m.py", "f"),): 2,
         (launcher,): 4,
+        (Frame("db_sync_coordinator.py", "mine"),): 9,
         (Frame("m.py", "g", -1), Frame("~", "<GC>", -1)): 1,
     }
     result = run("convert", write(tmp_path / "a.bin", steady(counts)), "-f", "collapsed")
-    assert result.text == "tid:1;m.py:f:1 3\ntid:1;m.py:g:0;<GC> 1\n"
+    assert result.text.splitlines() == [
+        "tid:1;db_sync_coordinator.py:mine:1 9",
+        "tid:1;m.py:f:1 3",
+        "tid:1;m.py:g:0;<GC> 1",
+    ]
     assert "left out 4 samples" in result.errors
 
 

@@ -18,7 +18,7 @@ reel_buffer random_archive(uint64_t seed, size_t rows, reel_writer_options optio
     return bytes;
 }
 
-reel_buffer random_dump(uint64_t seed, size_t rows, uint64_t columns) {
+reel_buffer random_dump(uint64_t seed, size_t rows, uint32_t columns) {
     reel_buffer text = {0};
     const reel_collector *dump = dump_collector(&text, columns);
     assert_ok(replay_random_profile(seed, rows, dump, &error));

@@ -9,6 +9,6 @@
 /* A random profile as an archive; `size` and REEL_WRITE_OFFLINE are added to the options. */
 reel_buffer random_archive(uint64_t seed, size_t rows, reel_writer_options options);
 /* The dump of that profile, made without the archive. */
-reel_buffer random_dump(uint64_t seed, size_t rows, uint64_t columns);
+reel_buffer random_dump(uint64_t seed, size_t rows, uint32_t columns);
 
 #endif

@@ -68,7 +68,7 @@ static void put_frame(reel_buffer *out, const reel_tables *tables, uint32_t id) 
 }
 
 /* All of a row but its thread, time and values. */
-static void put_row(reel_buffer *out, uint64_t columns, const reel_tables *tables,
+static void put_row(reel_buffer *out, uint32_t columns, const reel_tables *tables,
                     const reel_batch *batch, size_t row) {
     reel_put_text(out, " | state");
     PUT_NUMBERS(out, columns & REEL_COLUMN_STATES ? batch->states[row] : 0);
@@ -94,7 +94,7 @@ static reel_status dump_begin(void *context, const reel_info *info, reel_error *
 static reel_status dump_samples(void *context, const reel_tables *tables, const reel_batch *batch,
                                 reel_error *error) {
     dumper *self = context;
-    uint64_t columns = self->collector.needs;
+    uint32_t columns = self->collector.needs;
     for (size_t row = 0; row < batch->count; row++) {
         self->key.length = 0;
         put_thread(&self->key, tables, columns & REEL_COLUMN_THREADS ? batch->threads[row] : 0);
@@ -174,7 +174,7 @@ static void dump_destroy(void *context) {
     free(self);
 }
 
-const reel_collector *dump_collector(reel_buffer *text, uint64_t columns) {
+const reel_collector *dump_collector(reel_buffer *text, uint32_t columns) {
     dumper *self = malloc(sizeof *self);
     if (!self)
         return NULL;
@@ -190,7 +190,7 @@ const reel_collector *dump_collector(reel_buffer *text, uint64_t columns) {
 }
 
 reel_status dump_bytes(const reel_buffer *profile, const reel_reader_options *options,
-                       uint64_t columns, reel_buffer *text, uint32_t *flags, reel_error *error) {
+                       uint32_t columns, reel_buffer *text, uint32_t *flags, reel_error *error) {
     reel_reader *reader = reel_reader_open_memory(profile->data, profile->length, options, error);
     if (!reader)
         return error->code;

@@ -9,7 +9,7 @@
 #include "tests/support/dump.h"
 #include "tests/support/testing.h"
 
-static void assert_dumps_as(const reel_buffer *archive, uint64_t columns, reel_buffer expected) {
+static void assert_dumps_as(const reel_buffer *archive, uint32_t columns, reel_buffer expected) {
     reel_buffer text = {0};
     uint32_t flags = 0;
     assert_ok(dump_bytes(archive, NULL, columns, &text, &flags, &error));
@@ -29,7 +29,7 @@ static void random_profiles_round_trip(void **state) {
         options.segment_rows = (uint32_t)random_below(&random, 2 * rows + 1);
         reel_buffer archive = random_archive(seed, rows, options);
         assert_dumps_as(&archive, 0, random_dump(seed, rows, 0));
-        uint64_t folded = random_below(&random, REEL_ALL_COLUMNS) & ~(uint64_t)REEL_COLUMN_TIMES;
+        uint32_t folded = random_below(&random, REEL_ALL_COLUMNS) & ~(uint32_t)REEL_COLUMN_TIMES;
         folded |= REEL_COLUMN_STACKS;
         assert_dumps_as(&archive, folded, random_dump(seed, rows, folded));
         free(archive.data);

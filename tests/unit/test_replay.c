@@ -1,5 +1,6 @@
 /* The reader's and the job's C interface. */
 #include <stackreel/convert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -109,6 +110,42 @@ static void progress_can_cancel(void **state) {
     assert_in_range(last.bytes, 1, last.total_bytes - 1);
 }
 
+static bool stop_at_once(void *user, const reel_progress *progress) {
+    (void)user;
+    return progress->samples == 0;
+}
+
+static reel_status add_up(void *self, const reel_tables *tables, const reel_batch *batch,
+                          reel_error *error) {
+    (void)tables, (void)error;
+    for (size_t row = 0; row < batch->count; row++)
+        *(int64_t *)self += batch->counts[row];
+    return REEL_OK;
+}
+
+static void cancelling_loses_nothing_that_left_a_pipe(void **state) {
+    (void)state;
+    int ends[2];
+    char path[32];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], "a;b 2\na;c 3\n", 12), 12);
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+    int64_t samples = 0;
+    reel_reader *reader = reel_reader_open(
+        path, &(reel_reader_options){.size = sizeof(reel_reader_options), .progress = stop_at_once},
+        NULL);
+    assert_non_null(reader);
+    assert_int_equal(
+        reel_replay(
+            reader,
+            &(reel_collector){.size = sizeof(reel_collector), .self = &samples, .samples = add_up},
+            NULL),
+        REEL_ERROR_CANCELLED);
+    assert_int_equal(samples, 5);
+    reel_reader_close(reader);
+    assert_int_equal(close(ends[0]) | close(ends[1]), 0);
+}
+
 static void structs_of_other_versions_are_judged_by_their_size(void **state) {
     (void)state;
     struct {
@@ -121,6 +158,9 @@ static void structs_of_other_versions_are_judged_by_their_size(void **state) {
     reel_error error;
     newer.later = 1;
     assert_null(reel_reader_open(DEMO, &newer.known, &error));
+    assert_int_equal(error.code, REEL_ERROR_NEWER);
+    assert_null(reel_reader_open(
+        DEMO, &(reel_reader_options){.size = sizeof newer.known, .flags = 1U << 30}, &error));
     assert_int_equal(error.code, REEL_ERROR_NEWER);
     assert_null(reel_reader_open(DEMO, &(reel_reader_options){0}, &error));
     assert_int_equal(error.code, REEL_ERROR_ARGUMENT);
@@ -181,6 +221,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tee_calls_each_collector_in_order),
         cmocka_unit_test(progress_can_cancel),
+        cmocka_unit_test(cancelling_loses_nothing_that_left_a_pipe),
         cmocka_unit_test(structs_of_other_versions_are_judged_by_their_size),
         cmocka_unit_test(retiring_after_every_batch_changes_no_output),
         cmocka_unit_test(one_call_converts_with_another_interval)};

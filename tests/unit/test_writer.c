@@ -315,8 +315,43 @@ static void a_descriptor_stays_the_callers(void **state) {
     assert_int_equal(count_samples(bytes, true), 1);
 }
 
+static void facts_need_no_known_bits_and_bad_ones_lose_nothing(void **state) {
+    (void)state;
+    const reel_info closings[] = {{.size = sizeof(reel_info), .duration_seconds = 10},
+                                  {.duration_seconds = 10}};
+    for (size_t is_bad = 0; is_bad < 2; is_bad++) {
+        reel_buffer bytes = {0};
+        reel_writer *writer = reel_writer_open_callback(write_to_buffer, &bytes, NULL, NULL);
+        assert_ok(reel_writer_add(
+            writer, &(reel_sample){.size = sizeof(reel_sample), .time_ns = 7000}, &error));
+        assert_int_equal(reel_writer_close(writer, &closings[is_bad], NULL),
+                         is_bad ? REEL_ERROR_ARGUMENT : REEL_OK);
+        reel_reader *reader = reel_reader_open_memory(bytes.data, bytes.length, NULL, NULL);
+        assert_non_null(reader);
+        assert_int_equal(reel_reader_info(reader)->start_ns, 7000);
+        assert_int_equal(reel_reader_info(reader)->known,
+                         REEL_KNOWN_START | (is_bad ? 0 : REEL_KNOWN_DURATION));
+        reel_reader_close(reader);
+        free(bytes.data);
+    }
+}
+
+static void the_first_metric_must_count_samples(void **state) {
+    (void)state;
+    reel_info info = {.size = sizeof info,
+                      .metrics = &(reel_metric){.name = "cpu", .unit = "nanoseconds"},
+                      .metric_count = 1};
+    reel_error error;
+    assert_null(reel_writer_open(
+        "/dev/null", &(reel_writer_options){.size = sizeof(reel_writer_options), .info = &info},
+        &error));
+    assert_int_equal(error.code, REEL_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(facts_need_no_known_bits_and_bad_ones_lose_nothing),
+        cmocka_unit_test(the_first_metric_must_count_samples),
         cmocka_unit_test(names_and_ids_give_the_same_bytes),
         cmocka_unit_test(metrics_labels_and_late_facts_are_kept),
         cmocka_unit_test(a_wrong_sample_is_refused_and_the_rest_are_kept),

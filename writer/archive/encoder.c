@@ -36,7 +36,8 @@ typedef struct {
     uint64_t samples;      /* written so far */
     uint64_t chain;        /* the checksum that seeds the next chunk's */
     uint64_t segment_rows; /* in the segment's chunks so far */
-    size_t measured;       /* entries in the tables when their size was last found small enough */
+    size_t first_row_bytes;
+    size_t measured; /* entries in the tables when their size was last found small enough */
     int64_t segment_start, segment_latest;
     int64_t flushed_at; /* by the machine's clock */
     bool segment_is_written;
@@ -132,8 +133,11 @@ static inline bool segment_is_full(encoder *self, int64_t time) {
     if (entries == self->measured)
         return false;
     self->measured = entries;
-    return reel_tables_bytes(tables) + reel_archive_stack_writer_bytes(&self->chunks.stacks) >=
-           SEGMENT_BYTES;
+    size_t bytes =
+        reel_tables_bytes(tables) + reel_archive_stack_writer_bytes(&self->chunks.stacks);
+    if (rows <= 1) /* one huge stack must not make a segment of every row */
+        self->first_row_bytes = bytes > SEGMENT_BYTES / 2 ? bytes : 0;
+    return bytes >= SEGMENT_BYTES + self->first_row_bytes;
 }
 
 /* To the nearest multiple of the resolution from the start, short of the limit on times. */

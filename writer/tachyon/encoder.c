@@ -251,6 +251,8 @@ static void warn_of_losses(const encoder *self) {
         info->columns & REEL_COLUMN_LABELS ? "labels" : NULL,
         named ? "thread names and process ids" : NULL,
         self->renumbered ? "equal thread ids in two processes (renumbered)" : NULL,
+        info->interval_ns ? NULL
+                          : "an unknown or mixed interval (1 ms is written; --interval sets it)",
         self->finer_times ? "times finer than a microsecond" : NULL,
         info->columns & REEL_COLUMN_TIMES ? NULL : "samples without times (spaced evenly)"};
     reel_buffer text = {0};

@@ -15,7 +15,8 @@ typedef struct {
 } reel_progress;
 
 /* Called for every batch, and several times a second while a pipe is silent. Returning false ends
- * the reading with REEL_ERROR_CANCELLED. */
+ * the reading with REEL_ERROR_CANCELLED; samples that were already taken from a pipe are delivered
+ * first. */
 typedef bool (*reel_progress_fn)(void *user, const reel_progress *progress);
 
 /* The reader keeps these pointers: what they point to must last until it is closed. */
@@ -36,8 +37,9 @@ typedef struct {
 } reel_reader_options;
 
 enum {
-    REEL_READ_STRICT = 1, /* an unreadable line of text is an error, not a warning */
-    REEL_READ_SALVAGE = 2 /* damage is a warning, and all that checks out is kept */
+    REEL_READ_STRICT = 1,  /* an unreadable line of text is an error, not a warning */
+    REEL_READ_SALVAGE = 2, /* damage is a warning, and all that checks out is kept */
+    REEL_READ_RUN_PERF = 4 /* a perf.data file may be read by running perf, from the PATH */
 };
 
 typedef struct reel_reader reel_reader;
@@ -68,7 +70,7 @@ reel_status reel_replay(reel_reader *reader, const reel_collector *collector, re
 /* Pulls the next batch, with the columns in `needs` (0 is all; the first call decides). Sets
  * `*batch` to NULL at the end. Both results belong to the reader and last until the next call.
  * After a failure the reader can only be closed. */
-reel_status reel_reader_next(reel_reader *reader, uint64_t needs, const reel_tables **tables,
+reel_status reel_reader_next(reel_reader *reader, uint32_t needs, const reel_tables **tables,
                              const reel_batch **batch, reel_error *error);
 
 /* Says, before reading, that only samples with from_ns <= time < to_ns matter. The reader skips

@@ -35,7 +35,9 @@ enum {
 typedef struct {
     size_t size;
     /* The metadata, which is copied. Its `columns` say what the samples will carry; NULL, or no
-     * columns, means stacks, threads and times. */
+     * columns, means stacks, threads and times. The first of any metrics must be {"samples",
+     * "count"}. A fact that is not 0 counts as known, and an unknown start is the first sample's
+     * time. */
     const reel_info *info;
     reel_warn_fn warn; /* told what CPython's format cannot hold */
     void *user;        /* passed to `warn` until the writer is closed */
@@ -44,7 +46,7 @@ typedef struct {
     /* The rest are for archives alone. */
     uint32_t level;             /* REEL_LEVEL_* */
     int64_t time_resolution_ns; /* round times to this, from the start; 0 keeps them exact */
-    uint32_t chunk_rows;        /* the most rows that wait in memory, up to 2^20 */
+    uint32_t chunk_rows;        /* the most rows that are compressed together, up to 2^20 */
     uint32_t segment_rows;      /* the most rows that one damaged byte can cost */
 } reel_writer_options;
 
@@ -74,8 +76,8 @@ reel_status reel_writer_flush(reel_writer *writer, reel_error *error);
 
 typedef struct {
     size_t size;
+    const int64_t *values; /* one for each metric; NULL is a count of 1, and zeros */
     int64_t time_ns;
-    const int64_t *values;          /* one for each metric; NULL is a count of 1, and zeros */
     uint32_t stack, thread, labels; /* ids from the functions below, or 0 for none */
     uint32_t state;                 /* REEL_STATE_* */
 } reel_sample;

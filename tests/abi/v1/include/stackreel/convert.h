@@ -69,7 +69,7 @@ struct reel_format {
     const reel_collector *(*create)(const reel_output_context *context, reel_error *error);
     const char *const *extensions; /* optional, NULL-terminated: such as ".folded" */
     const reel_option *settings;   /* optional: the ones that it reads */
-    uint64_t flags;                /* REEL_FORMAT_* */
+    uint32_t flags;                /* REEL_FORMAT_* */
     const void *data;              /* optional: for `create` */
 };
 
@@ -96,7 +96,7 @@ extern const reel_plugin stackreel_plugin;
 const reel_option *reel_filter_options(void);
 
 typedef struct {
-    const char *path;   /* "-" is standard output. Text is gzipped if this ends in .gz. */
+    const char *path;   /* "-" is standard output. It is gzipped if this ends in .gz. */
     const char *format; /* NULL: what the path's extension implies */
 } reel_output;
 
@@ -108,14 +108,14 @@ typedef struct {
     const reel_reader_options *reader;
     const reel_pair *filters;
     const reel_output *outputs;              /* ends with a NULL path */
-    const reel_collector *const *collectors; /* your own, fed before the outputs; they stay yours */
+    const reel_collector *const *collectors; /* fed before the outputs; they stay yours */
     const reel_pair *settings;               /* for the outputs; one that none reads is refused */
     const char *const *plugins;              /* paths of shared objects with more formats */
 } reel_job;
 
-/* Reads the inputs once, filters them, and feeds every output and collector. On failure no output
- * file is made or changed, except one that grows in place. `outcome` may be NULL; otherwise set
- * its `size`. */
+/* Reads the inputs once, filters them, and feeds every output and collector. With a baseline, each
+ * is replayed into twice, the baseline first. On failure no output file is made or changed, except
+ * one that grows in place. `outcome` may be NULL; otherwise set its `size`. */
 reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error);
 
 /* A collector that hands every call to each of the NULL-terminated `collectors`, in order. They

@@ -3,6 +3,8 @@
  * Rules for the whole library, unless a function says otherwise:
  * - Errors: a function that can fail returns a reel_status (or NULL) and fills the caller's
  *   reel_error, which may be NULL. The library never prints, exits or aborts.
+ * - Signals: none is handled. Writing to a closed pipe raises SIGPIPE, as write() does; ignore that
+ * signal to get an error instead.
  * - Ownership: arguments are borrowed for the call.
  * - Threads: there is no global state. Use each handle from one thread at a time; separate
  *   handles may run on separate threads at once.
@@ -282,7 +284,7 @@ const char *reel_mode_name(uint32_t mode);
 typedef struct {
     size_t size;
     void *self;     /* passed to every callback */
-    uint64_t needs; /* REEL_COLUMN_* that it reads; 0 means all */
+    uint32_t needs; /* REEL_COLUMN_* that it reads; 0 means all */
     reel_status (*begin)(void *self, const reel_info *info, reel_error *error);
     /* The tables only grow between calls, so an id keeps its meaning until `retire`. Two ids may
      * stand for equal entries. */
