@@ -60,11 +60,6 @@ static int pair_outputs(const cli_arguments *arguments, reel_output *outputs) {
         outputs[count - 1].format = format;
     else if (format || !count)
         outputs[count++] = (reel_output){"-", format};
-    for (size_t i = 0; i < count; i++)
-        if (flag_value(arguments, GROUP_OWN, "browser") && count == 1 &&
-            strcmp(outputs[i].path, "-") == 0)
-            return usage_error(arguments->command,
-                               "--browser needs a file to open: name one with -o");
     return EXIT_DONE;
 }
 
@@ -83,24 +78,29 @@ static int add_plugin_flags(cli_arguments *arguments, const char **plugins) {
     return EXIT_DONE;
 }
 
+static int plan_and_run(cli_arguments *arguments, reel_job *job, reel_output *outputs,
+                        const char **plugins) {
+    if (pair_outputs(arguments, outputs) != EXIT_DONE ||
+        add_plugin_flags(arguments, plugins) != EXIT_DONE)
+        return EXIT_USAGE;
+    bool is_shown = outputs->path && !outputs[1].path && strcmp(outputs->path, "-") == 0;
+    if (is_shown && flag_value(arguments, GROUP_OWN, "browser"))
+        return usage_error(arguments->command, "--browser needs a file to open: name one with -o");
+    if (is_shown && job->baseline && !outputs->format)
+        outputs->format = "table";
+    if (is_shown && job->baseline && strcmp(outputs->format, "table") == 0)
+        add_color_setting(arguments);
+    job->outputs = outputs;
+    job->plugins = plugins;
+    return run_job(arguments, job, NULL);
+}
+
 static int run_with_outputs(cli_arguments *arguments, reel_job job) {
     size_t room = arguments->groups[GROUP_OWN].count + 2;
     reel_output *outputs = calloc(room, sizeof *outputs);
     const char **plugins = calloc(room, sizeof *plugins);
-    int status =
-        outputs && plugins ? pair_outputs(arguments, outputs) : print_error("out of memory");
-    if (outputs && plugins && status == EXIT_DONE)
-        status = add_plugin_flags(arguments, plugins);
-    if (outputs && status == EXIT_DONE) {
-        bool to_standard_output = strcmp(outputs->path, "-") == 0;
-        if (job.baseline && to_standard_output && !outputs->format)
-            outputs->format = "table";
-        if (job.baseline && to_standard_output && strcmp(outputs->format, "table") == 0)
-            add_color_setting(arguments);
-        job.outputs = outputs;
-        job.plugins = plugins;
-        status = run_job(arguments, &job, NULL);
-    }
+    int status = outputs && plugins ? plan_and_run(arguments, &job, outputs, plugins)
+                                    : print_error("out of memory");
     free(outputs);
     free((void *)plugins);
     return status;

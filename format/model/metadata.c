@@ -7,7 +7,8 @@
 static const reel_pair no_properties[] = {{NULL, NULL}};
 
 void reel_metadata_init(reel_metadata *metadata) {
-    *metadata = (reel_metadata){.metrics = {{.name = "samples", .unit = "count"}}};
+    memset(metadata, 0, sizeof *metadata);
+    metadata->metrics[0] = (reel_metric){.name = "samples", .unit = "count"};
     metadata->info = (reel_info){.size = sizeof(reel_info),
                                  .format = "",
                                  .producer = "",

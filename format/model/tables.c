@@ -27,7 +27,7 @@ void reel_tables_free(reel_tables *tables) {
     free(tables->links.items);
     REEL_SET_FREE(tables->threads);
     REEL_SET_FREE(tables->labels);
-    *tables = (reel_tables){0};
+    memset(tables, 0, sizeof *tables);
 }
 
 reel_status reel_tables_reset(reel_tables *tables, reel_error *error) {

@@ -317,25 +317,25 @@ static reel_status tachyon_next(reel_source *source, reel_error *error) {
 static reel_status tachyon_retire(reel_source *source, reel_error *error) {
     tachyon_state *state = source->state;
     reel_tables *tables = &source->tables;
-    reel_ids renumbered = {0};
-    if (!REEL_EXTEND(renumbered, tables->stacks.count))
+    size_t count = tables->stacks.count;
+    uint32_t *renumbered = reel_calloc(count, sizeof *renumbered);
+    if (!renumbered)
         return reel_fail_memory(error);
     thread_state *threads = state->threads.items;
     for (size_t i = 0; i < state->threads.count; i++)
         for (size_t at = 1; at <= threads[i].depth; at++)
-            renumbered.items[threads[i].path.items[at]] = 1;
+            renumbered[threads[i].path.items[at]] = 1;
     /* In place: a live node only ever moves down, after its parent has. */
     reel_tables_reset_stacks(tables);
-    for (uint32_t id = 1; id < renumbered.count; id++) {
+    for (uint32_t id = 1; id < count; id++) {
         reel_stack node = *reel_node_at(tables, id);
-        if (renumbered.items[id])
-            renumbered.items[id] =
-                reel_add_stack(tables, renumbered.items[node.parent], node.frame);
+        if (renumbered[id])
+            renumbered[id] = reel_add_stack(tables, renumbered[node.parent], node.frame);
     }
     for (size_t i = 0; i < state->threads.count; i++)
         for (size_t at = 1; at <= threads[i].depth; at++)
-            threads[i].path.items[at] = renumbered.items[threads[i].path.items[at]];
-    free(renumbered.items);
+            threads[i].path.items[at] = renumbered[threads[i].path.items[at]];
+    free(renumbered);
     return reel_tables_check(tables, error);
 }
 
