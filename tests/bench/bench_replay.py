@@ -2,7 +2,7 @@
 
 import statistics
 
-from harness import LARGE_CAPTURES, Bench, Table, seconds
+from harness import LARGE_CAPTURES, Bench, Command, Table, seconds
 
 FORMATS = ["collapsed", "pstats", "flamegraph", "gecko"]
 ROUNDS = 3
@@ -17,8 +17,8 @@ def run(bench: Bench) -> list[Table]:
     ratios = []
     for capture in LARGE_CAPTURES:
         for name in FORMATS:
-            words = ["replay", f"--{name}", "-o", output, bench.capture(capture)]
-            peer = [bench.python, "-m", "profiling.sampling", *words]
+            words: Command = ["replay", f"--{name}", "-o", output, bench.capture(capture)]
+            peer: Command = [bench.python, "-m", "profiling.sampling", *words]
             rounds = [
                 (
                     seconds(peer, runs=1, remove=output),

@@ -72,7 +72,7 @@ def ten_times(bench: Bench) -> Table:
     for name in ["top", "info", "verify", "diff", *FORMATS.split()]:
         cells = []
         for pair in pairs:
-            commands = [
+            commands: list[Command] = [
                 converting(bench, path, name)
                 if name in FORMATS.split()
                 else [bench.program, name, *[path] * (2 if name == "diff" else 1)]

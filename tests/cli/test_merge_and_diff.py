@@ -167,7 +167,8 @@ def test_a_comparison_is_not_read_as_a_profile():
 
 def test_jit_code_and_renamed_binaries_are_matched(tmp_path):
     for pid in (11, 22):
-        frames = f"\t10 py::work:/run{pid}/app.py (/tmp/perf-{pid}.map)\n\t20 JS:hot (/tmp/perf-{pid}.map)\n"
+        frames = f"\t10 py::work:/run{pid}/app.py (/tmp/perf-{pid}.map)\n"
+        frames += f"\t20 JS:hot (/tmp/perf-{pid}.map)\n"
         (tmp_path / f"{pid}.txt").write_text(
             f"app {pid} 1.5: 1 cpu-clock:\n{frames}\t30 main (/bin/v{pid})\n\n"
         )
