@@ -75,7 +75,7 @@ include(convert/viewer/embed.cmake)
 include(convert/packaging/libraries.cmake)
 
 # The program holds the whole library, and exports its interface to plug-ins.
-file(GLOB sources CONFIGURE_DEPENDS convert/cli/*.c)
+file(GLOB sources CONFIGURE_DEPENDS convert/cli/*.c convert/cli/system/*.c)
 add_executable(stackreel ${sources} ${objects})
 target_link_libraries(stackreel PRIVATE reel_options ${dependencies})
 target_link_options(stackreel PRIVATE ${export_to_plugins})

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "terminal.h"
+#include "system/terminal.h"
 
 enum {
     SPARE_PAIRS = 8,

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "arguments.h"
-#include "heap.h"
 #include "help.h"
 #include "run.h"
-#include "terminal.h"
+#include "system/heap.h"
+#include "system/terminal.h"
 
 static const struct {
     const char *name;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "run.h"
-#include "terminal.h"
+#include "system/terminal.h"
 
 typedef struct {
     const char *flag, *format;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "terminal.h"
+#include "system/terminal.h"
 
 int run_job(cli_arguments *arguments, reel_job *job, reel_outcome *outcome) {
     reel_outcome result = {.size = sizeof result};

@@ -1,9 +1,9 @@
 /* The comparisons that show whole stacks: two-column collapsed text, and the red and blue SVG. */
 #include "convert/core/formats.h"
 #include "convert/diff/comparison.h"
+#include "convert/naming/lines.h"
 #include "convert/svg/drawing.h"
 #include "convert/text/escape.h"
-#include "convert/text/lines.h"
 #include "convert/text/quantity.h"
 #include "format/base/text.h"
 #include "format/layout/svg.h"

@@ -1,7 +1,7 @@
 /* Collapsed stacks: one line for each distinct text, with its weight. */
 #include "convert/core/formats.h"
-#include "convert/text/lines.h"
-#include "convert/text/spelling.h"
+#include "convert/naming/lines.h"
+#include "convert/naming/spelling.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"
 

@@ -1,8 +1,8 @@
 /* CSV as RFC 4180 has it: one row for each sample, written as the samples come. */
 #include "convert/core/formats.h"
+#include "convert/naming/lines.h"
+#include "convert/naming/spelling.h"
 #include "convert/text/escape.h"
-#include "convert/text/lines.h"
-#include "convert/text/spelling.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"
 

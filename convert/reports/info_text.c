@@ -1,10 +1,10 @@
 #include <time.h>
 
+#include "convert/naming/spelling.h"
 #include "convert/reports/census.h"
 #include "convert/text/escape.h"
 #include "convert/text/grid.h"
 #include "convert/text/quantity.h"
-#include "convert/text/spelling.h"
 #include "format/base/text.h"
 
 enum {

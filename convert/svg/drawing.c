@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "convert/core/settings.h"
+#include "convert/naming/lines.h"
 #include "convert/text/escape.h"
-#include "convert/text/lines.h"
 #include "convert/text/quantity.h"
 #include "format/base/text.h"
 

@@ -1,7 +1,7 @@
 /* The SVG of one profile: the picture of its collapsed lines. */
 #include "convert/core/formats.h"
+#include "convert/naming/spelling.h"
 #include "convert/svg/drawing.h"
-#include "convert/text/spelling.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"
 

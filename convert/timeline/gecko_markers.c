@@ -1,6 +1,6 @@
+#include "convert/naming/opcodes.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
-#include "convert/text/opcodes.h"
 #include "convert/timeline/gecko.h"
 #include "format/base/text.h"
 

@@ -1,8 +1,8 @@
 /* speedscope's file format: one sampled profile for each thread, in order of time. */
 #include "convert/core/formats.h"
+#include "convert/naming/lines.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
-#include "convert/text/lines.h"
 #include "convert/timeline/timeline.h"
 #include "format/model/metadata.h"
 

@@ -1,7 +1,7 @@
 #include "convert/timeline/timeline.h"
 
+#include "convert/naming/spelling.h"
 #include "convert/text/escape.h"
-#include "convert/text/spelling.h"
 #include "convert/tree/report.h"
 
 enum {

@@ -2,10 +2,10 @@
 
 #include "convert/core/settings.h"
 #include "convert/text/escape.h"
-#include "convert/viewer/header.h"
-#include "convert/viewer/pack.h"
-#include "convert/viewer/prune.h"
-#include "convert/viewer/sources.h"
+#include "convert/viewer/data/header.h"
+#include "convert/viewer/data/pack.h"
+#include "convert/viewer/data/prune.h"
+#include "convert/viewer/data/sources.h"
 #include "format/base/text.h"
 #include "viewer_template.h"
 

@@ -21,10 +21,9 @@ void reel_metadata_init(reel_metadata *metadata) {
 void reel_metadata_free(reel_metadata *metadata) {
     for (size_t i = 0; i < metadata->texts.count; i++)
         free(metadata->texts.items[i]);
-    void *arrays[] = {metadata->texts.items, metadata->properties.items};
+    free(metadata->texts.items);
+    free(metadata->properties.items);
     reel_metadata_init(metadata);
-    free(arrays[0]);
-    free(arrays[1]);
 }
 
 /* The analyzer misses that reel_metadata_free leaves the arrays empty, for a copy to fill. */

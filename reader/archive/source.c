@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "format/archive/info.h"
-#include "reader/archive/chunk.h"
+#include "reader/archive/chunk/chunk.h"
 #include "reader/archive/outline.h"
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 
 typedef struct {
     archive_walker walker;

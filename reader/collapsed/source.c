@@ -4,7 +4,7 @@
 #include "reader/collapsed/counts.h"
 #include "reader/collapsed/names.h"
 #include "reader/collapsed/syntax.h"
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 #include "reader/text/scanner.h"
 
 #define EXPECTED "a stack and a count"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 
 static reel_status start(reel_source *source, reel_error *error) {
     if (!source->kind)

@@ -1,6 +1,6 @@
 /* The text of `perf script`, as a stream of samples. */
 #include "format/model/remap.h"
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 #include "reader/perf/chain.h"
 #include "reader/perf/events.h"
 #include "reader/perf/record.h"

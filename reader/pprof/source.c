@@ -1,5 +1,5 @@
 /* The samples of a pprof profile. */
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 #include "reader/pprof/file.h"
 #include "reader/text/scanner.h"
 

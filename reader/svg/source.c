@@ -3,7 +3,7 @@
 
 #include "format/layout/svg.h"
 #include "reader/collapsed/names.h"
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 #include "reader/svg/boxes.h"
 #include "reader/text/scanner.h"
 

@@ -3,7 +3,7 @@
 
 #include "format/io/cursor.h"
 #include "format/layout/tachyon.h"
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 #include "reader/input/ahead.h"
 #include "reader/input/decompress.h"
 #include "reader/tachyon/file.h"

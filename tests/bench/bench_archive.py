@@ -53,6 +53,15 @@ def number(*command: str | Path) -> float:
     return float(subprocess.check_output([str(word) for word in command]))
 
 
+def overall(bench: Bench, nanoseconds: list[float]) -> float:
+    """The cost of a sample over all the captures, from its cost in each."""
+    facts = (
+        subprocess.check_output([bench.program, "info", "--json", bench.capture(name)])
+        for name in CAPTURES
+    )
+    return statistics.fmean(nanoseconds, [json.loads(text)["samples"] for text in facts])
+
+
 def helper(bench: Bench) -> Path:
     return bench.build / "tests" / "bench_archive"
 
@@ -88,27 +97,30 @@ def reading(bench: Bench) -> Table:
 def counting(bench: Bench) -> Table:
     header = ["Capture", "A counting collector, from .reel", "CPython, an empty collector"]
     table = Table("Replay: million samples a second", header)
-    counts, rates = [], []
+    ours, theirs = [], []
     for name in CAPTURES:
-        archive = bench.convert(bench.capture(name), "read.reel")
-        facts = subprocess.check_output([bench.program, "info", "--json", archive])
-        counts.append(json.loads(facts)["samples"])
-        theirs = number(bench.python, "-c", CPYTHON_READER, bench.capture(name)) / 1e6
-        rates.append((1e3 / number(helper(bench), "count", archive), theirs))
-        table.add(name, f"{rates[-1][0]:.0f}", f"{theirs:.2f}")
-    ours, theirs = (statistics.harmonic_mean(side, counts) for side in zip(*rates, strict=True))
-    table.add("all four", f"{ours:.0f}", f"{theirs:.2f}")
+        ours.append(number(helper(bench), "count", bench.convert(bench.capture(name), "read.reel")))
+        theirs.append(1e9 / number(bench.python, "-c", CPYTHON_READER, bench.capture(name)))
+        table.add(name, f"{1e3 / ours[-1]:.0f}", f"{1e3 / theirs[-1]:.2f}")
+    table.add(
+        "all four", f"{1e3 / overall(bench, ours):.0f}", f"{1e3 / overall(bench, theirs):.2f}"
+    )
     return table
 
 
 def writing(bench: Bench) -> Table:
     header = ["Capture", "By id", "By names", "CPython's BinaryWriter"]
     table = Table("Writing at `fast`: nanoseconds a sample", header)
+    costs = []
     for name in CAPTURES:
         capture = bench.capture(name)
         ours = [number(helper(bench), way, capture) for way in ("ids", "names")]
         theirs = number(bench.python, "-c", CPYTHON_WRITER, capture, bench.scratch / "theirs.bin")
-        table.add(name, *(f"{ns:,.0f}" for ns in (*ours, theirs)))
+        costs.append([*ours, theirs])
+        table.add(name, *(f"{ns:,.0f}" for ns in costs[-1]))
+    table.add(
+        "all four", *(f"{overall(bench, list(way)):,.0f}" for way in zip(*costs, strict=True))
+    )
     return table
 
 

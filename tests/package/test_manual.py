@@ -7,7 +7,7 @@ import pytest
 
 from helpers import ROOT, run, shell
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/**/*.md"))]
 EXAMPLES = sorted(ROOT.glob("tests/examples/*.c"))
 each_page = pytest.mark.parametrize("page", PAGES)
 
@@ -46,7 +46,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert all(f"(spec/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in PAGES[0].read_text() for page in PAGES[1:])
 
 
 def test_the_headline_figures_are_those_of_the_benchmarks():

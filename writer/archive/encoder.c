@@ -5,7 +5,7 @@
 #include "format/archive/info.h"
 #include "format/base/text.h"
 #include "format/model/remap.h"
-#include "writer/archive/chunk.h"
+#include "writer/archive/chunk/chunk.h"
 
 enum {
     CHUNK_ROWS = 1 << 17,

@@ -2,7 +2,7 @@
 #ifndef REEL_ARCHIVE_READ_STACKS_H
 #define REEL_ARCHIVE_READ_STACKS_H
 
-#include "reader/archive/definitions.h"
+#include "reader/archive/chunk/definitions.h"
 
 typedef struct {
     uint32_t start, count; /* in the pool */

@@ -4,7 +4,7 @@
 #define REEL_ARCHIVE_WRITE_DEFINITIONS_H
 
 #include "format/model/tables.h"
-#include "writer/archive/columns.h"
+#include "writer/archive/chunk/columns.h"
 
 /* The archive's id for each of ours; 0 until it is defined, and for entry 0. */
 typedef struct {

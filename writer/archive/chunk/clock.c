@@ -1,4 +1,4 @@
-#include "writer/archive/clock.h"
+#include "writer/archive/chunk/clock.h"
 
 enum {
     MAX_KEPT_TICKS = 1 << 17,

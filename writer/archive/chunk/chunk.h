@@ -3,9 +3,9 @@
 #define REEL_ARCHIVE_WRITE_CHUNK_H
 
 #include "format/model/rows.h"
-#include "writer/archive/clock.h"
+#include "writer/archive/chunk/clock.h"
+#include "writer/archive/chunk/stacks.h"
 #include "writer/archive/index.h"
-#include "writer/archive/stacks.h"
 
 /* It points into itself, so it must not be moved. */
 typedef struct {

@@ -1,5 +1,5 @@
 #define _DEFAULT_SOURCE /* realpath */
-#include "convert/viewer/sources.h"
+#include "convert/viewer/data/sources.h"
 
 #include <errno.h>
 #include <fcntl.h>

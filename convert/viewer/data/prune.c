@@ -1,4 +1,4 @@
-#include "convert/viewer/prune.h"
+#include "convert/viewer/data/prune.h"
 
 #include "convert/tree/tree.h"
 #include "format/base/text.h"

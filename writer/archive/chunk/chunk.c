@@ -1,4 +1,4 @@
-#include "writer/archive/chunk.h"
+#include "writer/archive/chunk/chunk.h"
 
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error) {
     reel_archive_stack_writer_free(&writer->stacks);

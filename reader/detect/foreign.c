@@ -1,4 +1,4 @@
-#include "reader/core/foreign.h"
+#include "reader/detect/foreign.h"
 
 #include "format/base/error.h"
 #include "format/layout/svg.h"

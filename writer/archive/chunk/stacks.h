@@ -3,7 +3,7 @@
 #ifndef REEL_ARCHIVE_WRITE_STACKS_H
 #define REEL_ARCHIVE_WRITE_STACKS_H
 
-#include "writer/archive/definitions.h"
+#include "writer/archive/chunk/definitions.h"
 
 typedef struct {
     uint32_t owner, member, rank;

@@ -1,4 +1,4 @@
-#include "reader/archive/chunk.h"
+#include "reader/archive/chunk/chunk.h"
 
 typedef struct {
     uint64_t kept, unit, base;

@@ -4,7 +4,7 @@
 #define REEL_ARCHIVE_WRITE_CLOCK_H
 
 #include "format/base/array.h"
-#include "writer/archive/columns.h"
+#include "writer/archive/chunk/columns.h"
 
 typedef REEL_ARRAY(int64_t) archive_times;
 

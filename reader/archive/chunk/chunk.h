@@ -2,8 +2,8 @@
 #ifndef REEL_ARCHIVE_READ_CHUNK_H
 #define REEL_ARCHIVE_READ_CHUNK_H
 
-#include "reader/archive/columns.h"
-#include "reader/archive/stacks.h"
+#include "reader/archive/chunk/columns.h"
+#include "reader/archive/chunk/stacks.h"
 
 /* The run at hand in a column of runs. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "reader/archive/stacks.h"
+#include "reader/archive/chunk/stacks.h"
 
 enum {
     LEAST_ROOM = 4

@@ -1,4 +1,4 @@
-#include "convert/text/lines.h"
+#include "convert/naming/lines.h"
 
 #include "convert/tree/tree.h"
 

@@ -1,11 +1,11 @@
-#include "convert/viewer/header.h"
+#include "convert/viewer/data/header.h"
 
+#include "convert/naming/opcodes.h"
+#include "convert/naming/spelling.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
-#include "convert/text/opcodes.h"
 #include "convert/text/quantity.h"
-#include "convert/text/spelling.h"
-#include "convert/viewer/sources.h"
+#include "convert/viewer/data/sources.h"
 #include "format/base/text.h"
 #include "format/layout/tachyon.h"
 

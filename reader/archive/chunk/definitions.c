@@ -1,4 +1,4 @@
-#include "reader/archive/definitions.h"
+#include "reader/archive/chunk/definitions.h"
 
 enum {
     ALL_FRAME_FLAGS = 2 * REEL_FRAME_INLINED - 1,

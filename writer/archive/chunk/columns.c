@@ -1,4 +1,4 @@
-#include "writer/archive/columns.h"
+#include "writer/archive/chunk/columns.h"
 
 #include <stackreel/writer.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "writer/archive/stacks.h"
+#include "writer/archive/chunk/stacks.h"
 
 /* The member's rank, from 1. If the list lacks it, appends it and returns 0. */
 static inline uint32_t rank_or_append(archive_rankings *lists, uint32_t owner, uint32_t member) {

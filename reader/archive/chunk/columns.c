@@ -1,4 +1,4 @@
-#include "reader/archive/columns.h"
+#include "reader/archive/chunk/columns.h"
 
 _Static_assert(ARCHIVE_COLUMNS - ARCHIVE_VALUES == 2 * REEL_MAX_METRICS,
                "every metric needs a pair of columns");

@@ -8,7 +8,7 @@
  *               s for each value
  *
  * Each table starts at id 1. */
-#include "convert/viewer/pack.h"
+#include "convert/viewer/data/pack.h"
 
 enum {
     FRAME_IS_GC = 1,

@@ -1,4 +1,4 @@
-#include "convert/text/spelling.h"
+#include "convert/naming/spelling.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "convert/text/opcodes.h"
+#include "convert/naming/opcodes.h"
 
 #include "format/base/error.h"
 

@@ -1,6 +1,6 @@
-#include "reader/core/formats.h"
+#include "reader/detect/formats.h"
 
-#include "reader/core/foreign.h"
+#include "reader/detect/foreign.h"
 #include "reader/input/decompress.h"
 #include "reader/text/encoding.h"
 #include "reader/text/words.h"

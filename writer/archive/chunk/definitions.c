@@ -1,4 +1,4 @@
-#include "writer/archive/definitions.h"
+#include "writer/archive/chunk/definitions.h"
 
 static void put_string(archive_definer *definer, reel_buffer *out, uint32_t id) {
     uint32_t *number = &definer->strings.ids.items[id];
