@@ -10,12 +10,6 @@ enum {
 
 typedef char byte_vector __attribute__((vector_size(16)));
 
-static inline bool is_any_set(byte_vector mask) {
-    uint64_t halves[2];
-    memcpy(halves, &mask, sizeof halves);
-    return halves[0] | halves[1];
-}
-
 /* Whether any of STRIDE bytes is a newline that no tab follows. */
 static inline bool may_end_chain(const char *bytes) {
     byte_vector found = {0};
@@ -26,7 +20,9 @@ static inline bool may_end_chain(const char *bytes) {
         memcpy(&next, bytes + at + 1, sizeof next);
         found |= (byte_vector)((here == '\n') & ~(next == '\t'));
     }
-    return is_any_set(found);
+    uint64_t halves[2];
+    memcpy(halves, &found, sizeof halves);
+    return halves[0] | halves[1];
 }
 
 /* The length of the lines that start with a tab, or 0 if the window does not show their end. */

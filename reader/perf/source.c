@@ -148,15 +148,18 @@ static bool read_header(reel_source *source, perf_state *state, const reel_perf_
 
 static bool read_frame(reel_source *source, perf_state *state, reel_string line) {
     perf_sample *sample = &state->sample;
-    if (state->phase == BETWEEN_SAMPLES && state->is_headless)
+    bool begins = state->phase == BETWEEN_SAMPLES && state->is_headless;
+    if (!begins && state->phase != IN_SAMPLE)
+        return state->phase == IN_OTHER_EVENT;
+    uint32_t id = reel_perf_learn_line(&state->frames, &source->tables, line,
+                                       begins ? REEL_PERF_IN_OTHERS : sample->command);
+    if (!state->frames.known.items[id].count)
+        return false;
+    /* Only now, so that no line both begins a sample and ends it. */
+    if (begins)
         begin_sample(source, state,
                      &(reel_perf_header){.command = {"", 0}, .event = {"", 0}, .rest = {"", 0}},
                      false);
-    if (state->phase != IN_SAMPLE)
-        return state->phase == IN_OTHER_EVENT;
-    uint32_t id = reel_perf_learn_line(&state->frames, &source->tables, line, sample->command);
-    if (!state->frames.known.items[id].count)
-        return false;
     if (!sample->has_chain)
         sample->frames.count = 0; /* what ended the header was a data address */
     sample->has_chain = state->saw_chain = true;

@@ -73,8 +73,8 @@ enum {
 
 /* Changes the inner frames of a stack, as a running program does. */
 static size_t wander(uint64_t *seed, unsigned *frames, size_t depth) {
-    size_t next = 1 + random_below(seed, MOST_FRAMES);
-    for (size_t at = random_below(seed, depth + 1); at < next; at++)
+    size_t next = 1 + (size_t)random_below(seed, MOST_FRAMES);
+    for (size_t at = (size_t)random_below(seed, depth + 1); at < next; at++)
         frames[at] = (unsigned)random_below(seed, 12);
     return next;
 }
@@ -178,7 +178,7 @@ static void damage_is_read_or_explained(void **state) {
     for (size_t i = 0; i < REEL_COUNT(inputs); i++) {
         size_t refused = 0;
         for (size_t round = 0; round < 500; round++) {
-            reel_buffer copy = {.length = 1 + random_below(&seed, inputs[i].length)};
+            reel_buffer copy = {.length = 1 + (size_t)random_below(&seed, inputs[i].length)};
             copy.length = round % 2 ? copy.length : inputs[i].length;
             copy.data = malloc(copy.length); /* exactly, so that a sanitiser sees overruns */
             assert_non_null(copy.data);
