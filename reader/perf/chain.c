@@ -10,6 +10,12 @@ enum {
 
 typedef char byte_vector __attribute__((vector_size(16)));
 
+static inline bool is_any_set(const byte_vector *mask) {
+    uint64_t halves[2];
+    memcpy(halves, mask, sizeof halves);
+    return halves[0] | halves[1];
+}
+
 /* Whether any of STRIDE bytes is a newline that no tab follows. */
 static inline bool may_end_chain(const char *bytes) {
     byte_vector found = {0};
@@ -20,9 +26,7 @@ static inline bool may_end_chain(const char *bytes) {
         memcpy(&next, bytes + at + 1, sizeof next);
         found |= (byte_vector)((here == '\n') & ~(next == '\t'));
     }
-    uint64_t halves[2];
-    memcpy(halves, &found, sizeof halves);
-    return halves[0] | halves[1];
+    return is_any_set(&found);
 }
 
 /* The length of the lines that start with a tab, or 0 if the window does not show their end. */
@@ -69,7 +73,8 @@ static size_t start_of_last_line(reel_string text) {
     size_t at = text.length;
     for (byte_vector bytes; at >= sizeof bytes; at -= sizeof bytes) {
         memcpy(&bytes, text.data + at - sizeof bytes, sizeof bytes);
-        if (is_any_set((byte_vector)(bytes == '\n')))
+        byte_vector newlines = (byte_vector)(bytes == '\n');
+        if (is_any_set(&newlines))
             break;
     }
     while (at && text.data[at - 1] != '\n')
