@@ -36,22 +36,37 @@ typedef struct {
     size_t waiting;
 } reel_store;
 
-/* Steps are coded as differences, and the usual weight of 1 takes no room. */
+/* The usual moment is one word: a step in time, the stack, a clear bit, and the state. Any other
+ * has that bit set and a wider stack, and its step and weight follow. */
+enum {
+    MOMENT_IN_FULL = 1 << 8,
+    MOMENT_STACK_SHIFT = 9,
+    MOMENT_STEP_SHIFT = 32
+};
+
 static inline void reel_put_moment(reel_buffer *out, const reel_moment *moment, int64_t last_time) {
+    uint64_t step = (uint64_t)(moment->time - last_time);
+    if (!REEL_UNLIKELY(step >> MOMENT_STEP_SHIFT || moment->weight != 1 ||
+                       moment->stack >> (MOMENT_STEP_SHIFT - MOMENT_STACK_SHIFT))) {
+        reel_put_fixed(
+            out, step << MOMENT_STEP_SHIFT | moment->stack << MOMENT_STACK_SHIFT | moment->state,
+            8);
+        return;
+    }
+    reel_put_fixed(
+        out, (uint64_t)moment->stack << MOMENT_STACK_SHIFT | MOMENT_IN_FULL | moment->state, 8);
     reel_put_signed(out, moment->time - last_time);
-    reel_put_varint(out, (uint64_t)moment->stack << 1 | (moment->weight != 1));
-    reel_put_byte(out, moment->state);
-    if (moment->weight != 1)
-        reel_put_signed(out, moment->weight);
+    reel_put_signed(out, moment->weight);
 }
 
 /* `moment` holds the one before. */
 static inline void reel_take_moment(reel_cursor *cursor, reel_moment *moment) {
-    moment->time += reel_take_signed(cursor);
-    uint64_t stack = reel_take_varint(cursor);
-    moment->stack = (uint32_t)(stack >> 1);
-    moment->state = reel_take_byte(cursor);
-    moment->weight = stack & 1 ? reel_take_signed(cursor) : 1;
+    uint64_t word = reel_take_fixed(cursor, 8, false);
+    bool is_full = REEL_UNLIKELY(word & MOMENT_IN_FULL);
+    moment->state = (uint8_t)word;
+    moment->stack = (uint32_t)((is_full ? word : (uint32_t)word) >> MOMENT_STACK_SHIFT);
+    moment->time += is_full ? reel_take_signed(cursor) : (int64_t)(word >> MOMENT_STEP_SHIFT);
+    moment->weight = is_full ? reel_take_signed(cursor) : 1;
 }
 
 /* The track must exist. Failures show in reel_store_spill. */

@@ -5,11 +5,14 @@
 
 #include "format/base/array.h"
 
+enum {
+    MAX_DIGITS = 20,
+    PIECE_BYTES = 1 << 15
+};
+
 bool reel_buffer_make_room(reel_buffer *buffer, size_t length) {
-    if (!buffer->failed && buffer->drain && buffer->length) {
+    if (!buffer->failed && buffer->drain && buffer->length)
         buffer->failed = !buffer->drain(buffer);
-        buffer->length = 0;
-    }
     if (!buffer->failed && buffer->capacity - buffer->length < length)
         buffer->failed =
             length > SIZE_MAX - buffer->length ||
@@ -20,7 +23,7 @@ bool reel_buffer_make_room(reel_buffer *buffer, size_t length) {
 void reel_put_long(reel_buffer *buffer, const char *bytes, size_t length) {
     while (length) {
         /* A draining buffer takes long runs in pieces, and keeps its size. */
-        size_t piece = buffer->drain && length > buffer->capacity ? buffer->capacity : length;
+        size_t piece = buffer->drain && length > PIECE_BYTES ? PIECE_BYTES : length;
         char *room = reel_buffer_room(buffer, piece);
         if (!room)
             return;
@@ -31,21 +34,16 @@ void reel_put_long(reel_buffer *buffer, const char *bytes, size_t length) {
     }
 }
 
-enum {
-    MAX_DIGITS = 20
-};
-
 void reel_put_unsigned(reel_buffer *buffer, uint64_t value) {
     char *room = reel_buffer_room(buffer, MAX_DIGITS);
     if (!room)
         return;
-    char digits[2 * MAX_DIGITS] = {0};
-    size_t start = MAX_DIGITS;
-    do
-        digits[--start] = (char)('0' + value % 10);
-    while (value /= 10);
-    memcpy(room, digits + start, MAX_DIGITS); /* a fixed length compiles to two moves */
-    buffer->length += MAX_DIGITS - start;
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        length++;
+    buffer->length += length;
+    for (; length; value /= 10)
+        room[--length] = (char)('0' + value % 10);
 }
 
 static uint64_t put_sign(reel_buffer *buffer, int64_t value) {

@@ -12,7 +12,8 @@ typedef struct reel_buffer {
     char *data;
     size_t length, capacity;
     bool failed;
-    /* If set, a full buffer is passed on through this instead of growing. */
+    /* If set, a full buffer does not grow: this passes most or all of it on, and lowers `length`.
+     */
     bool (*drain)(struct reel_buffer *buffer);
 } reel_buffer;
 

@@ -68,7 +68,9 @@ static bool compress(encoder *self, ZSTD_EndDirective directive) {
 }
 
 static bool drain_records(reel_buffer *records) {
-    return compress((encoder *)records, ZSTD_e_continue);
+    bool compressed = compress((encoder *)records, ZSTD_e_continue);
+    records->length = 0;
+    return compressed;
 }
 
 static void put_head(encoder *self, const thread_state *thread, uint8_t kind) {
