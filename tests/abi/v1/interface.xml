@@ -751,12 +751,6 @@
       <return type-id='type-id-57'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='formats.c' language='LANG_C11'>
-    <function-decl name='reel_input_format' mangled-name='reel_input_format' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reel_input_format@@STACKREEL_1.0'>
-      <parameter type-id='type-id-2' name='index'/>
-      <return type-id='type-id-18'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='open.c' language='LANG_C11'>
     <class-decl name='reel_progress' size-in-bits='192' is-struct='yes' naming-typedef-id='type-id-145' visibility='default' id='type-id-146'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -886,6 +880,12 @@
       <parameter type-id='type-id-2' name='index'/>
       <parameter type-id='type-id-160' name='value'/>
       <return type-id='type-id-3'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='formats.c' language='LANG_C11'>
+    <function-decl name='reel_input_format' mangled-name='reel_input_format' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='reel_input_format@@STACKREEL_1.0'>
+      <parameter type-id='type-id-2' name='index'/>
+      <return type-id='type-id-18'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='writer.c' language='LANG_C11'>
