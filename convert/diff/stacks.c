@@ -114,7 +114,7 @@ static uint32_t describe(const void *subject, uint32_t stack, reel_buffer *out) 
     int64_t after = state->sides[REEL_AFTER][stack].total;
     double change = change_of(state, stack);
     bool is_noise = reel_is_noise(state->comparison, before, after);
-    reel_put_svg_amount(out, state->comparison->sides[REEL_AFTER].profile, after);
+    reel_put_svg_amount(out, state->comparison->sides[REEL_AFTER].profile, after, !stack);
     reel_put_text(out, change < 0 ? "; " : "; +");
     reel_put_places(out, change, 2);
     reel_put_text(out, !after                    ? "%; gone"

@@ -31,12 +31,14 @@ reel_status reel_check_svg_settings(const reel_output_context *context, reel_err
     return reel_read_percent(context->settings, "min-percent", &(double){0}, error);
 }
 
-void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t weight) {
+void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t weight,
+                         bool is_root) {
     reel_put_grouped(out, weight, reel_profile_metric(profile)->decimals);
     reel_put_char(out, ' ');
     reel_put_xml(out, reel_text(reel_unit_name(reel_profile_metric(profile))));
     reel_put_text(out, ", ");
-    reel_put_places(out, profile->weight ? 100 * (double)weight / (double)profile->weight : 0, 2);
+    reel_put_places(out, profile->weight ? 100 * (double)weight / (double)profile->weight : 0,
+                    is_root ? 0 : 2);
     reel_put_char(out, '%');
 }
 
@@ -106,7 +108,8 @@ static void put_box(const layout *plan, uint32_t stack, reel_buffer *out) {
     double scale = 100 / (double)drawing->widths[0].total;
     double left = (double)plan->lefts[stack] * scale;
     double width = (double)drawing->widths[stack].total * scale;
-    uint64_t y = HEADER_HEIGHT + (uint64_t)(plan->rows - 1 - node->depth) * ROW_HEIGHT;
+    /* The root is on top, or the picture would open on the thin tips of the deepest stacks. */
+    uint64_t y = HEADER_HEIGHT + (uint64_t)node->depth * ROW_HEIGHT;
     reel_put_text(out, "<g><title>");
     reel_put_xml(out, name);
     reel_put_text(out, " (");

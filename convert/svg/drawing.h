@@ -26,7 +26,8 @@ reel_status reel_check_svg_settings(const reel_output_context *context, reel_err
 
 reel_status reel_draw_svg(const reel_drawing *drawing, reel_buffer *out, reel_error *error);
 
-/* "1,234 samples, 5.67%", as flamegraph.pl's titles have it. */
-void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t weight);
+/* "1,234 samples, 5.67%", as flamegraph.pl's titles have it. Only the root's says "100%". */
+void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t weight,
+                         bool is_root);
 
 #endif

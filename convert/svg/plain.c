@@ -64,7 +64,7 @@ static bool add_row(picture *state, size_t row) {
 static uint32_t describe(const void *subject, uint32_t stack, reel_buffer *out) {
     const picture *state = subject;
     reel_string name = reel_name_of(&state->tables, reel_node_at(&state->tables, stack)->frame);
-    reel_put_svg_amount(out, state->profile, state->widths.items[stack].total);
+    reel_put_svg_amount(out, state->profile, state->widths.items[stack].total, !stack);
     uint64_t hash = reel_hash_bytes(name.data, name.length, 0);
     uint32_t red = 232 + (uint32_t)(hash % 22);
     uint32_t green = 125 + (uint32_t)((hash >> 16) % 95);

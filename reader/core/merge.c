@@ -12,6 +12,7 @@ static const double rate_tolerance = 1.1;
 bool reel_apply_options(reel_info *info, const reel_reader_options *options) {
     if (options->interval_ns) {
         info->interval_ns = options->interval_ns;
+        info->attempts_per_second = 0;
         info->known &= ~(uint32_t)REEL_KNOWN_RATE;
     }
     bool found = !options->metric;

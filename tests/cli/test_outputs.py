@@ -169,6 +169,8 @@ def test_svg_prunes_only_when_asked_and_says_so():
 @pytest.mark.parametrize("name", ["svg", "pprof"])
 def test_exports_read_back_to_the_same_stacks(name):
     assert collapsed("-", stdin=convert(DEMO, name)) == collapsed(DEMO)
+    one_stack = run("convert", "-", "-f", name, stdin=b"a;b;c 2\n").stdout
+    assert collapsed("-", stdin=one_stack) == {"a;b;c": 2}
 
 
 def test_a_gz_name_compresses_the_output(tmp_path):
