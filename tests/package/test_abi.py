@@ -1,10 +1,21 @@
 """What was built against a released interface must work with today's library."""
 
+import copy
+import subprocess
+from xml.etree.ElementTree import parse
+
 import pytest
 
 from helpers import ROOT, shell, tool
 
 ABI = ROOT / "tests" / "abi"
+GROWABLE = [
+    f"reel_{name}"
+    for name in (
+        *("info", "collector", "reader_options", "writer_options", "sample", "outcome"),
+        *("format", "job", "batch", "progress", "output_context"),
+    )
+]
 each_release = pytest.mark.parametrize("release", sorted(ABI.glob("v*")))
 
 
@@ -33,17 +44,41 @@ def interface(tmp_path_factory, prefix):
     return folder / "interface.xml"
 
 
-def compare(old, new):
-    flags = f"--no-added-syms --no-default-suppression --suppressions {ABI}/allowed.suppr"
-    return shell(f"{tool('abidiff')} {flags} {old} {new} || echo differs", new.parent)
+def structs(tree):
+    return [
+        found for found in tree.iter("class-decl") if found.get("name") in GROWABLE and len(found)
+    ]
+
+
+def differs(old, new, folder):
+    """Fields added at the end of a growable struct are cut off first. abidiff's own way of
+    allowing them would also let it miss a field that moved."""
+    sizes = {struct.get("name"): struct.get("size-in-bits") for struct in structs(old)}
+    for struct in structs(new):
+        size = int(sizes[struct.get("name")])
+        for member in struct.findall("data-member"):
+            if int(member.get("layout-offset-in-bits")) >= size:
+                struct.remove(member)
+        struct.set("size-in-bits", str(min(size, int(struct.get("size-in-bits")))))
+    old.write(folder / "old.xml")
+    new.write(folder / "new.xml")
+    command = f"{tool('abidiff')} --no-added-syms --no-default-suppression old.xml new.xml"
+    return subprocess.run(command.split(), cwd=folder, check=False).returncode != 0
 
 
 @each_release
-def test_abidiff_finds_no_break(interface, release):
-    assert "differs" not in compare(release / "interface.xml", interface)
+def test_abidiff_finds_no_break(interface, release, tmp_path):
+    assert not differs(parse(release / "interface.xml"), parse(interface), tmp_path)
 
 
-def test_abidiff_would_find_a_break(interface):
-    broken = interface.with_name("broken.xml")
-    broken.write_text(interface.read_text().replace("offset-in-bits='64'", "offset-in-bits='72'"))
-    assert "differs" in compare(interface, broken)
+@pytest.mark.parametrize("is_appended", [True, False])
+def test_a_field_may_be_added_only_at_the_end(interface, tmp_path, is_appended):
+    changed = parse(interface)
+    for struct in structs(changed):
+        size = struct.get("size-in-bits")
+        added = copy.deepcopy(struct[-1])
+        added[0].set("name", "added")
+        struct.append(added)
+        struct[-1 if is_appended else 1].set("layout-offset-in-bits", size if is_appended else "72")
+        struct.set("size-in-bits", str(int(size) + 64))
+    assert differs(parse(interface), changed, tmp_path) != is_appended
