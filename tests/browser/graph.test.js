@@ -127,7 +127,8 @@ test("the keys move, zoom, switch views and open the help", async (t) => {
   assert.deepEqual(await crumbs(page), ["All", "main"]);
   await page.keyboard.press("Escape");
   await page.keyboard.type("ilt");
-  assert.equal(new URL(page.url()).hash, "#direction=up&detail=lines&table=false");
+  const fragment = await page.evaluate(() => location.hash);
+  assert.equal(fragment, "#direction=up&detail=lines&table=false");
   assert.ok(await page.isHidden("#table"));
   await page.keyboard.press("?");
   assert.match(await page.innerText("#help"), /Zoom out one level/);
