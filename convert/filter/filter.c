@@ -5,6 +5,7 @@
 #include "convert/core/formats.h"
 #include "convert/filter/rewrite.h"
 #include "convert/filter/survey.h"
+#include "format/base/text.h"
 #include "format/io/sink.h"
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 static const char *input_name(const reel_filtered_replay *replay) {
     if (replay->paths[1])
         return "the merged inputs";
-    return strcmp(replay->paths[0], "-") == 0 ? "standard input" : replay->paths[0];
+    return reel_input_name(replay->paths[0]);
 }
 
 static uint64_t count_samples(const reel_batch *batch) {

@@ -77,6 +77,11 @@ void reel_spell_thread(reel_buffer *out, const reel_tables *tables, uint32_t id,
     }
 }
 
+bool reel_is_no_stack(const reel_tables *tables, uint32_t stack) {
+    const reel_stack *node = reel_node_at(tables, stack);
+    return node->depth == 1 && reel_equals(reel_name_of(tables, node->frame), REEL_NO_STACK_NAME);
+}
+
 uint32_t reel_map_to_spelling(reel_remap *remap, uint32_t frame) {
     reel_profile *profile = remap->context;
     reel_buffer *text = &profile->reducer.scratch;

@@ -22,6 +22,9 @@ void reel_spell_frame(reel_buffer *out, const reel_tables *tables, uint32_t fram
 void reel_spell_thread(reel_buffer *out, const reel_tables *tables, uint32_t thread,
                        const reel_pair *settings);
 
+/* Whether a stack only stands in for a missing one, so that a thread's roots can replace it. */
+bool reel_is_no_stack(const reel_tables *tables, uint32_t stack);
+
 /* A profile's frame mapper: one frame for each spelling, which is its function's name. */
 uint32_t reel_map_to_spelling(reel_remap *remap, uint32_t frame);
 

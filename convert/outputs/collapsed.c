@@ -37,9 +37,7 @@ static bool gather(lines *all, reel_profile *profile) {
     for (size_t row = 0; row < profile->rows.count; row++) {
         line_key key = {all->roots[profile->rows.items[row].thread],
                         profile->rows.items[row].stack};
-        const reel_stack *node = reel_node_at(tables, key.stack);
-        if (key.root && node->depth == 1 &&
-            reel_equals(reel_name_of(tables, node->frame), REEL_NO_STACK_NAME))
+        if (key.root && reel_is_no_stack(tables, key.stack))
             key.stack = 0;
         uint32_t id = 0;
         if (!REEL_INTERN(all->keys, &key, &id) || !REEL_EXTEND(all->orders, all->keys.count))

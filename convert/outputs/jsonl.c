@@ -22,7 +22,7 @@ typedef struct {
 } document;
 
 static uint32_t file_of(const reel_tables *tables, uint32_t frame) {
-    return reel_function_of(tables, frame)->file | reel_function_of(tables, frame)->module;
+    return reel_place_id(reel_function_of(tables, frame));
 }
 
 static bool number_strings(document *doc) {

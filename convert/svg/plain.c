@@ -38,8 +38,7 @@ static bool add_row(picture *state, size_t row) {
     reel_profile_key key = state->profile->rows.items[row];
     uint32_t root = state->roots.items[key.thread];
     uint32_t id = key.stack;
-    if (root && reel_node_at(from, id)->depth == 1 &&
-        reel_equals(reel_name_of(from, reel_node_at(from, id)->frame), REEL_NO_STACK_NAME))
+    if (root && reel_is_no_stack(from, id))
         id = 0;
     placement *placed = state->placed.items;
     for (; id && !(placed[id].stack && placed[id].root == root);

@@ -62,7 +62,7 @@ static int64_t function_is_script(const shared *all, uint32_t row) {
 
 static int64_t function_resource(const shared *all, uint32_t row) {
     const reel_function *function = &all->tables->functions.items[row];
-    return (int64_t)all->place_numbers[function->file | function->module] - 1;
+    return (int64_t)all->place_numbers[reel_place_id(function)] - 1;
 }
 
 static int64_t function_source(const shared *all, uint32_t row) {
@@ -104,8 +104,7 @@ static void put_table(reel_buffer *out, const shared *all, const char *name, siz
 static bool number_places(shared *all) {
     all->place_numbers = reel_calloc(all->tables->strings.count, sizeof(uint32_t));
     for (size_t id = 0; all->place_numbers && id < all->tables->functions.count; id++) {
-        uint32_t place =
-            all->tables->functions.items[id].file | all->tables->functions.items[id].module;
+        uint32_t place = reel_place_id(&all->tables->functions.items[id]);
         if (!place || all->place_numbers[place])
             continue;
         if (!REEL_PUSH(all->places, place))

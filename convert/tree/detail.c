@@ -16,8 +16,7 @@ bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame) {
 }
 
 reel_string reel_place_of(const reel_tables *tables, uint32_t frame) {
-    const reel_function *function = reel_function_of(tables, frame);
-    return tables->strings.items[function->file ? function->file : function->module];
+    return tables->strings.items[reel_place_id(reel_function_of(tables, frame))];
 }
 
 static uint32_t add_valid(reel_remap *remap, reel_string text) {
@@ -48,7 +47,7 @@ static uint32_t reduce_function(reel_remap *remap, uint32_t id, uint8_t kind, re
     if (detail != REEL_BY_FILE)
         function.name = reduce_string(remap, from->name);
     else
-        function.name = function.file | function.module;
+        function.name = reel_place_id(&function);
     if (!function.name && !function.file && !function.module) /* so that it is not entry 0 */
         function.name = reel_add_string(remap->to, reel_text("[unknown]"));
     *known = reel_add_function(remap->to, &function) + 1;

@@ -35,6 +35,9 @@ bool reel_is_profiler_frame(const reel_tables *tables, uint32_t frame);
 bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame);
 
 /* The file, or else the module. */
+static inline uint32_t reel_place_id(const reel_function *function) {
+    return function->file ? function->file : function->module;
+}
 reel_string reel_place_of(const reel_tables *tables, uint32_t frame);
 
 /* Wall-mode captures never set "on CPU", so holding the GIL has to count as well. */

@@ -17,7 +17,7 @@ reel_status reel_check_page_settings(const reel_output_context *context, reel_er
 
 /* Without its directory, which is of no use to those who are sent the page. */
 static void put_input_name(reel_buffer *out, const char *path) {
-    reel_string name = reel_text(strcmp(path, "-") == 0 ? "standard input" : path);
+    reel_string name = reel_text(reel_input_name(path));
     while (name.length > 1 && reel_ends_with(name, "/"))
         name.length--;
     reel_put_xml(out, reel_basename(name));

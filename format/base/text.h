@@ -33,6 +33,11 @@ static inline bool reel_is_control(uint32_t point) {
     return point < 0x20 || (point >= 0x7f && point < 0xa0);
 }
 
+/* An input's path as messages and pages show it. */
+static inline const char *reel_input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* Byte order, which for UTF-8 is code point order. */
 int reel_compare(reel_string a, reel_string b);
 

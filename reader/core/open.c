@@ -1,14 +1,11 @@
 /* Opening a reader: a first look at every input, to settle the metadata before any sample. */
+#include "format/base/text.h"
 #include "reader/core/state.h"
 
 static bool keep_waiting(void *context) {
     const reel_reader *reader = context;
     return !reader->options.progress ||
            reader->options.progress(reader->options.user, &reader->progress);
-}
-
-static const char *display_name(const char *path) {
-    return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
 /* With `only_look`, an input that can be opened again gives no warnings or statistics. */
@@ -20,11 +17,11 @@ static reel_source *open_source(reel_reader *reader, const char *path, bool only
         input->keep_waiting = keep_waiting;
         input->context = reader;
         only_look = only_look && !input->is_stream && strcmp(path, "-") != 0;
-        source = reel_source_open(input, NULL, display_name(path), &reader->options,
+        source = reel_source_open(input, NULL, reel_input_name(path), &reader->options,
                                   only_look ? NULL : &reader->statistics, error);
     }
     if (!source && error->code != REEL_ERROR_ARGUMENT)
-        (void)reel_prefix_error(error, error->code, display_name(path));
+        (void)reel_prefix_error(error, error->code, reel_input_name(path));
     return source;
 }
 
@@ -126,7 +123,7 @@ static reel_status refuse_metric(const reel_reader *reader, reel_error *error) {
             reel_put_format(&names, "%s%s", names.length ? ", " : "", info->metrics[i].name);
     (void)reel_fail(error, REEL_ERROR_UNSUPPORTED, "%s: there is no metric '%s', only: %s",
                     reader->is_merged ? "the merged inputs"
-                                      : display_name(reader->inputs.items[0].path),
+                                      : reel_input_name(reader->inputs.items[0].path),
                     reader->options.metric, names.length ? names.data : "none");
     free(names.data);
     return REEL_ERROR_UNSUPPORTED;

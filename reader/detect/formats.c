@@ -99,7 +99,7 @@ static bool may_be_empty(const reel_source *source) {
     for (size_t i = 0; i < REEL_COUNT(endings); i++)
         if (reel_ends_with(name, endings[i]))
             return true;
-    return source->input->is_stream || reel_equals(name, "standard input");
+    return source->input->is_stream || reel_equals(name, reel_input_name("-"));
 }
 
 static reel_status judge_unknown(reel_source *source, reel_error *error) {
