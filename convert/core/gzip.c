@@ -106,7 +106,7 @@ reel_status reel_gzip_finish(reel_gzip *gzip, reel_error *error) {
 void reel_gzip_close(reel_gzip *gzip) {
     if (!gzip)
         return;
+    reel_sink_close(gzip->plain); /* first, because its thread may be compressing */
     stop(gzip);
-    reel_sink_close(gzip->plain);
     free(gzip);
 }

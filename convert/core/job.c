@@ -7,6 +7,7 @@
 #include "convert/core/catalog.h"
 #include "convert/core/target.h"
 #include "convert/filter/filter.h"
+#include "convert/tree/profile.h"
 #include "format/base/text.h"
 #include "format/model/collector.h"
 
@@ -177,12 +178,28 @@ static reel_status start_growing(void *context, reel_error *error) {
     return REEL_OK;
 }
 
+/* The second thread has no more to read, so it can write. */
+static void start_writing_behind(void *context) {
+    run_state *run = context;
+    for (size_t i = 0; run->options.threads > 1 && i < run->targets.count; i++)
+        reel_target_write_behind(&run->targets.items[i]);
+}
+
+static bool slots_suffice(const run_state *run) {
+    for (const reel_collector *const *each = run->collectors.items; *each; each++)
+        if ((*each)->samples != reel_profile_samples &&
+            (!(*each)->needs || (*each)->needs & REEL_COLUMN_TIMES))
+            return false;
+    return true;
+}
+
 static reel_status run_job(run_state *run, const reel_job *given, reel_error *error) {
     REEL_TRY(plan(run, given, error));
     REEL_TRY(open_all(run, error));
     reel_filtered_replay replay = {.rules = run->rules,
                                    .options = &run->options,
                                    .collector = run->tee,
+                                   .slots_suffice = slots_suffice(run),
                                    .outcome = &run->outcome,
                                    .paths = run->job.baseline,
                                    .reader = run->baseline};
@@ -191,6 +208,7 @@ static reel_status run_job(run_state *run, const reel_job *given, reel_error *er
     replay.paths = run->job.inputs;
     replay.reader = run->reader;
     replay.started = start_growing;
+    replay.ended = start_writing_behind;
     replay.context = run;
     reel_status status = reel_replay_filtered(&replay, error);
     if (status == REEL_ERROR_CANCELLED)

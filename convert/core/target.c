@@ -7,6 +7,7 @@
 
 #include "convert/core/formats.h"
 #include "format/base/text.h"
+#include "format/io/behind.h"
 
 static bool wants_directory(const reel_target *target) {
     reel_string path = reel_text(target->path);
@@ -65,6 +66,11 @@ reel_status reel_target_start_growing(reel_target *target, reel_error *error) {
     target->grows = !target->gzip && target->context.format->flags & REEL_FORMAT_GROWS &&
                     reel_reader_flags(target->context.reader) & REEL_READER_STREAM;
     return target->grows ? reel_sink_publish(target->file, error) : REEL_OK;
+}
+
+void reel_target_write_behind(reel_target *target) {
+    if (target->file->destination && !target->grows)
+        reel_sink_write_behind(target->context.sink);
 }
 
 reel_status reel_target_flush(reel_target *target, reel_error *error) {

@@ -7,6 +7,7 @@
 #include "convert/filter/survey.h"
 #include "format/base/text.h"
 #include "format/io/sink.h"
+#include "reader/core/hints.h"
 
 typedef struct {
     const reel_filtered_replay *replay;
@@ -59,8 +60,9 @@ static reel_status filter_samples(void *self, const reel_tables *tables, const r
     REEL_TRY(reel_rewrite(&state->rewriter, &tables, next->needs, &kept, error));
     uint64_t samples = count_samples(batch);
     state->replay->outcome->samples += samples;
-    state->replay->outcome->kept_samples +=
-        kept.counts == batch->counts ? samples : count_samples(&kept);
+    if (kept.counts != batch->counts)
+        samples = count_samples(&kept);
+    state->replay->outcome->kept_samples += samples;
     return next->samples(next->self, tables, &kept, error);
 }
 
@@ -109,6 +111,8 @@ static reel_status filter_finish(void *self, const reel_info *info, reel_error *
     if (reel_reader_flags(replay->reader) & REEL_READER_INCOMPLETE)
         replay->outcome->flags |= REEL_OUTCOME_INCOMPLETE;
     warn_of_no_match(replay);
+    if (replay->ended)
+        replay->ended(replay->context);
     return replay->collector->finish(replay->collector->self, filtered_info(state, info), error);
 }
 
@@ -184,7 +188,9 @@ static reel_status run(filter_state *state, reel_error *error) {
                                input_name(replay)));
     REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));
     reel_reader_prefer_times(state->reader, state->selector.from_ns, state->selector.to_ns);
-    /* That gives times enough for a range. Only splitting one instant takes exact ones. */
+    if (replay->slots_suffice && !(state->selector.columns & REEL_COLUMN_TIMES))
+        reel_reader_prefer_slots(state->reader);
+    /* A preferred range gives times enough. Only splitting one instant takes exact ones. */
     uint32_t needs = state->selector.columns;
     if (!state->selector.cutoff.ties &&
         (state->selector.from_ns != INT64_MIN || state->selector.to_ns != INT64_MAX))

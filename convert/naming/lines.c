@@ -1,83 +1,95 @@
 #include "convert/naming/lines.h"
 
-#include "convert/tree/tree.h"
+#include "format/base/text.h"
 
-/* An entry is 2 * id for text that ends after a name, and 2 * id + 1 for text that goes on. */
-static int next_byte(reel_string name, size_t at, uint32_t entry) {
-    if (at < name.length)
-        return (uint8_t)name.data[at];
-    return at == name.length && entry & 1 ? ';' : -1;
+static int by_name(const void *names, uint32_t a, uint32_t b) {
+    return reel_compare(((const reel_string *)names)[a], ((const reel_string *)names)[b]);
 }
 
-static int by_name(const void *tables, uint32_t a, uint32_t b) {
-    reel_string first = reel_name_of(tables, a / 2);
-    reel_string second = reel_name_of(tables, b / 2);
-    size_t shared = first.length < second.length ? first.length : second.length;
-    int order = memcmp(first.data, second.data, shared);
-    for (size_t at = shared; !order && at <= shared + 1; at++)
-        order = next_byte(first, at, a) - next_byte(second, at, b);
-    return order;
+/* Whether a name that is not before `start` is still before `start` followed by ';'. */
+static bool is_before_continuation(reel_string name, reel_string start) {
+    return name.length >= start.length && memcmp(name.data, start.data, start.length) == 0 &&
+           (name.length == start.length || (uint8_t)name.data[start.length] < ';');
+}
+
+/* `sorted` doubles as the stack of names whose continuations are yet to come. */
+static void rank_sorted(uint32_t *ranks, uint32_t *sorted, const reel_string *names, size_t count) {
+    uint32_t rank = 0;
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t frame = sorted[i];
+        while (waiting && !is_before_continuation(names[frame], names[sorted[waiting - 1]]))
+            ranks[sorted[--waiting] * 2 + 1] = rank++;
+        ranks[(size_t)frame * 2] = rank++;
+        sorted[waiting++] = frame;
+    }
+    while (waiting)
+        ranks[sorted[--waiting] * 2 + 1] = rank++;
 }
 
 uint32_t *reel_rank_names(const reel_tables *tables) {
-    size_t count = tables->frames.count * 2;
-    uint32_t *entries = reel_calloc(count, sizeof *entries);
-    uint32_t *ranks = NULL;
-    for (uint32_t entry = 0; entries && entry < count; entry++)
-        entries[entry] = entry;
-    if (entries && reel_sort_ids(entries, count, by_name, tables))
-        ranks = reel_calloc(count, sizeof *ranks);
-    for (uint32_t rank = 0; ranks && rank < count; rank++)
-        ranks[entries[rank]] = rank;
-    free(entries);
+    size_t count = tables->frames.count;
+    reel_string *names = reel_calloc(count, sizeof *names);
+    uint32_t *sorted = names ? reel_calloc(count, sizeof *sorted) : NULL;
+    for (uint32_t frame = 0; sorted && frame < count; frame++) {
+        names[frame] = reel_name_of(tables, frame);
+        sorted[frame] = frame;
+    }
+    uint32_t *ranks = sorted && reel_sort_ids(sorted, count, by_name, names)
+                          ? reel_calloc(count * 2, sizeof *ranks)
+                          : NULL;
+    if (ranks)
+        rank_sorted(ranks, sorted, names, count);
+    free(sorted);
+    free(names);
     return ranks;
 }
 
-typedef struct {
-    const reel_tables *tables;
-    const uint32_t *name_ranks;
-} sibling_order;
-
-static int last_first(const void *context, uint32_t a, uint32_t b) {
-    const sibling_order *order = context;
-    return REEL_ORDER(order->name_ranks[reel_node_at(order->tables, b / 2)->frame * 2 + (b & 1)],
-                      order->name_ranks[reel_node_at(order->tables, a / 2)->frame * 2 + (a & 1)]);
-}
-
-/* "f" < "f:1" < "f;g", so a stack's own line and its descendants' are ordered apart. */
-static bool rank_in_order(uint32_t *ranks, const sibling_order *order,
-                          const reel_children *children) {
-    reel_ids pending = {0};
-    bool fine = REEL_PUSH(pending, 1);
-    for (uint32_t rank = 0; fine && pending.count;) {
-        uint32_t entry = pending.items[--pending.count];
-        if (!(entry & 1)) {
-            ranks[entry / 2] = ++rank;
-            continue;
-        }
-        size_t first = pending.count;
-        uint32_t start = children->starts[entry / 2];
-        uint32_t end = children->starts[entry / 2 + 1];
-        for (uint32_t at = start; fine && at < end; at++)
-            fine = REEL_PUSH(pending, children->ids[at] * 2 + 1) &&
-                   REEL_PUSH(pending, children->ids[at] * 2);
-        if (fine && end - start > 1)
-            fine = reel_sort_ids(pending.items + first, pending.count - first, last_first, order);
-    }
-    free(pending.items);
-    return fine;
+/* "f" < "f:1" < "f;g", so a stack's own line and its descendants' are ordered apart, as the entries
+ * 2 * id and 2 * id + 1. Lists all entries but the root's by the rank of their name. */
+static uint32_t *list_by_name(const reel_tables *tables, const uint32_t *name_ranks) {
+    uint32_t entries = (uint32_t)tables->stacks.count * 2;
+    size_t rank_count = tables->frames.count * 2;
+    uint32_t *sorted = reel_calloc(entries + rank_count + 1, sizeof *sorted);
+    if (!sorted)
+        return NULL;
+    uint32_t *places = sorted + entries;
+    for (uint32_t entry = 2; entry < entries; entry++)
+        places[name_ranks[reel_node_at(tables, entry / 2)->frame * 2 + entry % 2] + 1]++;
+    for (size_t rank = 1; rank < rank_count; rank++)
+        places[rank] += places[rank - 1];
+    for (uint32_t entry = 2; entry < entries; entry++)
+        sorted[places[name_ranks[reel_node_at(tables, entry / 2)->frame * 2 + entry % 2]]++] =
+            entry;
+    return sorted;
 }
 
 uint32_t *reel_rank_lines(const reel_tables *tables, const uint32_t *name_ranks) {
-    reel_children children;
-    uint32_t *ranks = reel_calloc(tables->stacks.count, sizeof *ranks);
-    bool fine = reel_list_children(&children, tables) && ranks &&
-                rank_in_order(ranks, &(sibling_order){tables, name_ranks}, &children);
-    reel_children_free(&children);
-    if (fine)
-        return ranks;
-    free(ranks);
-    return NULL;
+    size_t count = tables->stacks.count;
+    uint32_t *sorted = list_by_name(tables, name_ranks);
+    /* For each entry, first its number of lines, and then how many of its parent's come before. */
+    uint32_t *lines = sorted ? reel_calloc(count * 2, sizeof *lines) : NULL;
+    uint32_t *ranks = lines ? reel_calloc(count, sizeof *ranks) : NULL;
+    for (size_t id = count - 1; ranks && id > 0; id--) {
+        lines[id * 2] = 1;
+        lines[tables->stacks.items[id].parent * 2 + 1] += lines[id * 2 + 1] + 1;
+    }
+    for (size_t i = 0; ranks && i + 2 < count * 2; i++) {
+        uint32_t *taken = &ranks[reel_node_at(tables, sorted[i] / 2)->parent];
+        uint32_t own = lines[sorted[i]];
+        lines[sorted[i]] = *taken;
+        *taken += own;
+    }
+    if (ranks)
+        ranks[0] = lines[1] = 0;
+    for (size_t id = 1; ranks && id < count; id++) {
+        uint32_t before = lines[tables->stacks.items[id].parent * 2 + 1];
+        ranks[id] = before + lines[id * 2] + 1;
+        lines[id * 2 + 1] += before;
+    }
+    free(sorted);
+    free(lines);
+    return ranks;
 }
 
 reel_string reel_line_of(reel_line *line, const reel_tables *tables, uint32_t stack) {

@@ -11,50 +11,45 @@ typedef struct {
 } line_key;
 
 typedef struct {
-    int64_t weight;
-    uint64_t rank; /* of the text */
-} line_order;
-
-typedef struct {
     REEL_SET(line_key) keys;
-    REEL_ARRAY(line_order) orders; /* by key */
-    uint32_t *roots;               /* by thread */
+    int64_t *weights; /* by key */
+    uint64_t *orders; /* by key, for sorting */
+    uint32_t *roots;  /* by thread */
     uint32_t *name_ranks, *line_ranks, *sorted;
     reel_line line;
 } lines;
 
-static bool gather(lines *all, reel_profile *profile) {
+/* Returns whether each thread has a root of its own. */
+static bool name_roots(uint32_t *roots, reel_profile *profile) {
     reel_tables *tables = &profile->tables;
     reel_buffer *text = &profile->reducer.scratch;
-    all->roots = reel_calloc(tables->threads.count, sizeof *all->roots);
-    for (uint32_t thread = 0; all->roots && thread < tables->threads.count; thread++) {
+    bool are_distinct = true;
+    for (uint32_t thread = 0; thread < tables->threads.count; thread++) {
         text->length = 0;
         reel_spell_thread(text, tables, thread, profile->context->settings);
-        all->roots[thread] = reel_add_site(tables, &(reel_site){.name = reel_buffer_text(text)});
+        roots[thread] = reel_add_site(tables, &(reel_site){.name = reel_buffer_text(text)});
+        are_distinct &= !thread || roots[thread] > roots[thread - 1];
     }
-    if (!all->roots || text->failed)
+    return are_distinct;
+}
+
+static bool gather(lines *all, reel_profile *profile) {
+    all->roots = reel_calloc(profile->tables.threads.count, sizeof *all->roots);
+    all->weights = reel_calloc(profile->rows.count, sizeof *all->weights);
+    if (!all->roots || !all->weights || !REEL_RESERVE(all->keys, profile->rows.count))
         return false;
+    bool are_distinct = name_roots(all->roots, profile);
     for (size_t row = 0; row < profile->rows.count; row++) {
         line_key key = {all->roots[profile->rows.items[row].thread],
                         profile->rows.items[row].stack};
-        if (key.root && reel_is_no_stack(tables, key.stack))
+        if (key.root && reel_is_no_stack(&profile->tables, key.stack))
             key.stack = 0;
-        uint32_t id = 0;
-        if (!REEL_INTERN(all->keys, &key, &id) || !REEL_EXTEND(all->orders, all->keys.count))
+        uint32_t id = (uint32_t)row;
+        if (!(are_distinct ? REEL_PUSH(all->keys, key) : REEL_INTERN(all->keys, &key, &id)))
             return false;
-        all->orders.items[id].weight += reel_profile_weight(profile, row);
+        all->weights[id] += reel_profile_weight(profile, row);
     }
-    return true;
-}
-
-static int by_text(const void *orders, uint32_t a, uint32_t b) {
-    return REEL_ORDER(((const line_order *)orders)[a].rank, ((const line_order *)orders)[b].rank);
-}
-
-static int by_weight(const void *orders, uint32_t a, uint32_t b) {
-    int order =
-        REEL_ORDER(((const line_order *)orders)[b].weight, ((const line_order *)orders)[a].weight);
-    return order ? order : by_text(orders, a, b);
+    return !profile->reducer.scratch.failed;
 }
 
 /* Each input keeps the order that its own tools give it. */
@@ -67,24 +62,28 @@ static bool sort(lines *all, const reel_profile *profile) {
         return all->sorted;
     all->name_ranks = reel_rank_names(&profile->tables);
     all->line_ranks = all->name_ranks ? reel_rank_lines(&profile->tables, all->name_ranks) : NULL;
-    if (!all->line_ranks)
+    all->orders = all->line_ranks ? reel_calloc(all->keys.count, sizeof *all->orders) : NULL;
+    if (!all->orders)
         return false;
     for (size_t id = 0; id < all->keys.count; id++) {
         line_key key = all->keys.items[id];
-        all->orders.items[id].rank = (uint64_t)all->name_ranks[key.root * 2 + (key.stack != 0)]
-                                         << 32 |
-                                     all->line_ranks[key.stack];
+        uint64_t root_rank = all->name_ranks[key.root * 2 + (key.stack != 0)];
+        all->orders[id] = root_rank << 32 | all->line_ranks[key.stack];
     }
-    bool from_cpython = reel_starts_with(reel_text(info->producer), "CPython") ||
-                        strcmp(info->format, "tachyon") == 0;
-    return reel_sort_ids(all->sorted, all->keys.count, from_cpython ? by_weight : by_text,
-                         all->orders.items);
+    if (!reel_sort_by_key(all->sorted, all->keys.count, all->orders))
+        return false;
+    if (!reel_starts_with(reel_text(info->producer), "CPython") &&
+        strcmp(info->format, "tachyon") != 0)
+        return true;
+    for (size_t id = 0; id < all->keys.count; id++) /* the heaviest first */
+        all->orders[id] = (uint64_t)(REEL_MAX_MAGNITUDE - all->weights[id]);
+    return reel_sort_by_key(all->sorted, all->keys.count, all->orders);
 }
 
 static bool write_lines(lines *all, const reel_profile *profile, reel_buffer *out) {
     for (size_t i = 0; i < all->keys.count && !out->failed; i++) {
         line_key key = all->keys.items[all->sorted[i]];
-        int64_t weight = all->orders.items[all->sorted[i]].weight;
+        int64_t weight = all->weights[all->sorted[i]];
         if (!weight && profile->metadata.info.metric_count > 1)
             continue; /* the stack is there for another metric */
         reel_put_string(out, reel_name_of(&profile->tables, key.root));
@@ -104,7 +103,8 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
     bool fine = gather(&all, profile) && !profile->tables.failure && sort(&all, profile) &&
                 write_lines(&all, profile, out);
     REEL_SET_FREE(all.keys);
-    free(all.orders.items);
+    free(all.weights);
+    free(all.orders);
     free(all.roots);
     free(all.name_ranks);
     free(all.line_ranks);

@@ -1,4 +1,4 @@
-/* The profile's metadata, and its threads with their samples. */
+/* The profile's metadata, and its threads. */
 #include "convert/timeline/gecko.h"
 
 #include <inttypes.h>
@@ -9,82 +9,17 @@
 #include "format/model/metadata.h"
 
 enum {
-    DEFAULT_PERIOD_NS = 1000000,
-    REMEMBERED_NUMBERS = 1021
+    DEFAULT_PERIOD_NS = 1000000
 };
 
 #define LONGEST_PERIOD_NS 1e15
 
-/* The same few time steps and stacks come again and again, so their text is kept. */
-typedef struct {
-    int64_t value;
-    char text[23]; /* after a comma */
-    uint8_t length;
-} remembered_number;
-
 typedef struct {
     reel_timeline *timeline;
     reel_buffer *out;
-    reel_sink *steps, *weights; /* the columns after the first wait here */
+    reel_gecko_samples samples;
     reel_markers markers;
-    bool is_timed, has_weights;
-    const char *weight_type;
-    double weight_scale;
-    uint64_t count; /* of the thread at hand */
-    int64_t last_ns;
-    remembered_number known_stacks[REMEMBERED_NUMBERS], known_steps[REMEMBERED_NUMBERS];
 } exporting;
-
-static inline void put_remembered(reel_buffer *out, remembered_number *known, int64_t value,
-                                  uint32_t decimals) {
-    remembered_number *number = &known[(uint32_t)value % REMEMBERED_NUMBERS];
-    if (REEL_UNLIKELY(number->value != value || !number->length)) {
-        char text[64] = ",";
-        reel_buffer digits = {.data = text, .length = 1, .capacity = sizeof text};
-        reel_put_decimal(&digits, value, decimals);
-        memcpy(number->text, text, sizeof number->text);
-        number->value = value;
-        number->length = (uint8_t)digits.length;
-    }
-    char *room = reel_buffer_room(out, sizeof *number);
-    if (room) {
-        memcpy(room, number->text, sizeof *number - offsetof(remembered_number, text));
-        out->length += number->length;
-    }
-}
-
-static void put_weights(const exporting *state, const reel_moment *moments, size_t count) {
-    reel_buffer *out = &state->weights->buffer;
-    for (size_t i = 0; i < count; i++) {
-        reel_put_text(out, state->count + i ? "," : "");
-        if (state->weight_scale == 1)
-            reel_put_integer(out, moments[i].weight);
-        else
-            reel_put_double(out, (double)moments[i].weight * state->weight_scale, 9);
-    }
-}
-
-static void take_moments(void *context, const reel_moment *moments, size_t count) {
-    exporting *state = context;
-    size_t i = 0;
-    if (!state->count && count) {
-        reel_put_unsigned(state->out, moments->stack - 1);
-        reel_put_gecko_time(&state->steps->buffer, moments->time - state->markers.zero_ns);
-        state->last_ns = moments[i++].time;
-    }
-    for (; i < count; i++) {
-        int64_t step =
-            state->is_timed ? moments[i].time - state->last_ns : state->markers.period_ns;
-        put_remembered(state->out, state->known_stacks, moments[i].stack - 1, 0);
-        put_remembered(&state->steps->buffer, state->known_steps, step, 6);
-        state->last_ns = moments[i].time;
-    }
-    if (state->has_weights)
-        put_weights(state, moments, count);
-    if (state->is_timed)
-        reel_markers_add(&state->markers, moments, count);
-    state->count += count;
-}
 
 static void put_identity(exporting *state, uint32_t id, bool tid_is_shared) {
     reel_timeline *timeline = state->timeline;
@@ -111,7 +46,7 @@ static void put_identity(exporting *state, uint32_t id, bool tid_is_shared) {
                        "\"processShutdownTime\":null,\"pausedRanges\":[],\"registerTime\":");
     reel_put_gecko_time(out, track->earliest - state->markers.zero_ns);
     reel_json_key(out, "unregisterTime");
-    if (state->is_timed)
+    if (state->samples.is_timed)
         reel_put_gecko_time(out, track->latest - state->markers.zero_ns + state->markers.period_ns);
     else
         reel_put_text(out, "null");
@@ -125,17 +60,9 @@ static reel_status put_thread(exporting *state, size_t index, reel_error *error)
     put_identity(state, id,
                  table[id].origin ||
                      (index && table[threads->items[index - 1]].tid == table[id].tid));
-    state->count = 0;
-    reel_put_text(out, ",\"samples\":{\"stack\":[");
-    REEL_TRY(reel_timeline_read(state->timeline, id, take_moments, state, error));
-    reel_put_text(out, "],\"timeDeltas\":[");
-    REEL_TRY(reel_spool_move(state->steps, out, error));
-    reel_put_text(out, state->has_weights ? "],\"weight\":[" : "],\"weight\":null");
-    REEL_TRY(reel_spool_move(state->weights, out, error));
-    reel_put_text(out, state->has_weights ? "]" : "");
-    reel_json_text(out, "weightType", state->weight_type);
-    reel_json_integer(out, "length", (int64_t)state->count, true);
-    reel_put_text(out, "},\"markers\":");
+    reel_json_key(out, "samples");
+    REEL_TRY(reel_put_gecko_samples(&state->samples, id, error));
+    reel_json_key(out, "markers");
     REEL_TRY(reel_markers_end_thread(&state->markers, out, error));
     reel_put_char(out, '}');
     return REEL_OK;
@@ -180,18 +107,18 @@ static void choose_scales(exporting *state) {
     const reel_metric *metric = &info->metrics[timeline->metric];
     double seconds =
         reel_metric_is_samples(metric) ? 0 : reel_metric_seconds(info, timeline->metric);
-    state->weight_type = seconds > 0                          ? "tracing-ms"
-                         : strcmp(metric->unit, "bytes") == 0 ? "bytes"
-                                                              : "samples";
-    state->weight_scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
-    state->has_weights = timeline->is_weighted || timeline->metric;
-    state->is_timed = info->columns & REEL_COLUMN_TIMES;
+    state->samples.weight_type = seconds > 0                          ? "tracing-ms"
+                                 : strcmp(metric->unit, "bytes") == 0 ? "bytes"
+                                                                      : "samples";
+    state->samples.weight_scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
+    state->samples.has_weights = timeline->store.is_weighted || timeline->metric;
+    state->samples.is_timed = info->columns & REEL_COLUMN_TIMES;
 
     double period_ns = reel_metric_seconds(info, 0) * 1e9;
     state->markers.period_ns = period_ns >= 1 && period_ns < LONGEST_PERIOD_NS
                                    ? (int64_t)(period_ns + 0.5)
                                    : DEFAULT_PERIOD_NS;
-    int64_t zero_ns = !state->is_timed                 ? 0
+    int64_t zero_ns = !state->samples.is_timed         ? 0
                       : info->known & REEL_KNOWN_START ? info->start_ns
                                                        : REEL_MAX_MAGNITUDE;
     for (size_t i = 0; i < timeline->threads.count; i++) {
@@ -210,11 +137,9 @@ static reel_status put_profile(exporting *state, reel_error *error) {
             REEL_MAX_MAGNITUDE)
             return reel_fail(error, REEL_ERROR_LIMIT,
                              "the time span passes the limit of 2^62 nanoseconds");
-    if (!(state->steps = reel_sink_open_spool(error)) ||
-        !(state->weights = reel_sink_open_spool(error)))
-        return error->code;
+    REEL_TRY(reel_gecko_samples_start(&state->samples, error));
     REEL_TRY(reel_markers_start(&state->markers, error));
-    if (!state->is_timed && timeline->threads.count)
+    if (!state->samples.is_timed && timeline->threads.count)
         reel_warn(timeline->context->warn, timeline->context->user,
                   "the input has no times, so the order along gecko's timeline means nothing");
     put_meta(state);
@@ -239,16 +164,13 @@ static reel_status put_profile(exporting *state, reel_error *error) {
 }
 
 static reel_status render(reel_timeline *timeline, reel_buffer *out, reel_error *error) {
-    exporting *state = calloc(1, sizeof *state);
-    if (!state)
-        return reel_fail_memory(error);
-    state->timeline = state->markers.timeline = timeline;
-    state->out = out;
-    reel_status status = put_profile(state, error);
-    reel_sink_close(state->steps);
-    reel_sink_close(state->weights);
-    reel_markers_free(&state->markers);
-    free(state);
+    exporting state = {.timeline = timeline,
+                       .out = out,
+                       .samples = {.out = out, .markers = &state.markers},
+                       .markers.timeline = timeline};
+    reel_status status = put_profile(&state, error);
+    reel_gecko_samples_free(&state.samples);
+    reel_markers_free(&state.markers);
     return status;
 }
 

@@ -59,10 +59,27 @@ typedef struct {
 
 /* Set `timeline`, `zero_ns` and `period_ns` of zeroed markers first. Free them either way. */
 reel_status reel_markers_start(reel_markers *markers, reel_error *error);
-void reel_markers_add(reel_markers *markers, const reel_moment *moments, size_t count);
+void reel_markers_add(reel_markers *markers, const reel_stretch *stretch);
 /* Writes the thread's marker table, and makes ready for the next. */
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error);
 void reel_markers_free(reel_markers *markers);
+
+/* Zero it and set the fields before `steps`. Free it whether or not it starts. */
+typedef struct {
+    reel_buffer *out;
+    reel_markers *markers; /* which get the samples too */
+    bool is_timed, has_weights;
+    const char *weight_type;
+    double weight_scale;
+    reel_sink *steps, *weights;
+    struct reel_gecko_numbers *numbers;
+    uint64_t count; /* of the thread at hand */
+    int64_t last_ns;
+} reel_gecko_samples;
+
+reel_status reel_gecko_samples_start(reel_gecko_samples *samples, reel_error *error);
+reel_status reel_put_gecko_samples(reel_gecko_samples *samples, uint32_t thread, reel_error *error);
+void reel_gecko_samples_free(reel_gecko_samples *samples);
 
 /* The members "shared" and "libs". */
 reel_status reel_put_gecko_tables(reel_timeline *timeline, reel_buffer *out, reel_error *error);

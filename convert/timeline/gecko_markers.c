@@ -109,26 +109,55 @@ static void change(reel_markers *markers, unsigned ending, unsigned starting, in
     }
 }
 
-void reel_markers_add(reel_markers *markers, const reel_moment *moments, size_t count) {
+static inline unsigned conditions_at(const reel_markers *markers, const reel_moment *moment) {
+    return markers->conditions[moment->state] | (unsigned)markers->in_gc[moment->stack]
+                                                    << MARKER_GC;
+}
+
+static void add_moment(reel_markers *markers, const reel_moment *moment) {
     const reel_tables *tables = &markers->timeline->tables;
-    for (const reel_moment *moment = moments; moment < moments + count; moment++) {
-        unsigned now = markers->conditions[moment->state] | (unsigned)markers->in_gc[moment->stack]
-                                                                << MARKER_GC;
-        unsigned lasting =
-            moment->time - markers->last_ns > markers->longest_gap_ns ? 0 : now & markers->open;
-        uint32_t frame = markers->has_opcodes ? reel_node_at(tables, moment->stack)->frame : 0;
-        if (frame && tables->frames.items[frame].flags & REEL_FRAME_HAS_OPCODE) {
-            now |= 1U << MARKER_OPCODE;
-            if (frame == markers->opcode_frame &&
-                moment->time - markers->last_ns <= markers->longest_gap_ns)
-                lasting |= markers->open & 1U << MARKER_OPCODE;
-        }
-        if (REEL_UNLIKELY(lasting != (now | markers->open)))
-            change(markers, markers->open & ~lasting, now & ~lasting, moment->time);
-        markers->open = now;
-        markers->opcode_frame = frame;
-        markers->last_ns = moment->time;
+    unsigned now = conditions_at(markers, moment);
+    unsigned could_last =
+        moment->time - markers->last_ns > markers->longest_gap_ns ? 0 : markers->open;
+    uint32_t frame = markers->has_opcodes ? reel_node_at(tables, moment->stack)->frame : 0;
+    if (frame && tables->frames.items[frame].flags & REEL_FRAME_HAS_OPCODE)
+        now |= 1U << MARKER_OPCODE;
+    if (frame != markers->opcode_frame)
+        could_last &= ~(1U << MARKER_OPCODE);
+    unsigned lasting = now & could_last;
+    if (lasting != (now | markers->open))
+        change(markers, markers->open & ~lasting, now & ~lasting, moment->time);
+    markers->open = now;
+    markers->opcode_frame = frame;
+    markers->last_ns = moment->time;
+}
+
+/* Passes over the moments that change nothing, which are nearly all. */
+static const reel_moment *skip_alike(reel_markers *markers, const reel_moment *moment,
+                                     const reel_moment *end) {
+    int64_t last_ns = markers->last_ns;
+    while (moment < end && conditions_at(markers, moment) == markers->open &&
+           moment->time - last_ns <= markers->longest_gap_ns)
+        last_ns = moment++->time;
+    markers->last_ns = last_ns;
+    return moment;
+}
+
+void reel_markers_add(reel_markers *markers, const reel_stretch *stretch) {
+    const reel_moment *end = stretch->moments + stretch->count;
+    for (const reel_moment *moment = stretch->moments; moment < end;) {
+        add_moment(markers, moment++);
+        moment = markers->has_opcodes ? moment : skip_alike(markers, moment, end);
     }
+    uint32_t step_bits = 0; /* no less than the longest step */
+    for (size_t i = 0; i < stretch->repeats; i++)
+        step_bits |= reel_repeat_step(stretch, i);
+    reel_moment repeat = end[-1];
+    for (size_t i = 0; step_bits > markers->longest_gap_ns && i < stretch->repeats; i++) {
+        repeat.time += reel_repeat_step(stretch, i);
+        add_moment(markers, &repeat);
+    }
+    markers->last_ns = stretch->last_time;
 }
 
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error) {

@@ -38,9 +38,10 @@ static void end_run(exporting *state) {
     state->total += state->weight;
 }
 
-static void take_moments(void *context, const reel_moment *moments, size_t count) {
+static void take_stretch(void *context, const reel_stretch *stretch) {
     exporting *state = context;
-    for (size_t i = 0; i < count; i++) {
+    const reel_moment *moments = stretch->moments;
+    for (size_t i = 0; i < stretch->count; i++) {
         if (moments[i].stack != state->stack) {
             end_run(state);
             state->stack = moments[i].stack;
@@ -48,6 +49,7 @@ static void take_moments(void *context, const reel_moment *moments, size_t count
         }
         state->weight += moments[i].weight;
     }
+    state->weight += moments[stretch->count - 1].weight * (int64_t)stretch->repeats;
 }
 
 static reel_status put_profile(exporting *state, uint32_t thread, reel_error *error) {
@@ -59,7 +61,8 @@ static reel_status put_profile(exporting *state, uint32_t thread, reel_error *er
     reel_put_thread_json(state->timeline, thread, out);
     reel_json_text(out, "unit", state->unit);
     reel_put_text(out, ",\"samples\":[");
-    REEL_TRY(reel_timeline_read(state->timeline, thread, take_moments, state, error));
+    REEL_TRY(reel_play_track(&state->timeline->store, thread, state->timeline->context->sink,
+                             take_stretch, state, error));
     end_run(state);
     reel_put_text(out, "],\"weights\":[");
     REEL_TRY(reel_spool_move(state->weights, out, error));

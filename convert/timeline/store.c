@@ -1,9 +1,124 @@
 #include "convert/timeline/store.h"
 
 enum {
-    MAX_WAITING_MOMENTS = 1 << 18,
-    LARGEST_KEPT_BUFFER = 1 << 12
+    /* Few enough to stay in the cache, unless many threads would then get tiny blocks. */
+    LEAST_WAITING_BYTES = 1 << 18,
+    MOST_WAITING_BYTES = 1 << 21,
+    WAITING_BYTES_A_TRACK = 1 << 12,
+    ROWS_AT_ONCE = 128,
+    ALIKE_BEFORE_REPEATS = 6
 };
+
+/* The batch's columns, copied so that they can stay in registers. */
+typedef struct {
+    const int64_t *times, *weights;
+    const uint32_t *stacks, *threads;
+    const uint8_t *states;
+    size_t count;
+} columns;
+
+/* Adds the rows from `row` on for as long as they are usual, and of this thread, and of known
+ * stacks that do not go on repeating. Returns the first that it leaves. */
+static size_t add_usual(reel_track *track, const uint32_t *stacks_plus_one, columns rows,
+                        size_t row, uint32_t thread) {
+    size_t end = rows.count - row < ROWS_AT_ONCE ? rows.count : row + ROWS_AT_ONCE;
+    char *at = reel_buffer_room(&track->waiting, (end - row + 1) * MOMENT_BYTES);
+    if (!at)
+        return row;
+    int64_t last_time = track->last_waiting;
+    uint8_t states = 0;
+    for (uint32_t alike = 0; row < end && rows.threads[row] == thread; row++, at += MOMENT_BYTES) {
+        alike = (alike + 1) & -(uint32_t)(rows.stacks[row] == rows.stacks[row - 1]);
+        reel_moment moment = {rows.times[row], rows.weights[row],
+                              stacks_plus_one[rows.stacks[row]] - 1, rows.states[row]};
+        if (!moment.stack || !reel_is_usual_moment(&moment, last_time) ||
+            alike == ALIKE_BEFORE_REPEATS)
+            break;
+        reel_store_le(at, reel_usual_moment(&moment, last_time), MOMENT_BYTES);
+        last_time = moment.time;
+        states |= moment.state;
+    }
+    track->waiting.length = (size_t)(at - track->waiting.data);
+    track->last_waiting = last_time;
+    track->states |= states;
+    return row;
+}
+
+/* Nonzero unless each of `count` rows after this one is the same as the one before, but later. */
+static inline uint64_t differences(const columns *rows, size_t row, size_t count) {
+    uint64_t wide = 0;
+    uint32_t narrow = 0;
+    for (size_t i = row; i < row + count; i++)
+        wide |= (uint64_t)(rows->times[i + 1] - rows->times[i]) >> 8 * REPEAT_BYTES |
+                (uint64_t)(rows->weights[i + 1] ^ rows->weights[i]);
+    for (size_t i = row; i < row + count; i++)
+        narrow |=
+            (rows->stacks[i + 1] ^ rows->stacks[i]) | (rows->threads[i + 1] ^ rows->threads[i]);
+    return wide | narrow | (memcmp(rows->states + row, rows->states + row + 1, count) != 0);
+}
+
+static size_t count_repeats(const columns *rows, size_t row) {
+    enum {
+        GROUP = 16
+    };
+    size_t most = rows->count - row - 1 < MOST_REPEATS ? rows->count - row - 1 : MOST_REPEATS;
+    size_t count = 0;
+    if (!most || rows->stacks[row + 1] != rows->stacks[row])
+        return 0;
+    while (count + GROUP <= most && !differences(rows, row + count, GROUP))
+        count += GROUP;
+    while (count < most && !differences(rows, row + count, 1))
+        count++;
+    return count;
+}
+
+/* Adds any row, with its repeats. Returns the row after them. */
+static size_t add_any(reel_track *track, const columns *rows, size_t row, uint32_t stack) {
+    reel_moment moment = {rows->times[row], rows->weights[row], stack, rows->states[row]};
+    size_t repeats = count_repeats(rows, row);
+    if (!track->waiting.length)
+        track->first_waiting = track->last_waiting = moment.time;
+    track->unsorted |= moment.time < track->last_waiting;
+    track->states |= moment.state;
+    reel_put_moment(&track->waiting, &moment, track->last_waiting, repeats);
+    char *restrict steps =
+        repeats ? reel_buffer_room(&track->waiting, repeats * REPEAT_BYTES) : NULL;
+    const int64_t *restrict times = rows->times + row;
+    for (size_t i = 0; steps && i < repeats; i++)
+        reel_store_le(steps + i * REPEAT_BYTES, (uint64_t)(times[i + 1] - times[i]), REPEAT_BYTES);
+    track->waiting.length += steps ? repeats * REPEAT_BYTES : 0;
+    track->last_waiting = times[repeats];
+    return row + 1 + repeats;
+}
+
+reel_status reel_store_add(reel_store *store, reel_remap *remap, const reel_batch *batch,
+                           const int64_t *weights, reel_error *error) {
+    columns rows = {batch->times,   weights,       batch->stacks,
+                    batch->threads, batch->states, batch->count};
+    for (size_t row = 0; row < rows.count;) {
+        uint32_t stack = reel_remap_stack(remap, rows.stacks[row]);
+        if (!stack || !weights[row]) {
+            store->frameless_samples += stack ? 0 : batch->counts[row];
+            row++;
+            continue;
+        }
+        uint32_t given_thread = rows.threads[row];
+        uint32_t thread = reel_remap_thread(remap, given_thread);
+        if (!REEL_EXTEND(store->tracks, (size_t)thread + 1))
+            return reel_fail_memory(error);
+        reel_track *track = &store->tracks.items[thread];
+        size_t before = track->waiting.length;
+        store->is_weighted |= weights[row] != 1;
+        row = add_any(track, &rows, row, stack);
+        if (row < rows.count && rows.threads[row] == given_thread)
+            row = add_usual(track, remap->stacks.items, rows, row, given_thread);
+        store->waiting_bytes += track->waiting.length - before;
+    }
+    bool is_much = store->waiting_bytes >= MOST_WAITING_BYTES ||
+                   (store->waiting_bytes >= LEAST_WAITING_BYTES &&
+                    store->waiting_bytes / WAITING_BYTES_A_TRACK >= store->tracks.count);
+    return is_much ? reel_store_spill(store, error) : REEL_OK;
+}
 
 static int by_time(const void *moments, uint32_t a, uint32_t b) {
     return REEL_ORDER(((const reel_moment *)moments)[a].time,
@@ -14,19 +129,18 @@ static int by_time(const void *moments, uint32_t a, uint32_t b) {
 static bool sort_waiting(reel_track *track) {
     REEL_ARRAY(reel_moment) moments = {0};
     reel_ids order = {0};
-    reel_cursor cursor = reel_cursor_over(track->waiting.data, track->waiting.length);
+    reel_moment_walk walk = {.cursor = reel_cursor_over(track->waiting.data, track->waiting.length),
+                             .moment.time = track->first_waiting};
     bool fine = true;
-    for (reel_moment moment = {.time = track->first_waiting}; fine && reel_cursor_left(&cursor);) {
-        reel_take_moment(&cursor, &moment);
-        fine = REEL_PUSH(order, (uint32_t)moments.count) && REEL_PUSH(moments, moment);
-    }
+    while (fine && reel_next_moment(&walk))
+        fine = REEL_PUSH(order, (uint32_t)moments.count) && REEL_PUSH(moments, walk.moment);
     fine = fine && reel_sort_ids(order.items, order.count, by_time, moments.items);
     track->waiting.length = 0;
     for (size_t i = 0; fine && i < order.count; i++) {
         const reel_moment *moment = &moments.items[order.items[i]];
         if (i == 0)
             track->first_waiting = track->last_waiting = moment->time;
-        reel_put_moment(&track->waiting, moment, track->last_waiting);
+        reel_put_moment(&track->waiting, moment, track->last_waiting, 0);
         track->last_waiting = moment->time;
     }
     free(moments.items);
@@ -44,22 +158,20 @@ static bool spill_track(reel_store *store, reel_track *track) {
         track->earliest = track->first_waiting;
     if (!track->blocks.count || track->last_waiting > track->latest)
         track->latest = track->last_waiting;
-    reel_block block = {reel_sink_position(store->spool), track->first_waiting,
+    reel_block block = {reel_sink_position(store->spool), track->first_waiting, track->last_waiting,
                         (uint32_t)track->waiting.length};
     reel_put(&store->spool->buffer, track->waiting.data, track->waiting.length);
     track->waiting.length = 0;
     /* Or else each of many threads could hold on to a large one. */
-    if (track->waiting.capacity > LARGEST_KEPT_BUFFER && store->tracks.count > 8) {
+    if (track->waiting.capacity > WAITING_BYTES_A_TRACK && store->tracks.count > 8) {
         free(track->waiting.data);
         track->waiting = (reel_buffer){0};
     }
     return REEL_PUSH(track->blocks, block);
 }
 
-reel_status reel_store_spill(reel_store *store, bool all, reel_error *error) {
-    if (!all && store->waiting < MAX_WAITING_MOMENTS)
-        return REEL_OK;
-    store->waiting = 0;
+reel_status reel_store_spill(reel_store *store, reel_error *error) {
+    store->waiting_bytes = 0;
     for (size_t i = 0; i < store->tracks.count; i++)
         if (!spill_track(store, &store->tracks.items[i]))
             return reel_fail_memory(error);
@@ -73,99 +185,4 @@ void reel_store_free(reel_store *store) {
     }
     free(store->tracks.items);
     reel_sink_close(store->spool);
-}
-
-static int by_first_time(const void *a, const void *b) {
-    const reel_block *first = a;
-    const reel_block *second = b;
-    int order = REEL_ORDER(first->first_time, second->first_time);
-    return order ? order : REEL_ORDER(first->offset, second->offset);
-}
-
-static bool is_earlier(const reel_open_block *a, const reel_open_block *b) {
-    return a->next.time != b->next.time ? a->next.time < b->next.time : a->offset < b->offset;
-}
-
-static void swap(reel_open_block *a, reel_open_block *b) {
-    reel_open_block held = *a;
-    *a = *b;
-    *b = held;
-}
-
-static void sink_top(reel_track_reader *reader) {
-    reel_open_block *heap = reader->heap.items;
-    for (size_t at = 0, child = 1; child < reader->heap.count; at = child, child = 2 * at + 1) {
-        child += child + 1 < reader->heap.count && is_earlier(&heap[child + 1], &heap[child]);
-        if (!is_earlier(&heap[child], &heap[at]))
-            break;
-        swap(&heap[child], &heap[at]);
-    }
-}
-
-static reel_status open_block(reel_track_reader *reader, reel_error *error) {
-    const reel_block *block = &reader->track->blocks.items[reader->opened++];
-    if (!REEL_PUSH(reader->heap,
-                   (reel_open_block){.next.time = block->first_time, .offset = block->offset}))
-        return reel_fail_memory(error);
-    reel_open_block *heap = reader->heap.items;
-    size_t at = reader->heap.count - 1;
-    REEL_TRY(
-        reel_spool_copy(reader->store->spool, block->offset, block->bytes, &heap[at].bytes, error));
-    if (heap[at].bytes.failed)
-        return reel_fail_memory(error);
-    heap[at].cursor = reel_cursor_over(heap[at].bytes.data, block->bytes);
-    reel_take_moment(&heap[at].cursor, &heap[at].next);
-    for (; at && is_earlier(&heap[at], &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        swap(&heap[at], &heap[(at - 1) / 2]);
-    return REEL_OK;
-}
-
-/* Takes from the earliest block for as long as no other can come first. */
-static size_t take_run(reel_track_reader *reader, reel_moment *moments, size_t room,
-                       int64_t next_block_time) {
-    reel_open_block *top = reader->heap.items;
-    reel_cursor cursor = top->cursor;
-    reel_moment next = top->next;
-    size_t count = 0;
-    room = reader->heap.count > 1 ? 1 : room;
-    do {
-        moments[count++] = next;
-        if (!reel_cursor_left(&cursor)) {
-            free(top->bytes.data);
-            *top = reader->heap.items[--reader->heap.count];
-            return count;
-        }
-        reel_take_moment(&cursor, &next);
-    } while (count < room && next.time < next_block_time);
-    top->cursor = cursor;
-    top->next = next;
-    return count;
-}
-
-reel_status reel_read_track(reel_track_reader *reader, reel_moment *moments, size_t *count,
-                            reel_error *error) {
-    reel_track *track = reader->track;
-    size_t room = *count;
-    if (!reader->opened && track->blocks.count > 1)
-        qsort(track->blocks.items, track->blocks.count, sizeof(reel_block), by_first_time);
-    for (*count = 0; *count < room;) {
-        bool has_more = reader->opened < track->blocks.count;
-        int64_t next_block_time =
-            has_more ? track->blocks.items[reader->opened].first_time : INT64_MAX;
-        if (has_more && (!reader->heap.count || next_block_time <= reader->heap.items->next.time)) {
-            REEL_TRY(open_block(reader, error));
-        } else if (reader->heap.count) {
-            *count += take_run(reader, moments + *count, room - *count, next_block_time);
-            sink_top(reader);
-        } else {
-            break;
-        }
-    }
-    return REEL_OK;
-}
-
-void reel_track_reader_free(reel_track_reader *reader) {
-    for (size_t i = 0; i < reader->heap.count; i++)
-        free(reader->heap.items[i].bytes.data);
-    free(reader->heap.items);
 }

@@ -4,15 +4,10 @@
 #include "convert/text/escape.h"
 #include "convert/tree/report.h"
 
-enum {
-    MOMENTS_AT_ONCE = 512
-};
-
 typedef struct {
     reel_timeline timeline;
     reel_collector collector;
     reel_remap remap;
-    int64_t frameless_samples;
 } recording;
 
 static reel_status recording_begin(void *self, const reel_info *info, reel_error *error) {
@@ -28,24 +23,10 @@ static reel_status recording_samples(void *self, const reel_tables *tables, cons
                                      reel_error *error) {
     recording *state = self;
     reel_timeline *timeline = &state->timeline;
-    const int64_t *weights = batch->values[timeline->metric];
     REEL_TRY(reel_remap_attach(&state->remap, tables, error));
-    for (size_t row = 0; row < batch->count; row++) {
-        reel_moment moment = {batch->times[row], weights[row],
-                              reel_remap_stack(&state->remap, batch->stacks[row]),
-                              batch->states[row]};
-        if (REEL_UNLIKELY(!moment.stack || !moment.weight)) {
-            state->frameless_samples += moment.stack ? 0 : batch->counts[row];
-            continue;
-        }
-        uint32_t thread = reel_remap_thread(&state->remap, batch->threads[row]);
-        if (!REEL_EXTEND(timeline->store.tracks, (size_t)thread + 1))
-            return reel_fail_memory(error);
-        reel_store_add(&timeline->store, thread, &moment);
-        timeline->is_weighted |= moment.weight != 1;
-    }
+    REEL_TRY(reel_store_add(&timeline->store, &state->remap, batch, batch->values[timeline->metric],
+                            error));
     REEL_TRY(reel_tables_check(&timeline->tables, error));
-    REEL_TRY(reel_store_spill(&timeline->store, false, error));
     return reel_check_memory(reel_tables_bytes(&timeline->tables), timeline->context->max_memory,
                              error);
 }
@@ -69,16 +50,17 @@ static reel_status recording_finish(void *self, const reel_info *info, reel_erro
     recording *state = self;
     reel_timeline *timeline = &state->timeline;
     const reel_timeline_report *report = timeline->context->format->data;
-    REEL_TRY(reel_store_spill(&timeline->store, true, error));
+    REEL_TRY(reel_store_spill(&timeline->store, error));
     reel_remap_free(&state->remap);
     for (uint32_t thread = 0; thread < timeline->store.tracks.count; thread++)
-        if (timeline->store.tracks.items[thread].count && !REEL_PUSH(timeline->threads, thread))
+        if (timeline->store.tracks.items[thread].blocks.count &&
+            !REEL_PUSH(timeline->threads, thread))
             return reel_fail_memory(error);
     if (!reel_sort_ids(timeline->threads.items, timeline->threads.count, by_identity,
                        &timeline->tables))
         return reel_fail_memory(error);
     timeline->info = info;
-    reel_note_frameless(timeline->context, state->frameless_samples);
+    reel_note_frameless(timeline->context, timeline->store.frameless_samples);
     REEL_TRY(report->render(timeline, &timeline->context->sink->buffer, error));
     return timeline->reducer.scratch.failed ? reel_fail_memory(error) : REEL_OK;
 }
@@ -114,23 +96,6 @@ const reel_collector *reel_timeline_create(const reel_output_context *context, r
                       .finish = recording_finish,
                       .destroy = recording_destroy}};
     return &state->collector;
-}
-
-reel_status reel_timeline_read(reel_timeline *timeline, uint32_t thread, reel_moments_fn take,
-                               void *context, reel_error *error) {
-    reel_track_reader reader = {.store = &timeline->store,
-                                .track = &timeline->store.tracks.items[thread]};
-    reel_moment moments[MOMENTS_AT_ONCE];
-    reel_status status = REEL_OK;
-    for (size_t count = MOMENTS_AT_ONCE; status == REEL_OK && count == MOMENTS_AT_ONCE;) {
-        status = reel_read_track(&reader, moments, &count, error);
-        if (status == REEL_OK) {
-            take(context, moments, count);
-            status = reel_sink_check(timeline->context->sink, error);
-        }
-    }
-    reel_track_reader_free(&reader);
-    return status;
 }
 
 void reel_put_thread_json(reel_timeline *timeline, uint32_t thread, reel_buffer *out) {

@@ -5,7 +5,7 @@
 
 #include <stackreel/convert.h>
 
-#include "convert/timeline/store.h"
+#include "convert/timeline/playback.h"
 #include "convert/tree/detail.h"
 
 typedef struct {
@@ -16,7 +16,6 @@ typedef struct {
     reel_store store; /* a track for each thread id; some may be empty */
     reel_ids threads; /* those with samples, in an order that does not depend on the input's */
     uint32_t metric;  /* that the weights are of */
-    bool is_weighted; /* some weight is not 1 */
 } reel_timeline;
 
 typedef struct {
@@ -27,12 +26,6 @@ typedef struct {
 } reel_timeline_report;
 
 const reel_collector *reel_timeline_create(const reel_output_context *context, reel_error *error);
-
-typedef void (*reel_moments_fn)(void *context, const reel_moment *moments, size_t count);
-
-/* Hands over all of a thread's samples, in order of time. */
-reel_status reel_timeline_read(reel_timeline *timeline, uint32_t thread, reel_moments_fn take,
-                               void *context, reel_error *error);
 
 /* The thread's name for people, as a JSON string. */
 void reel_put_thread_json(reel_timeline *timeline, uint32_t thread, reel_buffer *out);

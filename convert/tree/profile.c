@@ -1,11 +1,10 @@
 #include "convert/tree/profile.h"
 
-/* It doubles as needed, and so passes through whole milliseconds. */
-#define FIRST_SLOT_NS 125000
+#include "format/model/slots.h"
 
 enum {
-    MOST_SLOTS = 256,
     LEAST_SLOTS = 16,
+    SPARE = 256, /* stacks, so that their rows need not be extended for each */
     ROWS_BEFORE_COARSER_SLOTS = 1 << 18
 };
 
@@ -16,8 +15,8 @@ reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *s
     profile->context = context;
     profile->tables.max_memory = context->max_memory;
     profile->reducer.detail = shape->detail;
-    profile->slot_ns = FIRST_SLOT_NS;
-    profile->max_slots = MOST_SLOTS;
+    profile->slot_ns = REEL_FIRST_SLOT_NS;
+    profile->max_slots = REEL_MOST_SLOTS;
     profile->remap.to = &profile->tables;
     profile->remap.map_frame = shape->map_frame ? shape->map_frame : reel_reduce_frame;
     profile->remap.context = profile;
@@ -31,7 +30,9 @@ void reel_profile_free(reel_profile *profile) {
     reel_remap_free(&profile->remap);
     REEL_SET_FREE(profile->rows);
     free(profile->values.items);
-    free(profile->last_rows.items);
+    free(profile->stack_rows.items);
+    free(profile->earlier_rows.items);
+    free(profile->recent.items);
 }
 
 reel_status reel_profile_begin(void *self, const reel_info *info, reel_error *error) {
@@ -43,121 +44,169 @@ reel_status reel_profile_begin(void *self, const reel_info *info, reel_error *er
     return reel_metadata_copy(&profile->metadata, info, error);
 }
 
-/* The values of the row with this key, or NULL when memory runs out. */
-static int64_t *find_row(reel_profile *profile, reel_profile_key key) {
-    size_t metrics = profile->metadata.info.metric_count;
-    if (!REEL_EXTEND(profile->last_rows, profile->tables.stacks.count))
-        return NULL;
-    uint32_t *last = &profile->last_rows.items[key.stack];
-    bool is_first = !profile->rows.count || profile->rows.items[*last].stack != key.stack;
-    /* With stacks alone, a stack that has no last row has none at all, and needs no index. */
-    if (is_first && profile->shape.columns == REEL_COLUMN_STACKS) {
-        *last = (uint32_t)profile->rows.count;
-        if (!REEL_PUSH(profile->rows, key))
-            return NULL;
-    } else if (!REEL_INTERN(profile->rows, &key, last)) {
-        return NULL;
-    }
-    if (!REEL_EXTEND(profile->values, profile->rows.count * metrics))
-        return NULL;
-    return &profile->values.items[*last * metrics];
+static inline bool is_same_key(const reel_profile_key *a, const reel_profile_key *b) {
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
-/* Doubles the slots' width, joining each pair. Rows only move down, so it works in place. */
-static reel_status widen_slots(reel_profile *profile, unsigned doublings, reel_error *error) {
+/* The slot of the index that holds this key, or else the free one for it. */
+static reel_slot *probe(reel_profile *profile, const reel_profile_key *key, uint32_t *hash) {
+    reel_index *index = &profile->rows.index;
+    if (!reel_index_prepare(index))
+        return NULL;
+    *hash = reel_hash_record(index, key, sizeof *key);
+    reel_slot *slot = reel_index_first(index, *hash);
+    while (slot->id_plus_one &&
+           (slot->hash != *hash || !is_same_key(&profile->rows.items[slot->id_plus_one - 1], key)))
+        slot = reel_index_next(index, slot);
+    return slot;
+}
+
+/* Sets `*found` to the row with this key plus one, if there is one. */
+static bool search_rows(reel_profile *profile, const reel_profile_key *key, uint32_t *found) {
+    uint32_t *unindexed = &profile->stack_rows.items[key->stack].unindexed;
+    if (*unindexed && is_same_key(&profile->rows.items[*unindexed - 1], key))
+        return (*found = *unindexed);
+    uint32_t hash = 0;
+    for (; *unindexed; *unindexed = profile->earlier_rows.items[*unindexed - 1]) {
+        reel_slot *slot = probe(profile, &profile->rows.items[*unindexed - 1], &hash);
+        if (!slot)
+            return false;
+        reel_index_fill(&profile->rows.index, slot, hash, *unindexed - 1);
+    }
+    const reel_slot *slot = probe(profile, key, &hash);
+    *found = slot ? slot->id_plus_one : 0;
+    return slot;
+}
+
+/* The row with this key plus one, or 0 when memory runs out. A new row has no values yet.
+ * Most keys are a stack's first, or later than all its others, and so are new without a search. */
+static inline uint32_t find_row(reel_profile *profile, const reel_profile_key *key) {
+    reel_stack_rows *own = &profile->stack_rows.items[key->stack];
+    uint32_t found = 0;
+    if (key->slot >= own->slot_count)
+        own->slot_count = key->slot + 1U;
+    else if (!search_rows(profile, key, &found) || found)
+        return found;
+    size_t row = profile->rows.count;
+    if (!REEL_RESERVE(profile->earlier_rows, row + 1) || !REEL_PUSH(profile->rows, *key))
+        return 0;
+    profile->earlier_rows.items[row] = own->unindexed;
+    return own->unindexed = (uint32_t)row + 1;
+}
+
+/* Joins the rows of neighbouring slots. Rows only move down, so it works in place. */
+static bool join_slots(reel_profile *profile, unsigned doublings) {
     size_t metrics = profile->metadata.info.metric_count;
     size_t count = profile->rows.count;
     REEL_SET_CLEAR(profile->rows);
+    for (size_t row = 0; row < count; row++)
+        profile->stack_rows.items[profile->rows.items[row].stack] = (reel_stack_rows){0};
     for (size_t row = 0; row < count; row++) {
         reel_profile_key key = profile->rows.items[row];
         key.slot = (uint16_t)((uint64_t)key.slot >> doublings);
         size_t before = profile->rows.count;
-        uint32_t *joined = &profile->last_rows.items[key.stack];
-        if (!REEL_INTERN(profile->rows, &key, joined))
-            return reel_fail_memory(error);
-        int64_t *sums = &profile->values.items[*joined * metrics];
+        size_t joined = find_row(profile, &key);
+        if (!joined--)
+            return false;
+        int64_t *sums = &profile->values.items[joined * metrics];
         for (size_t m = 0; m < metrics; m++)
-            sums[m] = (*joined < before ? sums[m] : 0) + profile->values.items[row * metrics + m];
+            sums[m] = (joined < before ? sums[m] : 0) + profile->values.items[row * metrics + m];
     }
     profile->values.count = profile->rows.count * metrics;
-    return REEL_OK;
+    memset(profile->recent.items, 0, profile->recent.count * sizeof *profile->recent.items);
+    return true;
 }
 
-/* In a long capture every stack turns up in every slot. Fewer slots then keep memory flat. */
-static reel_status fit_times(reel_profile *profile, const reel_batch *batch, reel_error *error) {
-    int64_t latest = profile->origin_ns;
-    for (size_t i = 0; i < batch->count; i++)
-        latest = batch->times[i] > latest ? batch->times[i] : latest;
+/* Makes a time's slot the one at hand, after widening the slots if it would be past the last.
+ * In a long capture every stack turns up in every slot. Fewer slots then keep memory flat. */
+static bool enter_slot(reel_profile *profile, int64_t time_ns) {
+    int64_t elapsed_ns = time_ns > profile->origin_ns ? time_ns - profile->origin_ns : 0;
     bool is_crowded =
         profile->rows.count > ROWS_BEFORE_COARSER_SLOTS && profile->max_slots > LEAST_SLOTS;
     uint16_t slots = is_crowded ? profile->max_slots / 2 : profile->max_slots;
     unsigned doublings = 0;
-    for (; (latest - profile->origin_ns) / profile->slot_ns >= slots; doublings++)
+    for (; elapsed_ns / profile->slot_ns >= slots; doublings++)
         profile->slot_ns *= 2;
+    profile->slot = (uint16_t)(elapsed_ns / profile->slot_ns);
     if (!doublings)
-        return REEL_OK;
+        return true;
     profile->max_slots = slots;
-    return widen_slots(profile, doublings, error);
+    return join_slots(profile, doublings);
 }
 
-static inline int64_t *values_of(reel_profile *profile, reel_profile_key key, size_t metrics) {
-    if (key.stack < profile->last_rows.count) {
-        uint32_t last = profile->last_rows.items[key.stack];
-        const reel_profile_key *known = &profile->rows.items[last];
-        if (known->stack == key.stack && known->thread == key.thread &&
-            known->labels == key.labels && known->slot == key.slot && known->state == key.state)
-            return &profile->values.items[last * metrics];
+static inline uint64_t slot_start_ns(const reel_profile *profile) {
+    return (uint64_t)profile->origin_ns + profile->slot * (uint64_t)profile->slot_ns;
+}
+
+/* The profile's row plus one for a row of the batch, or 0 if it has no frames or memory ran out. */
+__attribute__((noinline)) static uint32_t place_row(reel_profile *profile, const reel_batch *batch,
+                                                    size_t row) {
+    reel_remap *remap = &profile->remap;
+    uint32_t columns = profile->shape.columns;
+    reel_profile_key key = {.stack = reel_remap_stack(remap, batch->stacks[row]),
+                            .slot = profile->slot};
+    if (!key.stack) {
+        profile->frameless_samples += batch->counts[row];
+        return 0;
     }
-    return find_row(profile, key);
+    if (columns & REEL_COLUMN_THREADS)
+        key.thread = reel_remap_thread(remap, batch->threads[row]);
+    if (columns & REEL_COLUMN_STATES)
+        key.state = batch->states[row];
+    if (columns & REEL_COLUMN_LABELS)
+        key.labels = reel_remap_labels(remap, batch->labels[row]);
+    uint32_t found = key.stack < profile->stack_rows.count ||
+                             REEL_EXTEND(profile->stack_rows, profile->tables.stacks.count + SPARE)
+                         ? find_row(profile, &key)
+                         : 0;
+    size_t values = found * (size_t)profile->metadata.info.metric_count;
+    if (!found || !REEL_RESERVE(profile->values, values))
+        return reel_tables_fail(&profile->tables, REEL_TABLES_NO_MEMORY);
+    while (profile->values.count < values)
+        profile->values.items[profile->values.count++] = 0;
+    return found;
 }
 
-/* Sets the slot of a row, and returns where the run of rows that share all of its key ends. */
-static inline size_t place_in_time(const reel_profile *profile, const reel_batch *batch, size_t row,
-                                   uint32_t columns, uint16_t *slot) {
-    int64_t elapsed = batch->times[row] - profile->origin_ns;
-    uint64_t width = (uint64_t)profile->slot_ns;
-    if ((uint64_t)elapsed - *slot * width >= width)
-        *slot = (uint16_t)(elapsed > 0 ? elapsed / profile->slot_ns : 0);
-    uint64_t slot_start = (uint64_t)profile->origin_ns + *slot * width;
-    size_t end = row + 1;
-    while (end < batch->count && batch->stacks[end] == batch->stacks[row] &&
-           (uint64_t)batch->times[end] - slot_start < width &&
-           (!(columns & REEL_COLUMN_THREADS) || batch->threads[end] == batch->threads[row]) &&
-           (!(columns & REEL_COLUMN_STATES) || batch->states[end] == batch->states[row]) &&
-           (!(columns & REEL_COLUMN_LABELS) || batch->labels[end] == batch->labels[row]))
-        end++;
-    return end;
+/* A source's stack remembers its last row, and beside it the other parts of that row's key. */
+static inline size_t recent_words(uint32_t columns) {
+    return columns & REEL_COLUMN_LABELS                           ? 4
+           : columns & REEL_COLUMN_TIMES                          ? 3
+           : columns & (REEL_COLUMN_THREADS | REEL_COLUMN_STATES) ? 2
+                                                                  : 1;
 }
+
+_Static_assert(REEL_MAX_THREADS < 1U << 24, "a thread and a state share one word");
 
 __attribute__((always_inline)) static inline bool
-add_rows(reel_profile *profile, const reel_batch *batch, uint32_t columns, size_t metrics) {
-    reel_remap *remap = &profile->remap;
-    uint16_t slot = 0;
-    for (size_t row = 0, end = 0; row < batch->count; row = end) {
-        /* Without times, the source has already folded such runs. */
-        end = columns & REEL_COLUMN_TIMES ? place_in_time(profile, batch, row, columns, &slot)
-                                          : row + 1;
-        reel_profile_key key = {.stack = reel_remap_stack(remap, batch->stacks[row]), .slot = slot};
-        if (REEL_UNLIKELY(!key.stack)) {
-            for (size_t i = row; i < end; i++)
-                profile->frameless_samples += batch->counts[i];
-            continue;
+add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_t metrics) {
+    const reel_batch batch = *given;
+    const int64_t *first_values = batch.values[0];
+    size_t words = recent_words(columns);
+    uint32_t *all_recent = profile->recent.items;
+    uint64_t slot_start = slot_start_ns(profile);
+    for (size_t row = 0; row < batch.count; row++) {
+        if (columns & REEL_COLUMN_TIMES &&
+            REEL_UNLIKELY((uint64_t)batch.times[row] - slot_start >= (uint64_t)profile->slot_ns)) {
+            if (!enter_slot(profile, batch.times[row]))
+                return false;
+            slot_start = slot_start_ns(profile);
         }
-        if (columns & REEL_COLUMN_THREADS)
-            key.thread = reel_remap_thread(remap, batch->threads[row]);
-        if (columns & REEL_COLUMN_STATES)
-            key.state = batch->states[row];
-        if (columns & REEL_COLUMN_LABELS)
-            key.labels = reel_remap_labels(remap, batch->labels[row]);
-        int64_t *sums = values_of(profile, key, metrics);
-        if (!sums)
-            return false;
-        for (size_t m = 0; m < metrics; m++) {
-            int64_t sum = batch->values[m][row];
-            for (size_t i = row + 1; i < end; i++)
-                sum += batch->values[m][i];
-            sums[m] += sum;
+        uint32_t who = (columns & REEL_COLUMN_THREADS ? batch.threads[row] << 8 : 0) |
+                       (columns & REEL_COLUMN_STATES ? batch.states[row] : 0);
+        uint32_t *recent = all_recent + batch.stacks[row] * words;
+        if (REEL_UNLIKELY(!recent[0] || (words > 1 && recent[1] != who) ||
+                          (words > 2 && recent[2] != profile->slot) ||
+                          (words > 3 && recent[3] != batch.labels[row]))) {
+            uint32_t parts[] = {place_row(profile, given, row), who, profile->slot,
+                                words > 3 ? batch.labels[row] : 0};
+            memcpy(recent, parts, words * sizeof *parts);
+            if (!parts[0])
+                continue;
         }
+        int64_t *sums = &profile->values.items[(recent[0] - 1) * metrics];
+        sums[0] += first_values[row];
+        for (size_t m = 1; m < metrics; m++)
+            sums[m] += batch.values[m][row];
     }
     return true;
 }
@@ -187,20 +236,22 @@ reel_status reel_profile_samples(void *self, const reel_tables *tables, const re
                                  reel_error *error) {
     reel_profile *profile = self;
     REEL_TRY(reel_remap_attach(&profile->remap, tables, error));
-    if (profile->shape.columns & REEL_COLUMN_TIMES)
-        REEL_TRY(fit_times(profile, batch, error));
-    if (!add_batch(profile, batch))
+    if (!REEL_EXTEND(profile->recent,
+                     tables->stacks.count * recent_words(profile->shape.columns)) ||
+        !add_batch(profile, batch))
         return reel_fail_memory(error);
     REEL_TRY(reel_tables_check(&profile->tables, error));
-    return reel_check_memory((uint64_t)reel_tables_bytes(&profile->tables) +
-                                 REEL_SET_BYTES(profile->rows) +
-                                 profile->values.count * sizeof(int64_t),
-                             profile->context->max_memory, error);
+    return reel_check_memory(
+        (uint64_t)reel_tables_bytes(&profile->tables) + REEL_SET_BYTES(profile->rows) +
+            profile->rows.count * sizeof(uint32_t) + profile->values.count * sizeof(int64_t),
+        profile->context->max_memory, error);
 }
 
 reel_status reel_profile_retire(void *self, const reel_tables *tables, reel_error *error) {
     (void)tables, (void)error;
-    reel_remap_forget(&((reel_profile *)self)->remap);
+    reel_profile *profile = self;
+    reel_remap_forget(&profile->remap);
+    profile->recent.count = 0;
     return REEL_OK;
 }
 

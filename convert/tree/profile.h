@@ -23,6 +23,12 @@ typedef struct {
     uint16_t state;
 } reel_profile_key;
 
+/* A stack's rows enter the index only once a search needs them. */
+typedef struct {
+    uint32_t unindexed;  /* a list, newest first, in which a link is a row plus one */
+    uint32_t slot_count; /* its latest slot plus one */
+} reel_stack_rows;
+
 typedef struct {
     reel_reducer reducer; /* first, so that the profile can be reel_reduce_frame's context */
     reel_profile_shape shape;
@@ -32,11 +38,13 @@ typedef struct {
     REEL_SET(reel_profile_key) rows; /* in the order first seen */
     REEL_ARRAY(int64_t) values;      /* for each row, one of each metric */
     int64_t origin_ns, slot_ns;
-    uint16_t max_slots;
-    int64_t samples, weight; /* of all rows, once finished */
+    uint16_t max_slots, slot; /* the latter of the last sample */
+    int64_t samples, weight;  /* of all rows, once finished */
     int64_t frameless_samples;
     reel_remap remap;
-    reel_ids last_rows; /* by stack: the row that it was last added to */
+    REEL_ARRAY(reel_stack_rows) stack_rows; /* by stack */
+    reel_ids earlier_rows;                  /* by row: the link to the next on its stack's list */
+    reel_ids recent;                        /* a few words for each stack of the source */
 } reel_profile;
 
 /* Prepares zeroed memory. The profile must be freed whatever the result. */

@@ -58,3 +58,26 @@ bool reel_sort_ids(uint32_t *ids, size_t count, reel_order_fn order, const void 
     free(spare);
     return true;
 }
+
+/* By radix, from the lowest byte, leaving out those in which all keys agree. */
+bool reel_sort_by_key(uint32_t *ids, size_t count, const uint64_t *keys) {
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++)
+        differing |= keys[ids[i]] ^ keys[ids[0]];
+    uint32_t *spare = reel_calloc(count, sizeof *spare);
+    for (unsigned shift = 0; spare && shift < 64; shift += 8) {
+        if (!(uint8_t)(differing >> shift))
+            continue;
+        size_t places[257] = {0};
+        memcpy(spare, ids, count * sizeof *ids);
+        for (size_t i = 0; i < count; i++)
+            places[(uint8_t)(keys[spare[i]] >> shift) + 1]++;
+        for (size_t byte = 1; byte < 256; byte++)
+            places[byte] += places[byte - 1];
+        for (size_t i = 0; i < count; i++)
+            ids[places[(uint8_t)(keys[spare[i]] >> shift)]++] = spare[i];
+    }
+    bool fits = spare;
+    free(spare);
+    return fits;
+}

@@ -45,6 +45,9 @@ typedef int (*reel_order_fn)(const void *context, uint32_t a, uint32_t b);
 /* A stable sort of ids. False when memory runs out. */
 bool reel_sort_ids(uint32_t *ids, size_t count, reel_order_fn order, const void *context);
 
+/* A stable sort of ids by keys[id], in linear time. False when memory runs out. */
+bool reel_sort_by_key(uint32_t *ids, size_t count, const uint64_t *keys);
+
 #define REEL_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

@@ -74,17 +74,21 @@ static inline void reel_index_fill(reel_index *index, reel_slot *free_slot, uint
 #define REEL_SET_FREE(set) (free((set).items), free((set).index.slots))
 #define REEL_SET_BYTES(set) ((set).count * sizeof *(set).items + reel_index_bytes(&(set).index))
 
-static inline bool reel_set_intern(void *items, size_t *count, reel_index *index,
-                                   const void *record, size_t size, uint32_t *id) {
-    if (!reel_index_prepare(index))
-        return false;
+static inline uint32_t reel_hash_record(const reel_index *index, const void *record, size_t size) {
     uint64_t state = index->seed;
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = 0;
         memcpy(&word, (const char *)record + at, size - at < 8 ? size - at : 8);
         state = reel_mix(state ^ state >> 29, word);
     }
-    uint32_t hash = (uint32_t)(state >> 32);
+    return (uint32_t)(state >> 32);
+}
+
+static inline bool reel_set_intern(void *items, size_t *count, reel_index *index,
+                                   const void *record, size_t size, uint32_t *id) {
+    if (!reel_index_prepare(index))
+        return false;
+    uint32_t hash = reel_hash_record(index, record, size);
     reel_slot *slot = reel_index_first(index, hash);
     for (; slot->id_plus_one; slot = reel_index_next(index, slot)) {
         if (slot->hash == hash &&

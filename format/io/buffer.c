@@ -7,6 +7,7 @@
 
 enum {
     MAX_DIGITS = 20,
+    EIGHT_DIGITS = 100000000,
     PIECE_BYTES = 1 << 15
 };
 
@@ -34,16 +35,42 @@ void reel_put_long(reel_buffer *buffer, const char *bytes, size_t length) {
     }
 }
 
+/* The eight digits of a value below 10^8, as numbers in bytes from the lowest: all are split at
+ * once, by multiplying in place of dividing. */
+static inline uint64_t eight_digits(uint32_t value) {
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x7f0000007f);
+    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+    return tens | (pairs - tens * 10) << 8;
+}
+
+/* Writes eight bytes, of which the first `count` count. */
+static inline char *write_digits(char *at, uint64_t digits, size_t count) {
+    reel_store_le(at, digits | UINT64_C(0x3030303030303030), 8);
+    return at + count;
+}
+
+static inline char *write_leading_digits(char *at, uint32_t value) {
+    uint64_t digits = eight_digits(value);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    return write_digits(at, digits >> 8 * zeros, 8 - zeros);
+}
+
+static inline char *write_unsigned(char *at, uint64_t value) {
+    if (value < EIGHT_DIGITS)
+        return write_leading_digits(at, (uint32_t)value);
+    uint64_t high = value / EIGHT_DIGITS;
+    at = write_leading_digits(at, (uint32_t)(high < EIGHT_DIGITS ? high : high / EIGHT_DIGITS));
+    if (high >= EIGHT_DIGITS)
+        at = write_digits(at, eight_digits((uint32_t)(high % EIGHT_DIGITS)), 8);
+    return write_digits(at, eight_digits((uint32_t)(value % EIGHT_DIGITS)), 8);
+}
+
 void reel_put_unsigned(reel_buffer *buffer, uint64_t value) {
     char *room = reel_buffer_room(buffer, MAX_DIGITS);
-    if (!room)
-        return;
-    size_t length = 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        length++;
-    buffer->length += length;
-    for (; length; value /= 10)
-        room[--length] = (char)('0' + value % 10);
+    if (room)
+        buffer->length += (size_t)(write_unsigned(room, value) - room);
 }
 
 static uint64_t put_sign(reel_buffer *buffer, int64_t value) {
@@ -59,15 +86,20 @@ void reel_put_integer(reel_buffer *buffer, int64_t value) {
 
 void reel_put_decimal(reel_buffer *buffer, int64_t value, uint32_t decimals) {
     uint64_t magnitude = put_sign(buffer, value);
-    char fraction[MAX_DIGITS] = {'.'};
-    size_t length = 0;
-    for (size_t place = decimals; place > 0; place--, magnitude /= 10) {
-        fraction[place] = (char)('0' + magnitude % 10);
-        if (!length && magnitude % 10)
-            length = place + 1;
-    }
-    reel_put_unsigned(buffer, magnitude);
-    reel_put(buffer, fraction, length);
+    uint32_t scale = 1;
+    for (uint32_t place = 0; place < decimals; place++)
+        scale *= 10;
+    reel_put_unsigned(buffer, decimals ? magnitude / scale : magnitude);
+    uint32_t fraction = decimals ? (uint32_t)(magnitude % scale) : 0;
+    char *room = fraction ? reel_buffer_room(buffer, MAX_DIGITS) : NULL;
+    if (!room)
+        return;
+    /* A leading 1 keeps the zeros after the point, and then gives way to it. */
+    char *end = write_unsigned(room, scale + fraction);
+    *room = '.';
+    while (end[-1] == '0')
+        end--;
+    buffer->length += (size_t)(end - room);
 }
 
 void reel_put_double(reel_buffer *buffer, double value, uint32_t decimals) {
@@ -81,13 +113,18 @@ void reel_put_double(reel_buffer *buffer, double value, uint32_t decimals) {
 }
 
 void reel_put_vformat(reel_buffer *buffer, const char *format, va_list arguments) {
+    enum {
+        LIKELY_BYTES = 256
+    };
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    char *room = reel_buffer_room(buffer, LIKELY_BYTES);
+    int length = room ? vsnprintf(room, LIKELY_BYTES, format, arguments) : -1;
+    if (length >= LIKELY_BYTES && (room = reel_buffer_room(buffer, (size_t)length + 1)))
+        (void)vsnprintf(room, (size_t)length + 1, format, again);
     va_end(again);
-    char *room = length < 0 ? NULL : reel_buffer_room(buffer, (size_t)length + 1);
-    if (room)
-        buffer->length += (size_t)vsnprintf(room, (size_t)length + 1, format, arguments);
+    if (room && length >= 0)
+        buffer->length += (size_t)length;
     else
         buffer->failed = true;
 }

@@ -59,11 +59,17 @@ static inline void reel_put_string(reel_buffer *buffer, reel_string text) {
 }
 
 /* The low `width` bytes of a value, little-endian. */
-static inline void reel_put_fixed(reel_buffer *buffer, uint64_t value, size_t width) {
+static inline void reel_store_le(void *bytes, uint64_t value, size_t width) {
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     value = __builtin_bswap64(value);
 #endif
-    reel_put(buffer, &value, width);
+    memcpy(bytes, &value, width);
+}
+
+static inline void reel_put_fixed(reel_buffer *buffer, uint64_t value, size_t width) {
+    char bytes[8];
+    reel_store_le(bytes, value, 8);
+    reel_put(buffer, bytes, width);
 }
 
 static inline uint64_t reel_double_bits(double value) {
@@ -95,7 +101,7 @@ static inline void reel_put_signed(reel_buffer *buffer, int64_t value) {
 /* Numbers as text, whatever the locale. */
 void reel_put_unsigned(reel_buffer *buffer, uint64_t value);
 void reel_put_integer(reel_buffer *buffer, int64_t value);
-/* value / 10^decimals, without trailing zeros. */
+/* value / 10^decimals, for up to nine decimals, without trailing zeros. */
 void reel_put_decimal(reel_buffer *buffer, int64_t value, uint32_t decimals);
 /* Rounded to at most `decimals` places, without trailing zeros. Not-a-number is written as 0. */
 void reel_put_double(reel_buffer *buffer, double value, uint32_t decimals);

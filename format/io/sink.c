@@ -10,11 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "format/base/array.h"
 #include "format/base/text.h"
 
 enum {
     BLOCK_BYTES = 1 << 18,
     SLACK_BYTES = 1 << 16,
+    FIRST_BYTES = 1 << 14,
+    FULL_BYTES = BLOCK_BYTES + SLACK_BYTES,
     MAX_LINK_HOPS = 40,
     MAX_NAME_TRIES = 1000
 };
@@ -33,9 +36,26 @@ static int write_fd(void *user, const void *bytes, size_t length) {
     return 0;
 }
 
+static int write_spool(void *user, const void *bytes, size_t length) {
+    reel_sink *sink = user;
+    if (sink->fd < 0) {
+        const char *directory = getenv("TMPDIR");
+        char pattern[PATH_MAX];
+        (void)snprintf(pattern, sizeof pattern, "%s/stackreel-XXXXXX",
+                       directory && *directory ? directory : "/tmp");
+        sink->fd = mkostemp(pattern, O_CLOEXEC);
+        if (sink->fd < 0 || unlink(pattern) != 0)
+            return errno;
+    }
+    return write_fd(sink, bytes, length);
+}
+
 static bool pass_on(reel_sink *sink, size_t length) {
     reel_buffer *buffer = &sink->buffer;
-    sink->failure = sink->write(sink->user, buffer->data, length);
+    if (sink->helper)
+        sink->helper->stop(sink);
+    if (!sink->failure && (length || sink->write == write_spool))
+        sink->failure = sink->write(sink->user, buffer->data, length);
     sink->written += length;
     buffer->length -= length;
     memmove(buffer->data, buffer->data + length, buffer->length);
@@ -46,8 +66,14 @@ static bool pass_on(reel_sink *sink, size_t length) {
  * it a third less time. */
 static bool drain(reel_buffer *buffer) {
     reel_sink *sink = (reel_sink *)buffer;
+    if (buffer->capacity < FULL_BYTES)
+        return reel_array_reserve(&buffer->data, &buffer->capacity, FULL_BYTES, 1);
     size_t tail = (size_t)(reel_sink_position(sink) % BLOCK_BYTES);
-    return pass_on(sink, buffer->length - (tail < buffer->length ? tail : 0));
+    size_t length = buffer->length - (tail < buffer->length ? tail : 0);
+    if (!sink->helper || !sink->helper->hand_over(sink, length))
+        return pass_on(sink, length);
+    sink->written += length;
+    return !sink->failure;
 }
 
 reel_sink *reel_sink_open_fd(int fd, const char *name, reel_error *error) {
@@ -55,7 +81,7 @@ reel_sink *reel_sink_open_fd(int fd, const char *name, reel_error *error) {
     if (sink) {
         *sink = (reel_sink){.name = strdup(name), .fd = fd, .write = write_fd, .user = sink};
         sink->buffer.drain = drain;
-        if (sink->name && reel_buffer_room(&sink->buffer, BLOCK_BYTES + SLACK_BYTES))
+        if (sink->name && reel_buffer_room(&sink->buffer, FIRST_BYTES))
             return sink;
     }
     reel_sink_close(sink);
@@ -174,20 +200,12 @@ reel_sink *reel_sink_open(const char *path, reel_error *error) {
 }
 
 reel_sink *reel_sink_open_spool(reel_error *error) {
-    const char *directory = getenv("TMPDIR");
-    char pattern[PATH_MAX];
-    (void)snprintf(pattern, sizeof pattern, "%s/stackreel-XXXXXX",
-                   directory && *directory ? directory : "/tmp");
     reel_sink *sink = reel_sink_open_fd(-1, "a temporary file (TMPDIR moves it)", error);
-    if (!sink)
-        return NULL;
-    sink->owns_fd = true;
-    sink->fd = mkostemp(pattern, O_CLOEXEC);
-    if (sink->fd >= 0 && unlink(pattern) == 0)
-        return sink;
-    (void)reel_fail_errno(error, errno, "%s: cannot create", sink->name);
-    reel_sink_close(sink);
-    return NULL;
+    if (sink) {
+        sink->owns_fd = true;
+        sink->write = write_spool;
+    }
+    return sink;
 }
 
 reel_status reel_sink_check(const reel_sink *sink, reel_error *error) {
@@ -197,7 +215,7 @@ reel_status reel_sink_check(const reel_sink *sink, reel_error *error) {
 }
 
 reel_status reel_sink_flush(reel_sink *sink, reel_error *error) {
-    if (sink->buffer.length && !sink->buffer.failed)
+    if (!sink->buffer.failed)
         sink->buffer.failed = !pass_on(sink, sink->buffer.length);
     return reel_sink_check(sink, error);
 }
@@ -277,6 +295,8 @@ reel_status reel_spool_move(reel_sink *spool, reel_buffer *out, reel_error *erro
 void reel_sink_close(reel_sink *sink) {
     if (!sink)
         return;
+    if (sink->helper)
+        sink->helper->stop(sink);
     if (sink->owns_fd && sink->fd >= 0)
         (void)close(sink->fd);
     if (sink->temporary)

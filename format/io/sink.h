@@ -4,6 +4,14 @@
 
 #include "format/io/buffer.h"
 
+/* See behind.h. By pointer, so that a program which only writes archives needs no threads. */
+typedef struct {
+    /* Takes the buffer's first bytes and leaves the rest. False if it cannot. */
+    bool (*hand_over)(reel_sink *sink, size_t length);
+    /* Waits until all that was handed over is written. */
+    void (*stop)(reel_sink *sink);
+} reel_sink_helper;
+
 struct reel_sink {
     reel_buffer buffer; /* append here; first, so that draining finds the sink */
     char *name;         /* for messages */
@@ -17,6 +25,8 @@ struct reel_sink {
         *destination; /* the path that the file takes when it is published; NULL if it needs none */
     char *temporary;  /* its name until then, where the system cannot leave it nameless */
     bool is_published, was_synced;
+    const reel_sink_helper *helper; /* optional */
+    struct reel_behind *behind;     /* while it is at work */
 };
 
 /* The file stays out of sight until it is published. Symbolic links are followed; a device or
@@ -25,7 +35,8 @@ reel_sink *reel_sink_open(const char *path, reel_error *error);
 /* The descriptor stays the caller's. */
 reel_sink *reel_sink_open_fd(int fd, const char *name, reel_error *error);
 reel_sink *reel_sink_open_callback(reel_write_fn write, void *user, reel_error *error);
-/* A nameless file in $TMPDIR, for data that must wait and could outgrow memory. */
+/* For data that must wait and could outgrow memory. Once it is long or flushed, it has a nameless
+ * file in $TMPDIR. */
 reel_sink *reel_sink_open_spool(reel_error *error);
 
 /* Reports a failure that has already happened, without writing. */

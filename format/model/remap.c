@@ -1,6 +1,16 @@
 #include "format/model/remap.h"
 
+/* New stacks hang from nodes all over the tree. Fetching those at once overlaps the waits. */
+static void prefetch_parents(const reel_remap *remap, size_t first_new) {
+    for (size_t id = first_new; id < remap->from->stacks.count; id++) {
+        uint32_t known = remap->stacks.items[remap->from->stacks.items[id].parent];
+        __builtin_prefetch(&remap->to->links.items[known - (known > 0)]);
+        __builtin_prefetch(&remap->to->stacks.items[known - (known > 0)]);
+    }
+}
+
 reel_status reel_remap_attach(reel_remap *remap, const reel_tables *from, reel_error *error) {
+    size_t first_new = remap->stacks.count;
     remap->from = from;
     if (!REEL_EXTEND(remap->strings, from->strings.count) ||
         !REEL_EXTEND(remap->functions, from->functions.count) ||
@@ -11,6 +21,7 @@ reel_status reel_remap_attach(reel_remap *remap, const reel_tables *from, reel_e
         return reel_fail_memory(error);
     /* The empty entries end every chain, and are the same on both sides. */
     remap->stacks.items[0] = remap->labels.items[0] = 1;
+    prefetch_parents(remap, first_new);
     return REEL_OK;
 }
 

@@ -25,6 +25,7 @@ void reel_tables_free(reel_tables *tables) {
     REEL_SET_FREE(tables->frames);
     REEL_SET_FREE(tables->stacks);
     free(tables->links.items);
+    free(tables->shortcuts);
     REEL_SET_FREE(tables->threads);
     REEL_SET_FREE(tables->labels);
     memset(tables, 0, sizeof *tables);
@@ -34,8 +35,9 @@ reel_status reel_tables_reset(reel_tables *tables, reel_error *error) {
     uint64_t max_memory = tables->max_memory;
     reel_tables_free(tables);
     tables->max_memory = max_memory;
-    if (!REEL_PUSH(tables->strings, (reel_string){"", 0}) || !REEL_EXTEND(tables->stacks, 1) ||
-        !REEL_EXTEND(tables->links, 1))
+    tables->shortcuts = calloc(REEL_SHORTCUTS, sizeof *tables->shortcuts);
+    if (!tables->shortcuts || !REEL_PUSH(tables->strings, (reel_string){"", 0}) ||
+        !REEL_EXTEND(tables->stacks, 1) || !REEL_EXTEND(tables->links, 1))
         return reel_fail_memory(error);
     (void)reel_add_function(tables, &(reel_function){0});
     (void)reel_add_frame(tables, &(reel_frame){0});
@@ -48,6 +50,7 @@ void reel_tables_reset_stacks(reel_tables *tables) {
     reel_index_clear(&tables->stacks.index);
     tables->stacks.count = tables->links.count = 1;
     tables->links.items[0] = (reel_links){0};
+    memset(tables->shortcuts, 0, REEL_SHORTCUTS * sizeof *tables->shortcuts);
 }
 
 uint32_t reel_tables_fail(reel_tables *tables, reel_tables_failure failure) {
@@ -136,8 +139,8 @@ uint32_t reel_add_string(reel_tables *tables, reel_string text) {
     return id;
 }
 
-static uint32_t push_linkable(reel_tables *tables, uint32_t parent, uint32_t frame) {
-    if (!REEL_RESERVE(tables->links, tables->links.count + 1))
+static inline uint32_t push_linkable(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    if (REEL_UNLIKELY(!REEL_RESERVE(tables->links, tables->links.count + 1)))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
     uint32_t id = reel_push_stack(tables, parent, frame);
     if (id)
@@ -145,18 +148,12 @@ static uint32_t push_linkable(reel_tables *tables, uint32_t parent, uint32_t fra
     return id;
 }
 
-uint32_t reel_add_unlinked_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
-    if (!tables->links.items[parent].stacks[1]) {
-        uint32_t id = push_linkable(tables, parent, frame);
-        reel_links *links = &tables->links.items[parent];
-        size_t place = links->stacks[0] != 0;
-        links->frames[place] = frame;
-        return links->stacks[place] = id;
-    }
+__attribute__((noinline)) static uint32_t add_indexed_child(reel_tables *tables, uint32_t parent,
+                                                            uint32_t frame) {
     reel_index *index = &tables->stacks.index;
     if (!reel_index_prepare(index))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
-    uint32_t hash = (uint32_t)(reel_mix(index->seed, (uint64_t)parent << 32 | frame) >> 32);
+    uint32_t hash = (uint32_t)(reel_mix(index->seed, reel_edge_key(parent, frame)) >> 32);
     reel_slot *slot = reel_index_first(index, hash);
     for (; slot->id_plus_one; slot = reel_index_next(index, slot)) {
         const reel_stack *known = reel_node_at(tables, slot->id_plus_one - 1);
@@ -167,6 +164,20 @@ uint32_t reel_add_unlinked_stack(reel_tables *tables, uint32_t parent, uint32_t 
     if (id)
         reel_index_fill(index, slot, hash, id);
     return id;
+}
+
+uint32_t reel_add_unknown_child(reel_tables *tables, uint32_t parent, uint32_t frame) {
+    if (tables->links.items[parent].stacks[1]) {
+        uint32_t id = add_indexed_child(tables, parent, frame);
+        *reel_shortcut_to(tables, parent, frame) =
+            (reel_shortcut){reel_edge_key(parent, frame), id};
+        return id;
+    }
+    uint32_t id = push_linkable(tables, parent, frame);
+    reel_links *links = &tables->links.items[parent];
+    size_t place = links->stacks[0] != 0;
+    links->frames[place] = frame;
+    return links->stacks[place] = id;
 }
 
 static uint32_t checked(reel_tables *tables, bool interned, const uint32_t *id) {

@@ -17,6 +17,14 @@ typedef struct {
     uint32_t frames[2], stacks[2];
 } reel_links;
 
+/* A later child that was looked up lately. A collision only costs a search of the index. */
+typedef struct {
+    uint64_t key; /* reel_edge_key */
+    uint32_t stack;
+} reel_shortcut;
+
+#define REEL_SHORTCUTS 4096U
+
 typedef enum {
     REEL_TABLES_FINE,
     REEL_TABLES_NO_MEMORY,
@@ -33,6 +41,7 @@ struct reel_tables {
     REEL_SET(reel_frame) frames;
     REEL_SET(reel_stack) stacks;
     REEL_ARRAY(reel_links) links; /* by stack id; kept by reel_add_stack alone */
+    reel_shortcut *shortcuts;
     REEL_SET(reel_thread) threads;
     REEL_SET(reel_label) labels;
     struct reel_text_block *text;
@@ -74,14 +83,31 @@ static inline uint32_t reel_push_stack(reel_tables *tables, uint32_t parent, uin
     return (uint32_t)tables->stacks.count - 1;
 }
 
-uint32_t reel_add_unlinked_stack(reel_tables *tables, uint32_t parent, uint32_t frame);
+static inline uint64_t reel_edge_key(uint32_t parent, uint32_t frame) {
+    return (uint64_t)parent << 32 | frame;
+}
+
+static inline reel_shortcut *reel_shortcut_to(const reel_tables *tables, uint32_t parent,
+                                              uint32_t frame) {
+    return &tables->shortcuts[(parent * 1237 + frame) % REEL_SHORTCUTS];
+}
+
+/* The child, if it can be had without a search, and else 0. */
+static inline uint32_t reel_known_child(const reel_tables *tables, uint32_t parent,
+                                        uint32_t frame) {
+    /* No branch between the three, because which it is cannot be predicted. */
+    const reel_links *links = &tables->links.items[parent];
+    const reel_shortcut *recent = reel_shortcut_to(tables, parent, frame);
+    return (links->stacks[0] & -(uint32_t)(links->frames[0] == frame)) |
+           (links->stacks[1] & -(uint32_t)(links->frames[1] == frame)) |
+           (recent->stack & -(uint32_t)(recent->key == reel_edge_key(parent, frame)));
+}
+
+uint32_t reel_add_unknown_child(reel_tables *tables, uint32_t parent, uint32_t frame);
 
 static inline uint32_t reel_add_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
-    /* No branch between the two, because which it is cannot be predicted. */
-    const reel_links *links = &tables->links.items[parent];
-    uint32_t child = (links->stacks[0] & -(uint32_t)(links->frames[0] == frame)) |
-                     (links->stacks[1] & -(uint32_t)(links->frames[1] == frame));
-    return child ? child : reel_add_unlinked_stack(tables, parent, frame);
+    uint32_t child = reel_known_child(tables, parent, frame);
+    return child ? child : reel_add_unknown_child(tables, parent, frame);
 }
 
 /* Unchecked look-ups, for ids that a source has validated. */

@@ -1,5 +1,6 @@
 /* Pulling batches from an open reader, and the replay loop on top of that. */
 #include "format/model/collector.h"
+#include "reader/core/hints.h"
 #include "reader/core/state.h"
 
 #define DEFAULT_TABLE_BYTES (UINT64_C(16) << 20)
@@ -38,7 +39,10 @@ static reel_status prepare(reel_reader *reader, reel_source *source, reel_error 
         reader->part_started = true;
         reader->kept_table_bytes = reel_tables_bytes(&source->tables);
         source->needs = reader->needs;
-        source->only_bounds = !(reader->needs & REEL_COLUMN_TIMES);
+        source->precision = !(reader->needs & REEL_COLUMN_TIMES) ? REEL_TIMES_BY_RANGE
+                            : reader->slots_suffice              ? REEL_TIMES_BY_SLOT
+                                                                 : REEL_TIMES_EXACT;
+        source->slot_origin_ns = reader->metadata.info.start_ns;
         if (reader->from_ns != INT64_MIN || reader->to_ns != INT64_MAX)
             source->needs |= REEL_COLUMN_TIMES;
         if (!(reader->metadata.info.columns & REEL_COLUMN_TIMES))
@@ -108,7 +112,8 @@ static reel_status check_magnitudes(reel_reader *reader, reel_error *error) {
             return reel_fail(error, REEL_ERROR_LIMIT, "the sum of %s passes the limit of 2^62",
                              info->metrics[i].name);
     uint64_t bits = (uint64_t)info->start_ns + REEL_MAX_MAGNITUDE;
-    for (size_t row = 0; reader->needs & REEL_COLUMN_TIMES && row < batch->count; row++)
+    size_t timed = reader->needs & REEL_COLUMN_TIMES ? batch->count : 0;
+    for (size_t row = 0; row < timed; row++)
         bits |= (uint64_t)batch->times[row] + REEL_MAX_MAGNITUDE;
     if (bits > INT64_MAX)
         return reel_fail(error, REEL_ERROR_LIMIT, "a time passes the limit of 2^62 nanoseconds");
@@ -207,6 +212,10 @@ const reel_info *reel_reader_info(const reel_reader *reader) {
 void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_ns) {
     reader->from_ns = from_ns;
     reader->to_ns = to_ns;
+}
+
+void reel_reader_prefer_slots(reel_reader *reader) {
+    reader->slots_suffice = true;
 }
 
 uint32_t reel_reader_flags(const reel_reader *reader) {

@@ -44,6 +44,13 @@ typedef struct {
     size_t count;
 } reel_statistics;
 
+/* Which times a source must keep apart. Between them, it may fold equal rows in one. */
+typedef enum {
+    REEL_TIMES_EXACT,
+    REEL_TIMES_BY_SLOT, /* those of different slots: see slots.h */
+    REEL_TIMES_BY_RANGE /* those on different sides of from_ns or to_ns */
+} reel_time_precision;
+
 struct reel_source {
     const reel_source_kind *kind;
     void *state;
@@ -57,8 +64,8 @@ struct reel_source {
 
     /* Set before the first `next`. Without REEL_COLUMN_TIMES, equal rows may be folded in one. */
     uint32_t needs;
-    bool only_bounds; /* times are needed only against the range, so rows on one side of it may fold
-                       */
+    reel_time_precision precision;
+    int64_t slot_origin_ns;
     int64_t from_ns, to_ns; /* samples outside this half-open range may be skipped */
 
     bool ended;

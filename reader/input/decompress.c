@@ -66,7 +66,7 @@ static void zstd_destroy(void *state) {
 }
 
 reel_status reel_input_unzstd(reel_input **input, reel_error *error) {
-    static const reel_decoder decoder = {zstd_decode, zstd_destroy};
+    static const reel_decoder decoder = {.decode = zstd_decode, .destroy = zstd_destroy};
     zstd_state *state = calloc(1, sizeof *state);
     if (state)
         state->context = ZSTD_createDCtx();
@@ -107,7 +107,7 @@ static void gzip_destroy(void *state) {
 }
 
 static reel_status gunzip(reel_input **input, reel_error *error) {
-    static const reel_decoder decoder = {gzip_decode, gzip_destroy};
+    static const reel_decoder decoder = {.decode = gzip_decode, .destroy = gzip_destroy};
     z_stream *stream = calloc(1, sizeof *stream);
     if (!stream || inflateInit2(stream, 16 + MAX_WBITS) != Z_OK) {
         free(stream);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "format/base/array.h"
 #include "format/io/sink.h"
 
 enum {
@@ -141,9 +142,24 @@ static reel_status decode_step(reel_input *input, reel_buffer *out, reel_error *
     return status;
 }
 
+reel_status reel_input_make_room(reel_input *input, size_t length, reel_error *error) {
+    reel_buffer *buffer = &input->buffer;
+    /* A window that lies in the buffer fits it, so growing here frees nothing that is in use. */
+    if (input->length > buffer->capacity &&
+        !reel_array_reserve(&buffer->data, &buffer->capacity, input->length, 1))
+        return reel_fail_memory(error);
+    if (input->length && input->data != (const uint8_t *)buffer->data)
+        memmove(buffer->data, input->data, input->length);
+    buffer->length = input->length;
+    bool fits = !length || reel_buffer_room(buffer, length);
+    if (buffer->data)
+        input->data = (const uint8_t *)buffer->data;
+    return fits ? REEL_OK : reel_fail_memory(error);
+}
+
 /* It recurses through reel_input_more once for each decoder, and those are few. */
 // NOLINTBEGIN(misc-no-recursion)
-static reel_status decode_more(reel_input *input, reel_buffer *out, reel_error *error) {
+reel_status reel_input_decode_into(reel_input *input, reel_buffer *out, reel_error *error) {
     for (size_t length = out->length; out->length == length && !input->ended && !input->stalled;) {
         uint64_t consumed = input->inner->offset;
         REEL_TRY(decode_step(input, out, error));
@@ -160,12 +176,11 @@ reel_status reel_input_more(reel_input *input, reel_error *error) {
     input->stalled = false;
     if (input->ended)
         return REEL_OK;
-    if (input->length && input->data != (const uint8_t *)buffer->data)
-        memmove(buffer->data, input->data, input->length);
-    buffer->length = input->length;
-    if (!reel_buffer_room(buffer, READ_BYTES))
-        return reel_fail_memory(error);
-    reel_status status = (input->decoder ? decode_more : read_more)(input, buffer, error);
+    if (input->decoder && input->decoder->lengthen)
+        return input->decoder->lengthen(input, error);
+    REEL_TRY(reel_input_make_room(input, READ_BYTES, error));
+    reel_status status =
+        (input->decoder ? reel_input_decode_into : read_more)(input, buffer, error);
     input->data = (const uint8_t *)buffer->data;
     input->length = buffer->length;
     return status;

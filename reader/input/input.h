@@ -13,6 +13,8 @@ typedef struct {
      * only for want of input. Once `inner` has ended, it sets input->ended or fails. */
     reel_status (*decode)(reel_input *input, reel_buffer *out, reel_error *error);
     void (*destroy)(void *state);
+    /* In place of `decode`, for one that has the bytes in memory of its own: moves the window. */
+    reel_status (*lengthen)(reel_input *input, reel_error *error);
 } reel_decoder;
 
 struct reel_input {
@@ -55,6 +57,11 @@ void reel_input_close(reel_input *input);
 /* Replaces `*input` with its decoded form. Takes over `state`, even on failure. */
 reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, void *state,
                               reel_error *error);
+
+/* For decoders. The first appends to `out` what would have lengthened the window. The second moves
+ * the window to the start of input->buffer, with room after it. */
+reel_status reel_input_decode_into(reel_input *input, reel_buffer *out, reel_error *error);
+reel_status reel_input_make_room(reel_input *input, size_t length, reel_error *error);
 
 /* These four may move the window's bytes. */
 /* Lengthens the window, unless the input ends or a pipe stays silent for a tenth of a second. */

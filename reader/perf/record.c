@@ -96,6 +96,7 @@ static reel_status start_child(perf_child *child, const char *path, reel_error *
     child->complaints = reel_sink_open_spool(error);
     if (!child->complaints)
         return error->code;
+    REEL_TRY(reel_sink_flush(child->complaints, error)); /* which gives it a file */
     if (pipe(ends) != 0)
         return reel_fail_errno(error, errno, "cannot run perf");
     child->output = ends[0];
@@ -110,7 +111,7 @@ static reel_status start_child(perf_child *child, const char *path, reel_error *
 }
 
 reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
-    static const reel_decoder decoder = {read_child, stop_child};
+    static const reel_decoder decoder = {.decode = read_child, .destroy = stop_child};
     if (!reel_perf_is_record(reel_input_text(source->input)))
         return REEL_OK;
     if (!(source->options->flags & REEL_READ_RUN_PERF))

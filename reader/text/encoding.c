@@ -98,8 +98,9 @@ static bool has_bare_returns(const reel_input *input) {
 }
 
 reel_status reel_input_normalise_text(reel_input **input, reel_error *error) {
-    static const reel_decoder decoders[] = {{decode_little, free}, {decode_big, free}};
-    static const reel_decoder returns = {decode_returns, free};
+    static const reel_decoder decoders[] = {{.decode = decode_little, .destroy = free},
+                                            {.decode = decode_big, .destroy = free}};
+    static const reel_decoder returns = {.decode = decode_returns, .destroy = free};
     REEL_TRY(reel_input_fill(*input, 2, error));
     if (memchr((*input)->data, 0, (*input)->length < 2 ? (*input)->length : 2))
         REEL_TRY(reel_input_fill(*input, UNMARKED_BYTES, error));

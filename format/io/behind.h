@@ -1,0 +1,12 @@
+/* Writing a sink's blocks on a second thread, while the first makes the next. */
+#ifndef REEL_BEHIND_H
+#define REEL_BEHIND_H
+
+#include "format/io/sink.h"
+
+/* From now on, if the output is long enough and a thread can be had. A failed write shows a few
+ * blocks later, and at the latest in reel_sink_flush. The sink's `write` must not block for long.
+ */
+void reel_sink_write_behind(reel_sink *sink);
+
+#endif
