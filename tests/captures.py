@@ -1,10 +1,14 @@
 """Builds Tachyon captures for tests, without the product's own writer."""
 
 import struct
+from itertools import groupby
+from operator import attrgetter
+from os.path import commonprefix
 from typing import NamedTuple
 
 GIL, CPU, CPU_UNKNOWN, GIL_WAIT, EXCEPTION = 1, 2, 4, 8, 16
 WALL_MODE, CPU_MODE, GIL_MODE, ALL_MODE = 1, 2, 3, 4
+REPEAT, FULL, SUFFIX, POP_PUSH = range(4)
 START_US = 5_000_000
 
 
@@ -48,17 +52,53 @@ def signed(value):
     return varint(value * 2 if value >= 0 else -value * 2 - 1)
 
 
-def encode(samples, interval_us=1000, mode=WALL_MODE, rate=None, order="<", prerelease=False):
-    """The bytes of an uncompressed capture. `rate` is (attempts a second, failed percent)."""
-    strings, frames, last_times, records = {}, {}, {}, bytearray()
-    for sample in samples:
-        thread = (sample.tid, sample.interpreter)
-        step = (sample.time_us - last_times.get(thread, 0)) % 2**64
-        last_times[thread] = sample.time_us
-        records += struct.pack(order + "QIB", *thread, 1) + varint(step) + bytes([sample.state])
-        records += varint(len(sample.stack))
-        for frame in reversed(sample.stack):
-            records += varint(frames.setdefault(frame, len(frames)))
+def frame_list(frames, numbers):
+    indices = (varint(numbers.setdefault(frame, len(numbers))) for frame in reversed(frames))
+    return varint(len(frames)) + b"".join(indices)
+
+
+def shortened(before, stack):
+    """A record's kind and operand, and the frames that it adds."""
+    kept = len(commonprefix([before, stack]))
+    if not kept:
+        return FULL, b"", stack
+    if kept < len(before) - kept:
+        return SUFFIX, varint(kept), stack[kept:]
+    return POP_PUSH, varint(len(before) - kept), stack[kept:]
+
+
+def encode_records(samples, order, compact):
+    """The records, the number of each frame, and how many threads there are."""
+    frames, latest, records = {}, {}, bytearray()
+    for (*thread, stack), alike in groupby(samples, attrgetter("tid", "interpreter", "stack")):
+        before, time_us = latest.get(tuple(thread), (None, 0))
+        steps = []
+        for sample in alike:
+            steps.append(varint((sample.time_us - time_us) % 2**64) + bytes([sample.state]))
+            time_us = sample.time_us
+        latest[tuple(thread)] = (stack, time_us)
+        head = struct.pack(order + "QI", *thread)
+        if not compact:
+            listed = frame_list(stack, frames)
+            records += b"".join(head + bytes([FULL]) + step + listed for step in steps)
+            continue
+        if stack != before:
+            kind, operand, added = shortened(before or (), stack)
+            records += head + bytes([kind]) + steps.pop(0) + operand + frame_list(added, frames)
+        if steps:
+            records += head + bytes([REPEAT]) + varint(len(steps)) + b"".join(steps)
+    return records, frames, len(latest)
+
+
+def encode(
+    samples, interval_us=1000, mode=WALL_MODE, rate=None, order="<", prerelease=False, compact=False
+):
+    """The bytes of an uncompressed capture. `rate` is (attempts a second, failed percent).
+
+    Every record is a full one, unless it is to be `compact`, as the recorder's are.
+    """
+    records, frames, threads = encode_records(samples, order, compact)
+    strings = {}
     frame_table = b"".join(
         varint(strings.setdefault(frame.file, len(strings)))
         + varint(strings.setdefault(frame.name, len(strings)))
@@ -78,7 +118,7 @@ def encode(samples, interval_us=1000, mode=WALL_MODE, rate=None, order="<", prer
     header = struct.pack(
         order + ("II4sQQIIQQI8x" if prerelease else "II4sQQQIQQII"),
         *(0x54414348, 1, bytes([3, 15, 1, 0]), START_US, interval_us),
-        *(len(samples), len(last_times), strings_at, strings_at + len(string_table), 0),
+        *(len(samples), threads, strings_at, strings_at + len(string_table), 0),
         *([] if prerelease else [mode]),
     )
     body = header + records + string_table + frame_table

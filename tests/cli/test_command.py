@@ -1,8 +1,10 @@
 """The command's contract: usage, exit statuses, files, pipes, terminals and signals."""
 
 import contextlib
+import gzip
 import os
 import pty
+import random
 import resource
 import signal
 import subprocess
@@ -107,14 +109,34 @@ def test_a_failure_changes_no_file(tmp_path):
     assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "precious")
 
 
+def expect_full_disk(directory, size, *arguments, **options):
+    def limit_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    result = run("convert", *arguments, cwd=directory, preexec_fn=limit_size, status=1, **options)
+    assert "cannot write" in result.errors
+    assert not list(directory.iterdir())
+
+
 @pytest.mark.parametrize("name", ["a.csv", "a.json", "a.json.gz", "a.bin", "a.reel", "a.html"])
 def test_a_full_disk_leaves_no_file(tmp_path, name):
-    def limit_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+    expect_full_disk(tmp_path, 4096, DEMO, "-o", name)
 
-    result = run("convert", DEMO, "-o", name, cwd=tmp_path, preexec_fn=limit_size, status=1)
-    assert "cannot write" in result.errors
-    assert not list(tmp_path.iterdir())
+
+@pytest.mark.parametrize("name", ["a.folded", "a.folded.gz"])
+def test_the_second_thread_writes_the_same_and_reports_a_full_disk(tmp_path, name):
+    rng = random.Random(1)
+    text = "".join(f"{rng.randbytes(500).hex()} 1\n" for _ in range(2000)).encode()
+    output = tmp_path / name
+    written = set()
+    for jobs in (1, 2):
+        run("convert", "-", "-o", output, "--jobs", jobs, stdin=text)
+        written.add(output.read_bytes())
+        output.unlink()
+    (content,) = written
+    assert (gzip.decompress(content) if name.endswith("gz") else content) == text
+    for size in (4096, len(content) // 2, len(content) - 1):
+        expect_full_disk(tmp_path, size, "-", "-o", name, "--jobs", 2, stdin=text)
 
 
 def test_an_input_is_never_replaced(tmp_path):

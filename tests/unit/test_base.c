@@ -1,5 +1,7 @@
 /* Numbers, text and tables: the pieces that everything else stands on. */
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "format/base/text.h"
 #include "format/io/cursor.h"
@@ -45,6 +47,51 @@ static void numbers_are_written_exactly(void **state) {
         text.data,
         "0 1.5 -0.25 0.000000007 1 99 10000 -9223372036854775808 0.123 -250000000000000000000 0 ");
     free(text.data);
+}
+
+static void numbers_of_every_length_match_printf(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    reel_buffer text = {0};
+    for (uint64_t power = 1, digits = 0; digits < 20; power *= 10, digits++) {
+        const uint64_t values[] = {power - 1, power, power + 1, random_below(&seed, power), ~power};
+        for (size_t i = 0; i < REEL_COUNT(values); i++) {
+            char expected[24];
+            (void)snprintf(expected, sizeof expected, "%" PRIu64, values[i]);
+            text.length = 0;
+            reel_put_unsigned(&text, values[i]);
+            reel_put_char(&text, '\0');
+            assert_string_equal(text.data, expected);
+        }
+    }
+    free(text.data);
+}
+
+static int by_key(const void *keys, uint32_t a, uint32_t b) {
+    return REEL_ORDER(((const uint64_t *)keys)[a], ((const uint64_t *)keys)[b]);
+}
+
+static void both_sorts_are_stable(void **state) {
+    (void)state;
+    enum {
+        COUNT = 1000
+    };
+    uint64_t seed = 4;
+    for (int round = 0; round < 20; round++) {
+        uint64_t keys[COUNT];
+        uint32_t merged[COUNT];
+        uint32_t counted[COUNT];
+        uint64_t bits = random_below(&seed, UINT64_MAX) >> random_below(&seed, 64);
+        for (uint32_t id = 0; id < COUNT; id++) {
+            keys[id] = (random_below(&seed, UINT64_MAX) & bits) << round;
+            merged[id] = counted[id] = id;
+        }
+        assert_true(reel_sort_ids(merged, COUNT, by_key, keys) &&
+                    reel_sort_by_key(counted, COUNT, keys));
+        assert_memory_equal(merged, counted, sizeof merged);
+        for (size_t i = 1; i < COUNT; i++)
+            assert_true(by_key(keys, merged[i - 1], merged[i]) < (merged[i - 1] < merged[i]));
+    }
 }
 
 static void durations_need_a_unit_and_must_fit(void **state) {
@@ -155,6 +202,8 @@ static void each_limit_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(varints_round_trip_and_fail_when_cut),
                                        cmocka_unit_test(numbers_are_written_exactly),
+                                       cmocka_unit_test(numbers_of_every_length_match_printf),
+                                       cmocka_unit_test(both_sorts_are_stable),
                                        cmocka_unit_test(durations_need_a_unit_and_must_fit),
                                        cmocka_unit_test(ill_formed_utf8_is_replaced_as_python_does),
                                        cmocka_unit_test(equal_stacks_get_equal_ids),

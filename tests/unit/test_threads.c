@@ -4,6 +4,7 @@
 #include <stackreel/writer.h>
 #include <stdlib.h>
 
+#include "format/io/behind.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -105,9 +106,33 @@ static void the_second_thread_reports_damage_and_stops_early(void **state) {
     free(capture.data);
 }
 
+static void a_sink_that_writes_behind_keeps_the_order(void **state) {
+    (void)state;
+    enum {
+        WORDS = 1 << 19
+    };
+    reel_buffer written = {0};
+    reel_sink *sink = reel_sink_open_callback(write_to_buffer, &written, NULL);
+    reel_sink_write_behind(sink);
+    for (uint32_t word = 0; word < WORDS; word++) {
+        reel_put(&sink->buffer, &word, sizeof word);
+        if (word == WORDS / 3) {
+            assert_non_null(sink->behind);
+            assert_ok(reel_sink_flush(sink, &error));
+        }
+    }
+    assert_ok(reel_sink_flush(sink, &error));
+    reel_sink_close(sink);
+    assert_int_equal(written.length, WORDS * sizeof(uint32_t));
+    for (uint32_t word = 0; word < WORDS; word++)
+        assert_memory_equal(written.data + word * sizeof word, &word, sizeof word);
+    free(written.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(workers_get_what_one_thread_gets),
+        cmocka_unit_test(a_sink_that_writes_behind_keeps_the_order),
         cmocka_unit_test(the_second_thread_reports_damage_and_stops_early)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

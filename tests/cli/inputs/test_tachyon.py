@@ -1,10 +1,11 @@
 """Reading and writing CPython's captures."""
 
+import random
 import struct
 
 import pytest
 
-from captures import GIL, Frame, Sample, encode, stack, steady, varint, write
+from captures import GIL, Frame, Sample, encode, stack, steady, write
 from helpers import DATA, DEMO, collapsed, corpus, info, run, top
 
 EDGE = DATA / "tachyon"
@@ -36,10 +37,15 @@ def test_a_pipe_gives_what_the_file_gives():
 
 
 def test_collapsed_is_ordered_by_count_and_then_by_text(tmp_path):
-    counts = {"f;g": 1, "f:12": 1, "f": 1, "z": 2, "f:10;a": 1}
+    rng = random.Random(1)
+    names = ["f", "f:12", "f:10", "f:100", "f:2", "f!", "fg", "z"]  # some are prefixes of others
+    counts = {
+        ";".join(rng.choices(names, k=rng.randint(1, 4))): rng.choice([1, 1, 2, 300])
+        for _ in range(600)
+    }
     lines = run("convert", write(tmp_path / "a.bin", steady(counts)), "-f", "collapsed").text
     pairs = [line.rsplit(" ", 1) for line in lines.splitlines()]
-    assert len(pairs) == 5
+    assert len(pairs) == len(counts)
     assert pairs == sorted(pairs, key=lambda pair: (-int(pair[1]), pair[0]))
 
 
@@ -125,15 +131,8 @@ def test_salvage_keeps_the_records_before_the_damage():
 
 
 def test_a_status_that_alternates_inside_one_long_run():
-    first = encode([Sample(stack("main"), 0)])
-    run_length = 200_000
-    repeat = struct.pack("<QIB", 1, 0, 0) + varint(run_length) + b"\1\1\1\0" * (run_length // 2)
-    (strings_at, frames_at) = struct.unpack_from("<QQ", first, 40)
-    capture = bytearray(first[:strings_at] + repeat + first[strings_at:])
-    struct.pack_into("<Q", capture, 28, run_length + 1)
-    struct.pack_into("<QQ", capture, 40, strings_at + len(repeat), frames_at + len(repeat))
-    struct.pack_into("<Q", capture, len(capture) - 24, len(capture))
-    assert top("-", "--state", "gil", stdin=bytes(capture))["total"] == run_length // 2 + 1
+    samples = [Sample((Frame("a.py", "f"),), i, state=i % 2 * GIL) for i in range(200_000)]
+    assert top("-", "--state", "gil", stdin=encode(samples, compact=True))["total"] == 100_000
 
 
 @pytest.mark.parametrize("compression", ["zstd", "none"])
