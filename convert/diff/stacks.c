@@ -2,6 +2,7 @@
 #include "convert/core/formats.h"
 #include "convert/diff/comparison.h"
 #include "convert/naming/lines.h"
+#include "convert/naming/spelling.h"
 #include "convert/svg/drawing.h"
 #include "convert/text/escape.h"
 #include "convert/text/quantity.h"
@@ -26,8 +27,7 @@ static uint32_t spell_function(reel_remap *remap, uint32_t frame) {
         reel_put_char(name, ':');
     }
     reel_put_collapsed(name, reel_name_of(remap->from, frame));
-    return name->failed ? reel_tables_fail(remap->to, REEL_TABLES_NO_MEMORY)
-                        : reel_add_site(remap->to, &(reel_site){.name = reel_buffer_text(name)});
+    return reel_add_spelled_frame(remap->to, name);
 }
 
 static reel_status spell(spelled *state, reel_error *error) {

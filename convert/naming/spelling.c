@@ -82,6 +82,17 @@ bool reel_is_no_stack(const reel_tables *tables, uint32_t stack) {
     return node->depth == 1 && reel_equals(reel_name_of(tables, node->frame), REEL_NO_STACK_NAME);
 }
 
+uint32_t reel_add_spelled_frame(reel_tables *tables, const reel_buffer *text) {
+    if (text->failed)
+        return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+    uint32_t name = reel_add_string(tables, reel_buffer_text(text));
+    for (uint32_t id = (uint32_t)tables->frames.count; id <= name && !tables->failure; id++) {
+        uint32_t function = REEL_DEFINE(tables, functions, (reel_function){.name = id});
+        (void)REEL_DEFINE(tables, frames, (reel_frame){.function = function});
+    }
+    return tables->failure ? 0 : name;
+}
+
 uint32_t reel_map_to_spelling(reel_remap *remap, uint32_t frame) {
     reel_profile *profile = remap->context;
     reel_buffer *text = &profile->reducer.scratch;
@@ -89,9 +100,7 @@ uint32_t reel_map_to_spelling(reel_remap *remap, uint32_t frame) {
         return REEL_DROP_FRAME;
     text->length = 0;
     reel_spell_frame(text, remap->from, frame, profile->context->settings);
-    if (text->failed)
-        return reel_tables_fail(remap->to, REEL_TABLES_NO_MEMORY);
-    return reel_add_site(remap->to, &(reel_site){.name = reel_buffer_text(text)});
+    return reel_add_spelled_frame(remap->to, text);
 }
 
 void reel_put_thread_name(reel_buffer *out, const reel_tables *tables, uint32_t id) {

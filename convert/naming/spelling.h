@@ -25,6 +25,10 @@ void reel_spell_thread(reel_buffer *out, const reel_tables *tables, uint32_t thr
 /* Whether a stack only stands in for a missing one, so that a thread's roots can replace it. */
 bool reel_is_no_stack(const reel_tables *tables, uint32_t stack);
 
+/* The frame whose name is this text. It has the id of that string, so its tables must get all their
+ * functions and frames this way. */
+uint32_t reel_add_spelled_frame(reel_tables *tables, const reel_buffer *text);
+
 /* A profile's frame mapper: one frame for each spelling, which is its function's name. */
 uint32_t reel_map_to_spelling(reel_remap *remap, uint32_t frame);
 

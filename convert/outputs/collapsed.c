@@ -27,7 +27,7 @@ static bool name_roots(uint32_t *roots, reel_profile *profile) {
     for (uint32_t thread = 0; thread < tables->threads.count; thread++) {
         text->length = 0;
         reel_spell_thread(text, tables, thread, profile->context->settings);
-        roots[thread] = reel_add_site(tables, &(reel_site){.name = reel_buffer_text(text)});
+        roots[thread] = reel_add_spelled_frame(tables, text);
         are_distinct &= !thread || roots[thread] > roots[thread - 1];
     }
     return are_distinct;
@@ -49,7 +49,7 @@ static bool gather(lines *all, reel_profile *profile) {
             return false;
         all->weights[id] += reel_profile_weight(profile, row);
     }
-    return !profile->reducer.scratch.failed;
+    return true;
 }
 
 /* Each input keeps the order that its own tools give it. */

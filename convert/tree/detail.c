@@ -5,9 +5,11 @@
 
 bool reel_is_profiler_frame(const reel_tables *tables, uint32_t frame) {
     reel_string file = reel_file_of(tables, frame);
-    return reel_equals(file, "_sync_coordinator.py") ||
-           reel_ends_with(file, "/_sync_coordinator.py") ||
-           reel_ends_with(file, "\\_sync_coordinator.py");
+    static const char name[] = "_sync_coordinator.py";
+    if (!reel_ends_with(file, name))
+        return false;
+    size_t start = file.length - (sizeof name - 1);
+    return !start || file.data[start - 1] == '/' || file.data[start - 1] == '\\';
 }
 
 bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame) {

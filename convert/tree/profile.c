@@ -79,14 +79,16 @@ static bool search_rows(reel_profile *profile, const reel_profile_key *key, uint
 }
 
 /* The row with this key plus one, or 0 when memory runs out. A new row has no values yet.
- * Most keys are a stack's first, or later than all its others, and so are new without a search. */
+ * Most keys have a later slot or thread than all others of their stack, and need no search. */
 static inline uint32_t find_row(reel_profile *profile, const reel_profile_key *key) {
     reel_stack_rows *own = &profile->stack_rows.items[key->stack];
     uint32_t found = 0;
-    if (key->slot >= own->slot_count)
-        own->slot_count = key->slot + 1U;
-    else if (!search_rows(profile, key, &found) || found)
+    if (key->slot >= own->slot_count || key->thread > own->last_thread) {
+        own->slot_count = key->slot < own->slot_count ? own->slot_count : key->slot + 1U;
+        own->last_thread = key->thread < own->last_thread ? own->last_thread : key->thread;
+    } else if (!search_rows(profile, key, &found) || found) {
         return found;
+    }
     size_t row = profile->rows.count;
     if (!REEL_RESERVE(profile->earlier_rows, row + 1) || !REEL_PUSH(profile->rows, *key))
         return 0;

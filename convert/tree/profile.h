@@ -25,8 +25,9 @@ typedef struct {
 
 /* A stack's rows enter the index only once a search needs them. */
 typedef struct {
-    uint32_t unindexed;  /* a list, newest first, in which a link is a row plus one */
-    uint32_t slot_count; /* its latest slot plus one */
+    uint32_t unindexed;   /* a list, newest first, in which a link is a row plus one */
+    uint32_t slot_count;  /* its latest slot plus one */
+    uint32_t last_thread; /* the highest */
 } reel_stack_rows;
 
 typedef struct {

@@ -71,6 +71,13 @@ uint32_t reel_add_label(reel_tables *tables, const reel_label *label);
 /* A frame, with its function and strings, from names. */
 uint32_t reel_add_site(reel_tables *tables, const reel_site *site);
 
+/* Appends an entry without looking for an equal one, and gives its id. */
+#define REEL_DEFINE(tables, table, entry)                                                          \
+    ((tables)->table.count >= REEL_MAX_ENTRIES                                                     \
+         ? reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES)                                  \
+     : REEL_PUSH((tables)->table, entry) ? (uint32_t)(tables)->table.count - 1                     \
+                                         : reel_tables_fail(tables, REEL_TABLES_NO_MEMORY))
+
 /* Appends a node without looking for an equal one. */
 static inline uint32_t reel_push_stack(reel_tables *tables, uint32_t parent, uint32_t frame) {
     uint32_t depth = tables->stacks.items[parent].depth + 1;
@@ -89,18 +96,21 @@ static inline uint64_t reel_edge_key(uint32_t parent, uint32_t frame) {
 
 static inline reel_shortcut *reel_shortcut_to(const reel_tables *tables, uint32_t parent,
                                               uint32_t frame) {
-    return &tables->shortcuts[(parent * 1237 + frame) % REEL_SHORTCUTS];
+    return &tables->shortcuts[(parent + frame * 1237) % REEL_SHORTCUTS];
 }
 
 /* The child, if it can be had without a search, and else 0. */
 static inline uint32_t reel_known_child(const reel_tables *tables, uint32_t parent,
                                         uint32_t frame) {
-    /* No branch between the three, because which it is cannot be predicted. */
+    /* All are loaded first so that the choice takes no branch, which could not be predicted. */
     const reel_links *links = &tables->links.items[parent];
     const reel_shortcut *recent = reel_shortcut_to(tables, parent, frame);
-    return (links->stacks[0] & -(uint32_t)(links->frames[0] == frame)) |
-           (links->stacks[1] & -(uint32_t)(links->frames[1] == frame)) |
-           (recent->stack & -(uint32_t)(recent->key == reel_edge_key(parent, frame)));
+    uint32_t first = links->stacks[0];
+    uint32_t second = links->stacks[1];
+    uint32_t child = recent->stack;
+    child = recent->key == reel_edge_key(parent, frame) ? child : 0;
+    child = links->frames[1] == frame ? second : child;
+    return links->frames[0] == frame ? first : child;
 }
 
 uint32_t reel_add_unknown_child(reel_tables *tables, uint32_t parent, uint32_t frame);

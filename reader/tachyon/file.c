@@ -169,17 +169,20 @@ static uint32_t take_frame(reel_cursor *cursor, const reel_ids *strings, reel_ta
         frame.opcode = opcode;
         frame.flags |= REEL_FRAME_HAS_OPCODE;
     }
-    return reel_add_frame(tables, &frame);
+    return REEL_DEFINE(tables, frames, frame);
 }
 
-static reel_status read_tables(const file_bytes *file, const header_tail *header, size_t frames_end,
-                               reel_ids *strings, reel_ids *frames, reel_tables *tables,
+static reel_status read_tables(tachyon_file *layout, reel_ids *strings, reel_source *source,
                                reel_error *error) {
+    const file_bytes *file =
+        &(file_bytes){source->input->data, source->input->length, layout->big_endian};
+    reel_tables *tables = &source->tables;
+    reel_ids *frames = &layout->frames;
     size_t footer_at = file->length - TACHYON_FOOTER_BYTES;
     size_t string_count = (size_t)field(file, footer_at, 4);
     size_t frame_count = (size_t)field(file, footer_at + 4, 4);
-    reel_cursor texts = {file->bytes + header->strings_at, file->bytes + header->frames_at, false};
-    reel_cursor cursor = {texts.end, file->bytes + frames_end, false};
+    reel_cursor texts = {file->bytes + layout->records_end, file->bytes + layout->frames_at, false};
+    reel_cursor cursor = {texts.end, file->bytes + layout->frames_end, false};
     if (string_count > reel_cursor_left(&texts) ||
         frame_count > reel_cursor_left(&cursor) / LEAST_FRAME_BYTES)
         return reel_fail_at(
@@ -207,7 +210,14 @@ static reel_status read_tables(const file_bytes *file, const header_tail *header
     return REEL_OK;
 }
 
-reel_status reel_tachyon_read_file(tachyon_file *file, reel_source *source, reel_error *error) {
+reel_status reel_tachyon_read_tables(tachyon_file *file, reel_source *source, reel_error *error) {
+    reel_ids strings = {0};
+    reel_status status = read_tables(file, &strings, source, error);
+    free(strings.items);
+    return status;
+}
+
+reel_status reel_tachyon_read_header(tachyon_file *file, reel_source *source, reel_error *error) {
     file_bytes bytes = {source->input->data, source->input->length, false};
     REEL_TRY(check_envelope(&bytes, error));
     size_t footer_at = bytes.length - TACHYON_FOOTER_BYTES;
@@ -229,10 +239,7 @@ reel_status reel_tachyon_read_file(tachyon_file *file, reel_source *source, reel
     file->samples = header.samples;
     file->records_end = (size_t)header.strings_at;
     REEL_TRY(describe(&bytes, &header, &source->metadata, error));
-    size_t frames_end = read_statistics(&bytes, (size_t)header.frames_at, &source->metadata.info);
-    reel_ids strings = {0};
-    reel_status status =
-        read_tables(&bytes, &header, frames_end, &strings, &file->frames, &source->tables, error);
-    free(strings.items);
-    return status;
+    file->frames_at = (size_t)header.frames_at;
+    file->frames_end = read_statistics(&bytes, file->frames_at, &source->metadata.info);
+    return REEL_OK;
 }

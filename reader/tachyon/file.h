@@ -10,13 +10,15 @@ typedef struct {
     uint64_t start_us;
     uint64_t samples;
     uint64_t samples_mask; /* the pre-release header holds only the low 32 bits */
-    size_t records_end;
+    size_t records_end, frames_at, frames_end;
     reel_ids frames; /* the file's frame index to frame id */
 } tachyon_file;
 
 int reel_tachyon_sniff(reel_string start);
 
-/* Reads the window, which holds the whole file, into the source's metadata and tables. */
-reel_status reel_tachyon_read_file(tachyon_file *file, reel_source *source, reel_error *error);
+/* These read the window, which holds the whole file: first into the source's metadata, and then
+ * into its tables. */
+reel_status reel_tachyon_read_header(tachyon_file *file, reel_source *source, reel_error *error);
+reel_status reel_tachyon_read_tables(tachyon_file *file, reel_source *source, reel_error *error);
 
 #endif

@@ -188,28 +188,33 @@ static uint64_t room_to_fold_ns(const reel_source *source, int64_t time_ns) {
     return in_slot < room ? in_slot : room;
 }
 
-static uint64_t fold_steps(const reel_source *source, reel_cursor *cursor, uint64_t most) {
+/* Inlined once for when nothing looks at the times, which then need not be added up. */
+__attribute__((always_inline)) static inline uint64_t
+fold_steps(const reel_source *source, reel_cursor *cursor, uint64_t most, bool is_timed) {
     size_t row = source->rows.count - 1;
     int64_t time_ns = source->rows.times[row];
     uint8_t status = source->rows.states[row];
-    uint64_t room_us = room_to_fold_ns(source, time_ns) / 1000;
+    uint64_t room_us = is_timed ? room_to_fold_ns(source, time_ns) / 1000 : 0;
     const uint8_t *at = cursor->at;
+    const uint8_t *end = cursor->end;
     uint64_t total_us = 0;
     uint64_t left = most;
-    for (size_t steps = GROUP_STEPS; left && cursor->end - at >= GROUP_MOST_BYTES;) {
+    for (size_t singles = GROUP_STEPS; singles == GROUP_STEPS;) {
         uint64_t sum_us = 0;
-        size_t width = steps == 1     ? sum_step(at, status, &sum_us)
-                       : left < steps ? 0
-                                      : sum_group(at, status, &sum_us);
-        if (width && total_us + sum_us <= room_us) {
-            at += steps * width;
-            total_us += sum_us;
-            left -= steps;
-            steps = (most - left) % GROUP_STEPS ? 1 : GROUP_STEPS;
-        } else if (steps > 1) {
-            steps = 1;
-        } else {
-            break;
+        for (; left >= GROUP_STEPS && end - at >= GROUP_MOST_BYTES; left -= GROUP_STEPS) {
+            size_t width = sum_group(at, status, &sum_us);
+            if (!width || (is_timed && total_us + sum_us > room_us))
+                break;
+            at += GROUP_STEPS * width;
+            total_us += is_timed ? sum_us : 0;
+        }
+        for (singles = 0; singles < GROUP_STEPS && left && end - at >= GROUP_MOST_BYTES;
+             singles++, left--) {
+            size_t width = sum_step(at, status, &sum_us);
+            if (!width || (is_timed && total_us + sum_us > room_us))
+                break;
+            at += width;
+            total_us += is_timed ? sum_us : 0;
         }
     }
     cursor->at = at;
@@ -257,8 +262,9 @@ static uint64_t list_steps(reel_rows *rows, reel_cursor *cursor, size_t most) {
 uint64_t reel_tachyon_take_like_steps(const tachyon_records *records, reel_source *source,
                                       reel_cursor *cursor) {
     size_t room = REEL_BATCH_ROWS - source->rows.count;
-    return source->precision != REEL_TIMES_EXACT
-               ? fold_steps(source, cursor, records->repeats)
-               : list_steps(&source->rows, cursor,
-                            records->repeats < room ? (size_t)records->repeats : room);
+    if (source->precision == REEL_TIMES_EXACT)
+        return list_steps(&source->rows, cursor,
+                          records->repeats < room ? (size_t)records->repeats : room);
+    return source->needs & REEL_COLUMN_TIMES ? fold_steps(source, cursor, records->repeats, true)
+                                             : fold_steps(source, cursor, records->repeats, false);
 }

@@ -57,14 +57,23 @@ static void leave_thread(tachyon_records *records, reel_rows *rows, size_t *firs
         records->threads.items[thread] = records->current;
 }
 
+static uint32_t find_thread(tachyon_records *records, reel_tables *tables, const uint8_t *head) {
+    uint64_t tid = reel_load(head, 8, records->file.big_endian);
+    uint32_t interpreter = (uint32_t)reel_load(head + 8, 4, records->file.big_endian);
+    uint32_t *recent = &records->recent_threads[tid % TACHYON_RECENT_THREADS];
+    const reel_thread *known = &tables->threads.items[*recent];
+    if (!*recent || known->tid != tid || known->interpreter != interpreter)
+        *recent = reel_add_thread(
+            tables,
+            &(reel_thread){.tid = tid, .interpreter = interpreter, .flags = REEL_THREAD_HAS_TID});
+    return *recent;
+}
+
 static reel_status enter_thread(tachyon_records *records, reel_source *source, const uint8_t *head,
                                 reel_error *error) {
-    bool big_endian = records->file.big_endian;
-    reel_thread thread = {.tid = reel_load(head, 8, big_endian),
-                          .interpreter = (uint32_t)reel_load(head + 8, 4, big_endian),
-                          .flags = REEL_THREAD_HAS_TID};
-    uint32_t id = reel_add_thread(&source->tables, &thread);
-    REEL_TRY(reel_tables_check(&source->tables, error));
+    uint32_t id = find_thread(records, &source->tables, head);
+    if (!id)
+        return reel_tables_check(&source->tables, error);
     if (!REEL_EXTEND(records->threads, (size_t)id + 1))
         return reel_fail_memory(error);
     memcpy(records->thread_bytes, head, sizeof records->thread_bytes);

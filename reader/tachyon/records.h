@@ -5,6 +5,8 @@
 #include "format/layout/tachyon.h"
 #include "reader/tachyon/file.h"
 
+#define TACHYON_RECENT_THREADS 251 /* a prime, because some systems' ids are aligned addresses */
+
 typedef struct {
     uint64_t time_ns;
     size_t depth;
@@ -17,6 +19,7 @@ typedef struct {
     reel_input *input;
     REEL_ARRAY(tachyon_thread) threads; /* by thread id */
     tachyon_thread current;             /* a copy of the one at hand, while a batch is read */
+    uint32_t recent_threads[TACHYON_RECENT_THREADS]; /* ids, by the remainder of the tid */
     uint64_t path_bytes;
     uint32_t thread;                                     /* of the record at hand */
     uint8_t thread_bytes[TACHYON_RECORD_HEAD_BYTES - 1]; /* as that record names it */

@@ -10,27 +10,29 @@ enum {
     WORTH_A_THREAD_BYTES = 1 << 15 /* compressed */
 };
 
-typedef struct {
-    tachyon_records records;
-    bool is_worth_a_thread; /* and has none yet */
-} tachyon_state;
-
-static reel_status tachyon_open(reel_source *source, reel_error *error) {
-    tachyon_state *state = source->state;
-    tachyon_records *records = &state->records;
-    /* The names come after the records, so a pipe has to be read to its end first. */
-    REEL_TRY(reel_input_whole(source->input, source->options->max_memory, error));
-    REEL_TRY(reel_tachyon_read_file(&records->file, source, error));
+static reel_status open_records(tachyon_records *records, reel_source *source, reel_error *error) {
     records->input = reel_input_open_range(source->input, TACHYON_HEADER_BYTES,
                                            records->file.records_end - TACHYON_HEADER_BYTES, error);
     if (!records->input)
         return REEL_ERROR_MEMORY;
     if (!records->file.compressed)
         return REEL_OK;
-    reel_source_count(source, "compressed_bytes", records->input->length);
-    state->is_worth_a_thread =
-        source->options->threads > 1 && records->input->length > WORTH_A_THREAD_BYTES;
-    return reel_input_unzstd(&records->input, error);
+    size_t bytes = records->input->length;
+    reel_source_count(source, "compressed_bytes", bytes);
+    REEL_TRY(reel_input_unzstd(&records->input, error));
+    return source->statistics && source->options->threads > 1 && bytes > WORTH_A_THREAD_BYTES
+               ? reel_input_decode_ahead(&records->input, error)
+               : REEL_OK;
+}
+
+static reel_status tachyon_open(reel_source *source, reel_error *error) {
+    tachyon_records *records = source->state;
+    /* The names come after the records, so a pipe has to be read to its end first. */
+    REEL_TRY(reel_input_whole(source->input, source->options->max_memory, error));
+    REEL_TRY(reel_tachyon_read_header(&records->file, source, error));
+    /* Before the tables, so that the second thread has a start on the records. */
+    REEL_TRY(open_records(records, source, error));
+    return reel_tachyon_read_tables(&records->file, source, error);
 }
 
 static reel_status finish(reel_source *source, const tachyon_records *records, reel_error *error) {
@@ -49,11 +51,7 @@ static reel_status finish(reel_source *source, const tachyon_records *records, r
 }
 
 static reel_status tachyon_next(reel_source *source, reel_error *error) {
-    tachyon_state *state = source->state;
-    tachyon_records *records = &state->records;
-    if (state->is_worth_a_thread)
-        REEL_TRY(reel_input_decode_ahead(&records->input, error));
-    state->is_worth_a_thread = false;
+    tachyon_records *records = source->state;
     reel_status status = reel_tachyon_read_records(records, source, error);
     source->position = reel_input_raw(records->input)->offset;
     return status == REEL_OK && source->ended ? finish(source, records, error) : status;
@@ -61,7 +59,7 @@ static reel_status tachyon_next(reel_source *source, reel_error *error) {
 
 /* The names came whole with the file; only the stacks grow, so only they start afresh. */
 static reel_status tachyon_retire(reel_source *source, reel_error *error) {
-    tachyon_records *records = &((tachyon_state *)source->state)->records;
+    tachyon_records *records = source->state;
     reel_tables *tables = &source->tables;
     size_t count = tables->stacks.count;
     uint32_t *renumbered = reel_calloc(count, sizeof *renumbered);
@@ -86,7 +84,7 @@ static reel_status tachyon_retire(reel_source *source, reel_error *error) {
 }
 
 static void tachyon_close(reel_source *source) {
-    tachyon_records *records = &((tachyon_state *)source->state)->records;
+    tachyon_records *records = source->state;
     reel_input_close(records->input);
     free(records->file.frames.items);
     for (size_t i = 0; i < records->threads.count; i++)
@@ -96,7 +94,7 @@ static void tachyon_close(reel_source *source) {
 
 const reel_source_kind reel_tachyon_source = {
     .about = {"tachyon", "CPython 3.15 captures, from profiling.sampling run --binary"},
-    .state_size = sizeof(tachyon_state),
+    .state_size = sizeof(tachyon_records),
     .sniff = reel_tachyon_sniff,
     .open = tachyon_open,
     .next = tachyon_next,

@@ -21,11 +21,14 @@ void prepare_heap(void) {
     if (!mallopt(M_TOP_PAD, HEAP_BYTES) || !mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES) ||
         !mallopt(M_ARENA_MAX, 1))
         return;
-    char *start = sbrk(0);
+    /* It starts one small page before a huge one, because malloc touches its first page at once. */
+    char *start = (char *)sbrk(0) + sysconf(_SC_PAGESIZE);
+    size_t gap = -(uintptr_t)start % HUGE_PAGE_BYTES;
+    (void)sbrk((intptr_t)gap);
+    start += gap;
     void *volatile first = malloc(1);
     char *end = sbrk(0);
     free(first);
-    start += -(uintptr_t)start % HUGE_PAGE_BYTES;
     if (start < end)
         (void)madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
 }

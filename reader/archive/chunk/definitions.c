@@ -5,13 +5,6 @@ enum {
     ALL_THREAD_FLAGS = 2 * REEL_THREAD_HAS_TID - 1
 };
 
-/* Appends an entry that is known to be new, and gives its id. */
-#define DEFINE(tables, table, entry)                                                               \
-    ((tables)->table.count >= REEL_MAX_ENTRIES                                                     \
-         ? reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES)                                  \
-     : REEL_PUSH((tables)->table, entry) ? (uint32_t)(tables)->table.count - 1                     \
-                                         : reel_tables_fail(tables, REEL_TABLES_NO_MEMORY))
-
 static uint32_t take_below(reel_cursor *cursor, uint64_t count) {
     return reel_archive_below(cursor, reel_take_varint(cursor), count);
 }
@@ -48,7 +41,7 @@ void reel_archive_take_thread(archive_definitions *definitions) {
     thread.flags = (uint32_t)(reel_take_varint(cursor) & ALL_THREAD_FLAGS);
     thread.name = take_string(definitions, cursor);
     thread.spelling = take_string(definitions, cursor);
-    if (DEFINE(tables, threads, thread) > REEL_MAX_THREADS)
+    if (REEL_DEFINE(tables, threads, thread) > REEL_MAX_THREADS)
         (void)reel_tables_fail(tables, REEL_TABLES_TOO_MANY_THREADS);
 }
 
@@ -65,7 +58,7 @@ void reel_archive_take_label(archive_definitions *definitions) {
         return;
     }
     uint32_t *depths = definitions->label_depths.items;
-    uint32_t id = DEFINE(tables, labels, label);
+    uint32_t id = REEL_DEFINE(tables, labels, label);
     depths[id] = reel_archive_below(cursor, depths[label.rest], REEL_MAX_LABELS) + 1;
 }
 
@@ -84,7 +77,7 @@ static uint32_t take_function(archive_definitions *definitions, uint32_t likelie
     function.module = take_string(definitions, cursor);
     function.symbol = take_string(definitions, cursor);
     function.first_line = take_int32(cursor, 0);
-    return DEFINE(tables, functions, function);
+    return REEL_DEFINE(tables, functions, function);
 }
 
 uint32_t reel_archive_take_frame(archive_definitions *definitions, uint32_t sibling) {
@@ -109,7 +102,7 @@ uint32_t reel_archive_take_frame(archive_definitions *definitions, uint32_t sibl
     frame.kind = kind <= REEL_KIND_SYNTHETIC ? (uint8_t)kind : REEL_KIND_UNKNOWN;
     frame.flags = (uint8_t)(reel_take_varint(cursor) & ALL_FRAME_FLAGS);
     frame.spelling = take_string(definitions, cursor);
-    return *latest = DEFINE(tables, frames, frame);
+    return *latest = REEL_DEFINE(tables, frames, frame);
 }
 
 void reel_archive_definitions_free(archive_definitions *definitions) {
