@@ -47,9 +47,50 @@ static uint32_t map_earlier_frame(reel_remap *remap, uint32_t frame) {
                  : reel_remap_copy_frame(remap, frame);
 }
 
-static reel_status join(comparing *state, reel_error *error) {
-    reel_comparison *comparison = &state->comparison;
-    reel_tables *tables = &comparison->tables;
+static reel_status join_stacks(comparing *state, reel_error *error) {
+    reel_tables *tables = &state->comparison.tables;
+    for (int side = REEL_AFTER; side >= REEL_BEFORE; side--)
+        for (size_t row = 0; row < state->profiles[side].rows.count; row++)
+            (void)reel_remap_stack(&state->remaps[side],
+                                   state->profiles[side].rows.items[row].stack);
+    REEL_TRY(reel_tables_check(tables, error));
+    for (int side = 0; side < REEL_SIDES; side++) {
+        const reel_profile *profile = &state->profiles[side];
+        reel_weights *stacks = state->comparison.sides[side].stacks =
+            reel_calloc(tables->stacks.count, sizeof *stacks);
+        if (!stacks)
+            return reel_fail_memory(error);
+        for (size_t row = 0; row < profile->rows.count; row++)
+            stacks[reel_remap_stack(&state->remaps[side], profile->rows.items[row].stack)].self +=
+                reel_profile_weight(profile, row);
+        reel_sum_totals(tables, stacks);
+    }
+    return REEL_OK;
+}
+
+/* No two functions of one side become the same one, so each side is weighed in its own tree. */
+static reel_status join_functions(comparing *state, reel_error *error) {
+    const reel_tables *tables = &state->comparison.tables;
+    for (int side = REEL_AFTER; side >= REEL_BEFORE; side--)
+        for (uint32_t frame = 1; frame < state->profiles[side].tables.frames.count; frame++)
+            (void)reel_remap_frame(&state->remaps[side], frame);
+    REEL_TRY(reel_tables_check(tables, error));
+    for (int side = 0; side < REEL_SIDES; side++) {
+        const reel_profile *profile = &state->profiles[side];
+        reel_weights *own = reel_weigh_frames(profile, profile->metadata.info.metric);
+        reel_weights *joined = state->comparison.sides[side].functions =
+            own ? reel_calloc(tables->frames.count, sizeof *joined) : NULL;
+        for (uint32_t frame = 1; joined && frame < profile->tables.frames.count; frame++)
+            joined[reel_remap_frame(&state->remaps[side], frame)] = own[frame];
+        free(own);
+        if (!joined)
+            return reel_fail_memory(error);
+    }
+    return REEL_OK;
+}
+
+static reel_status join(comparing *state, bool with_stacks, reel_error *error) {
+    reel_tables *tables = &state->comparison.tables;
     REEL_TRY(reel_tables_reset(tables, error));
     state->matches = reel_match_functions(&state->profiles[REEL_BEFORE].tables,
                                           &state->profiles[REEL_AFTER].tables);
@@ -58,29 +99,13 @@ static reel_status join(comparing *state, reel_error *error) {
     state->remaps[REEL_BEFORE] =
         (reel_remap){.to = tables, .map_frame = map_earlier_frame, .context = state};
     state->remaps[REEL_AFTER] = (reel_remap){.to = tables};
-    for (int side = REEL_AFTER; side >= REEL_BEFORE; side--) {
-        const reel_profile *profile = &state->profiles[side];
-        REEL_TRY(reel_remap_attach(&state->remaps[side], &profile->tables, error));
-        for (size_t row = 0; row < profile->rows.count; row++)
-            (void)reel_remap_stack(&state->remaps[side], profile->rows.items[row].stack);
-    }
-    REEL_TRY(reel_tables_check(tables, error));
     for (int side = 0; side < REEL_SIDES; side++) {
-        const reel_profile *profile = comparison->sides[side].profile = &state->profiles[side];
-        reel_weights *stacks = comparison->sides[side].stacks =
-            reel_calloc(tables->stacks.count, sizeof *stacks);
-        if (!stacks)
-            return reel_fail_memory(error);
-        for (size_t row = 0; row < profile->rows.count; row++)
-            stacks[reel_remap_stack(&state->remaps[side], profile->rows.items[row].stack)].self +=
-                reel_profile_weight(profile, row);
-        reel_sum_totals(tables, stacks);
-        comparison->sides[side].functions =
-            reel_weigh_keys(tables, stacks, NULL, tables->frames.count);
-        if (!comparison->sides[side].functions)
-            return reel_fail_memory(error);
+        state->comparison.sides[side].profile = &state->profiles[side];
+        REEL_TRY(reel_remap_attach(&state->remaps[side], &state->profiles[side].tables, error));
     }
-    return REEL_OK;
+    if (with_stacks)
+        REEL_TRY(join_stacks(state, error));
+    return join_functions(state, error);
 }
 
 static void judge(const comparing *state) {
@@ -165,10 +190,10 @@ static reel_status comparing_finish(void *self, const reel_info *info, reel_erro
                   state->side == REEL_BEFORE ? context->baseline_name : context->input_name);
     if (state->side++ == REEL_BEFORE)
         return REEL_OK;
-    REEL_TRY(join(state, error));
+    const reel_comparison_report *report = context->format->data;
+    REEL_TRY(join(state, report->shows_stacks, error));
     if (state->fail_above >= 0 && !(context->outcome->flags & REEL_OUTCOME_REGRESSED))
         judge(state);
-    const reel_comparison_report *report = context->format->data;
     return report->render(&state->comparison, &context->sink->buffer, error);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     /* Optional: checks the settings before any sample is read. */
     reel_status (*configure)(const reel_output_context *context, reel_error *error);
     reel_status (*render)(const reel_comparison *comparison, reel_buffer *out, reel_error *error);
+    bool shows_stacks; /* or else it has only `functions` */
 } reel_comparison_report;
 
 const reel_collector *reel_comparison_create(const reel_output_context *context, reel_error *error);

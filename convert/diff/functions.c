@@ -169,7 +169,7 @@ const reel_format reel_diff_table_format = {
                                       REEL_COLOR_OPTION,
                                       {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){configure, render_table}};
+    .data = &(const reel_comparison_report){.configure = configure, .render = render_table}};
 
 const reel_format reel_diff_json_format = {
     .size = sizeof(reel_format),
@@ -179,4 +179,4 @@ const reel_format reel_diff_json_format = {
     .extensions = (const char *const[]){".json", NULL},
     .settings = (const reel_option[]){REEL_FAIL_ABOVE_OPTION, REEL_ROWS_OPTION, {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){configure, render_json}};
+    .data = &(const reel_comparison_report){.configure = configure, .render = render_json}};

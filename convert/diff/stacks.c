@@ -179,7 +179,7 @@ const reel_format reel_diff_collapsed_format = {
     .extensions = (const char *const[]){".collapsed", ".folded", NULL},
     .settings = (const reel_option[]){REEL_FAIL_ABOVE_OPTION, {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){.render = render_collapsed}};
+    .data = &(const reel_comparison_report){.render = render_collapsed, .shows_stacks = true}};
 
 const reel_format reel_diff_svg_format = {
     .size = sizeof(reel_format),
@@ -189,4 +189,5 @@ const reel_format reel_diff_svg_format = {
     .extensions = (const char *const[]){".svg", NULL},
     .settings = (const reel_option[]){REEL_FAIL_ABOVE_OPTION, REEL_SVG_OPTIONS, {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){reel_check_svg_settings, render_svg}};
+    .data = &(const reel_comparison_report){
+        .configure = reel_check_svg_settings, .render = render_svg, .shows_stacks = true}};

@@ -104,4 +104,5 @@ const reel_format reel_diff_flamegraph_format = {
     .settings =
         (const reel_option[]){REEL_FAIL_ABOVE_OPTION, TITLE_OPTION, MIN_PERCENT_OPTION, {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){reel_check_page_settings, render_comparison}};
+    .data = &(const reel_comparison_report){
+        .configure = reel_check_page_settings, .render = render_comparison, .shows_stacks = true}};

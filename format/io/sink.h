@@ -21,9 +21,8 @@ struct reel_sink {
     bool owns_fd;
     reel_write_fn write;
     void *user;
-    char
-        *destination; /* the path that the file takes when it is published; NULL if it needs none */
-    char *temporary;  /* its name until then, where the system cannot leave it nameless */
+    char *destination; /* the file's path once it is published; NULL if it needs none */
+    char *temporary;   /* its name until then, where the system cannot leave it nameless */
     bool is_published, was_synced;
     const reel_sink_helper *helper; /* optional */
     struct reel_behind *behind;     /* while it is at work */
