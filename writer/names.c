@@ -15,8 +15,7 @@ static bool is_site(const reel_tables *tables, uint32_t stack, const reel_site *
            is_text(tables, function->module, site->module);
 }
 
-/* Most of a stack is the same as the last one's, and comparing names is cheaper than hashing them.
- */
+/* Most of a stack is the same as the last one, and comparing names is cheaper than hashing. */
 uint32_t reel_add_sites(reel_tables *tables, reel_ids *path, const reel_site *sites, size_t depth) {
     size_t shared = 0;
     while (shared < depth && shared < path->count &&

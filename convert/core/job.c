@@ -36,8 +36,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Whether a directory that is an input holds the output, which it would then count among its files.
- */
+/* Whether an input is a directory that would count the output among its files. */
 static bool holds(const char *directory, const char *output, const struct stat *written) {
     char path[PATH_MAX];
     struct stat member;

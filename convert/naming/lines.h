@@ -25,8 +25,7 @@ typedef struct {
     REEL_ARRAY(reel_line_step) steps; /* by depth */
 } reel_line;
 
-/* The names of a stack's frames, root first, each followed by ';'. On failure text.failed is set.
- */
+/* A stack's names, root first, each followed by ';'. On failure text.failed is set. */
 reel_string reel_line_of(reel_line *line, const reel_tables *tables, uint32_t stack);
 void reel_line_free(reel_line *line);
 

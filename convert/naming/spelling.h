@@ -1,5 +1,4 @@
-/* How frames and threads are spelled in collapsed text, and so in the flame graphs drawn from it.
- */
+/* How frames and threads are spelled in collapsed text, and in the SVG flame graphs. */
 #ifndef REEL_SPELLING_H
 #define REEL_SPELLING_H
 

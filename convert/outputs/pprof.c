@@ -83,8 +83,6 @@ static uint32_t index_of_id(exporter *all, uint32_t id) {
     return *known - 1;
 }
 
-/* ---- Samples ---- */
-
 static bool find_locations(exporter *all) {
     const reel_tables *tables = &all->profile->tables;
     all->steps = reel_calloc(tables->stacks.count, sizeof *all->steps);
@@ -184,8 +182,6 @@ static void put_sample(exporter *all, size_t row) {
     put_message(all->out, PPROF_SAMPLE, &all->message);
 }
 
-/* ---- Tables ---- */
-
 static void put_location(exporter *all, uint32_t id) {
     const location_key *key = &all->locations.items[id - 1];
     uint32_t mapping = 0;
@@ -233,8 +229,6 @@ static void put_mapping(exporter *all, uint32_t id) {
     put_number(&all->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
     put_message(all->out, PPROF_MAPPING, &all->message);
 }
-
-/* ---- Metadata ---- */
 
 /* Values are whole in pprof, so the name of a metric with fractions says how it was scaled. */
 static uint32_t index_of_metric(exporter *all, const reel_metric *metric) {

@@ -1,5 +1,4 @@
-/* The text table of CPython's `replay`. Its wording and layout are kept, for scripts that read it.
- */
+/* The text table of CPython's `replay`, word for word, for the scripts that read it. */
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -15,8 +15,7 @@ typedef struct {
     const reel_weights *widths; /* by stack */
     uint32_t decimals;          /* of the widths */
     const char *title, *subtitle;
-    /* Writes what a box's tooltip says after its name, escaped, and returns its colour as 0xRRGGBB.
-     */
+    /* Writes a box's tooltip after its name, escaped, and returns its colour as 0xRRGGBB. */
     uint32_t (*describe)(const void *subject, uint32_t stack, reel_buffer *out);
     const void *subject;
 } reel_drawing;

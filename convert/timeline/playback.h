@@ -6,8 +6,7 @@
 
 #define REEL_MOMENTS_AT_ONCE 512
 
-/* At least one moment, and then up to MOST_REPEATS samples that differ from the last only in time.
- */
+/* Some moments, and then up to MOST_REPEATS samples that differ from the last only in time. */
 typedef struct {
     reel_moment moments[REEL_MOMENTS_AT_ONCE];
     size_t count, repeats;

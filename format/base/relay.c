@@ -52,8 +52,7 @@ bool reel_relay_start(reel_relay *relay, reel_turn_fn take_turn, void *context, 
     if (pthread_attr_init(&attributes) != 0)
         return false;
     keep_off_this_processor(&attributes);
-    /* The program's signals stay with its own threads, but for the faults that the worker causes.
-     */
+    /* Signals stay with the program's own threads, but for faults that the worker causes. */
     sigset_t blocked;
     sigset_t before;
     (void)sigfillset(&blocked);

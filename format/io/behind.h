@@ -5,8 +5,7 @@
 #include "format/io/sink.h"
 
 /* From now on, if the output is long enough and a thread can be had. A failed write shows a few
- * blocks later, and at the latest in reel_sink_flush. The sink's `write` must not block for long.
- */
+ * blocks later, or in reel_sink_flush. The sink's `write` must not block for long. */
 void reel_sink_write_behind(reel_sink *sink);
 
 #endif

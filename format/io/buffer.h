@@ -12,8 +12,7 @@ typedef struct reel_buffer {
     char *data;
     size_t length, capacity;
     bool failed;
-    /* If set, a full buffer does not grow: this passes most or all of it on, and lowers `length`.
-     */
+    /* If set, a full buffer does not grow: this passes most of it on, and lowers `length`. */
     bool (*drain)(struct reel_buffer *buffer);
 } reel_buffer;
 

@@ -18,9 +18,6 @@ typedef struct {
     reel_buffer scratch;
 } reel_collapsed_names;
 
-/* Whether a line that starts with these two names has a thread for its root. */
-bool reel_names_thread(reel_string first, reel_string second);
-
 /* The path with one more name. Failures are remembered in `tables`. */
 reel_collapsed_path reel_collapsed_step(reel_collapsed_names *names, reel_tables *tables,
                                         reel_collapsed_path path, reel_string text);

@@ -4,6 +4,7 @@
 #include "reader/collapsed/counts.h"
 #include "reader/collapsed/names.h"
 #include "reader/collapsed/syntax.h"
+#include "reader/collapsed/threads.h"
 #include "reader/detect/formats.h"
 #include "reader/text/scanner.h"
 

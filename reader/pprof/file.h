@@ -41,8 +41,7 @@ static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index
     return index < file->strings.count || !index;
 }
 
-/* The position of an id among those that were added. False if it was not, which ends the reading.
- */
+/* The position of an id that was added. False if it was not, which ends the reading. */
 bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
 
 /* "byte N: a <what> is damaged: <cause>", where N is the place of `message`. */

@@ -3,6 +3,7 @@
 
 #include "format/layout/svg.h"
 #include "reader/collapsed/names.h"
+#include "reader/collapsed/threads.h"
 #include "reader/detect/formats.h"
 #include "reader/svg/boxes.h"
 #include "reader/text/scanner.h"

@@ -15,8 +15,7 @@ typedef struct {
     bool starved;    /* the window holds no whole line */
 } reel_scanner;
 
-/* Takes the window's next line, without the spaces at its end. It lasts until the scanner is fed.
- */
+/* Takes the next line, without the spaces at its end. It lasts until the scanner is fed. */
 static inline bool reel_scan_line(reel_scanner *scanner, reel_string *line) {
     reel_input *input = scanner->input;
     reel_string window = reel_first_bytes(reel_input_text(input), REEL_MAX_LINE_BYTES + 1);

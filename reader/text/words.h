@@ -74,4 +74,9 @@ int64_t reel_power_of_ten(uint32_t exponent);
  * in `*remainder`, so that the sum stays right. */
 int64_t reel_round_carrying(int64_t *remainder, int64_t value, uint32_t decimals);
 
+/* Digits as a number is printed, with no zero before them. */
+static inline bool reel_is_plain_number(reel_string digits) {
+    return reel_consists_of(digits, "0123456789") && (digits.length == 1 || *digits.data != '0');
+}
+
 #endif

@@ -11,8 +11,7 @@
 
 #include "format/io/buffer.h"
 
-/* Fails the test, with the message, unless `call` gives REEL_OK. It may use a reel_error `error`.
- */
+/* Fails the test, with the message, unless `call` gives REEL_OK. It may use `&error`. */
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         reel_error error = {0};                                                                    \

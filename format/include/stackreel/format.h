@@ -112,8 +112,7 @@ typedef struct {
     uint64_t address;
     uint32_t offset;   /* of the address from the start of its symbol */
     uint32_t function; /* function id */
-    uint32_t
-        spelling; /* string id of the frame as collapsed input spelled it, if not as its name */
+    uint32_t spelling; /* string id of its text in collapsed input, if that is not its name */
     int32_t line, end_line, column, end_column;
     uint16_t opcode;
     uint8_t kind;  /* REEL_KIND_* */
