@@ -3,7 +3,7 @@
 #include "reader/core/hints.h"
 #include "reader/core/state.h"
 
-#define DEFAULT_TABLE_BYTES (UINT64_C(16) << 20)
+#define DEFAULT_TABLE_BYTES (UINT64_C(8) << 20)
 
 /* Leaves the current input at a source with rows still to give, or passes the last input. */
 static reel_status advance(reel_reader *reader, reel_error *error) {

@@ -9,6 +9,7 @@ import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -228,6 +229,16 @@ def test_the_memory_limit_is_named():
     errors = run("top", DEMO, "--max-memory", "10K", status=1).errors
     assert "memory limit" in errors
     assert "--max-memory" in errors
+
+
+def test_a_small_address_space_is_enough():
+    if b"__asan_init" in Path(PROGRAM).read_bytes():
+        pytest.skip("AddressSanitizer reserves terabytes")
+
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
+
+    assert collapsed(DEMO, preexec_fn=limit_memory) == collapsed(DEMO)
 
 
 @pytest.mark.parametrize("name", ["collapsed", "csv"])

@@ -31,7 +31,7 @@ typedef struct {
     void *user;           /* passed to `warn` and `progress` */
     int64_t interval_ns;  /* replaces the recorded interval and the measured rate */
     uint64_t max_memory;  /* bytes past which the work is refused; 0 is 2 GiB */
-    uint64_t table_bytes; /* size at which the tables are retired; 0 is 16 MiB */
+    uint64_t table_bytes; /* size at which the tables are retired; 0 is 8 MiB */
     uint64_t flags;       /* REEL_READ_* */
     uint64_t threads;     /* the most to work on, the calling one included; 0 is 1 */
 } reel_reader_options;
