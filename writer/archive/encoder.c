@@ -122,14 +122,19 @@ static reel_status next_segment(encoder *self, const reel_tables *from, reel_err
     return reel_archive_start_segment(&self->chunks, error);
 }
 
-/* It is asked before every row, so that the bytes do not depend on how the rows came in batches. */
+static size_t count_entries(const reel_tables *tables) {
+    return tables->stacks.count + tables->threads.count + tables->labels.count;
+}
+
+/* It is asked before every row for which it could be true, so that the bytes do not depend on how
+ * the rows came in batches. */
 static inline bool segment_is_full(encoder *self, int64_t time) {
     const reel_tables *tables = &self->chunks.tables;
     uint64_t rows = self->segment_rows + self->chunks.rows.count;
     if (rows >= self->options.segment_rows ||
         (rows >= LEAST_SEGMENT_ROWS && time - self->segment_start >= SEGMENT_NS))
         return true;
-    size_t entries = tables->stacks.count + tables->threads.count + tables->labels.count;
+    size_t entries = count_entries(tables);
     if (entries == self->measured)
         return false;
     self->measured = entries;
@@ -149,17 +154,58 @@ static int64_t round_time(const encoder *self, int64_t time) {
     return 2 * llabs(rest) >= resolution && llabs(outward) <= REEL_MAX_MAGNITUDE ? outward : inward;
 }
 
+static inline int64_t time_of(const encoder *self, const reel_batch *batch, size_t row) {
+    if (!(self->metadata.info.columns & REEL_COLUMN_TIMES))
+        return 0;
+    return self->options.time_resolution_ns ? round_time(self, batch->times[row])
+                                            : batch->times[row];
+}
+
+/* Adds up to `most` rows from `first` on, for as long as their ids are known and their times cannot
+ * end the segment. The first must be such a row, or have been let in. Returns how many it added. */
+static size_t add_known_rows(encoder *self, const reel_batch *given, size_t first, size_t most) {
+    const uint32_t columns = self->metadata.info.columns;
+    const reel_batch batch = *given;
+    const reel_remap remap = self->remap;
+    const reel_rows *rows = &self->chunks.rows;
+    const int64_t start = self->segment_start;
+    int64_t latest = self->segment_latest;
+    size_t row = rows->count;
+    size_t end = first;
+    for (; end < first + most; end++, row++) {
+        int64_t time = time_of(self, &batch, end);
+        uint32_t stack = remap.stacks.items[batch.stacks[end]];
+        uint32_t thread =
+            columns & REEL_COLUMN_THREADS ? remap.threads.items[batch.threads[end]] : 1;
+        uint32_t labels = columns & REEL_COLUMN_LABELS ? remap.labels.items[batch.labels[end]] : 1;
+        if (REEL_UNLIKELY(!stack || !thread || !labels || time - start >= SEGMENT_NS) &&
+            end > first)
+            break;
+        latest = time > latest ? time : latest;
+        rows->times[row] = time;
+        rows->stacks[row] = stack - 1;
+        rows->threads[row] = thread - 1;
+        rows->labels[row] = labels - 1;
+    }
+    size_t count = end - first;
+    for (uint32_t metric = 0; metric < self->metadata.info.metric_count; metric++)
+        memcpy(rows->values[metric] + rows->count, batch.values[metric] + first,
+               count * sizeof(int64_t));
+    if (columns & REEL_COLUMN_STATES)
+        memcpy(rows->states + rows->count, batch.states + first, count);
+    self->segment_latest = latest;
+    self->chunks.rows.count = row;
+    return count;
+}
+
 static reel_status add_rows(encoder *self, const reel_tables *tables, const reel_batch *batch,
                             reel_error *error) {
     const uint32_t columns = self->metadata.info.columns;
-    const uint32_t metrics = self->metadata.info.metric_count;
     reel_remap *remap = &self->remap;
-    reel_rows *rows = &self->chunks.rows;
+    const reel_rows *rows = &self->chunks.rows;
     REEL_TRY(reel_remap_attach(remap, tables, error));
-    for (size_t i = 0; i < batch->count; i++) {
-        int64_t time = columns & REEL_COLUMN_TIMES ? batch->times[i] : 0;
-        if (self->options.time_resolution_ns && columns & REEL_COLUMN_TIMES)
-            time = round_time(self, time);
+    for (size_t row = 0; row < batch->count && !self->chunks.tables.failure;) {
+        int64_t time = time_of(self, batch, row);
         if (REEL_UNLIKELY(segment_is_full(self, time)))
             REEL_TRY(next_segment(self, tables, error));
         if (REEL_UNLIKELY(!rows->count && !self->segment_rows)) {
@@ -167,18 +213,18 @@ static reel_status add_rows(encoder *self, const reel_tables *tables, const reel
             self->segment_start = time > self->segment_latest ? time : self->segment_latest;
             self->segment_latest = time;
         }
-        self->segment_latest = time > self->segment_latest ? time : self->segment_latest;
-        size_t row = rows->count++;
-        rows->times[row] = time;
-        rows->stacks[row] = reel_remap_stack(remap, batch->stacks[i]);
+        (void)reel_remap_stack(remap, batch->stacks[row]);
         if (columns & REEL_COLUMN_THREADS)
-            rows->threads[row] = reel_remap_thread(remap, batch->threads[i]);
+            (void)reel_remap_thread(remap, batch->threads[row]);
         if (columns & REEL_COLUMN_LABELS)
-            rows->labels[row] = reel_remap_labels(remap, batch->labels[i]);
-        for (uint32_t metric = 0; metric < metrics; metric++)
-            rows->values[metric][row] = batch->values[metric][i];
-        if (columns & REEL_COLUMN_STATES)
-            rows->states[row] = batch->states[i];
+            (void)reel_remap_labels(remap, batch->labels[row]);
+        uint64_t in_segment = self->options.segment_rows - self->segment_rows;
+        size_t room = (in_segment < self->options.chunk_rows ? (size_t)in_segment
+                                                             : self->options.chunk_rows) -
+                      rows->count;
+        size_t most =
+            count_entries(&self->chunks.tables) != self->measured ? 1 : batch->count - row;
+        row += add_known_rows(self, batch, row, most < room ? most : room);
         if (REEL_UNLIKELY(rows->count == self->options.chunk_rows))
             REEL_TRY(write_chunk(self, error));
     }

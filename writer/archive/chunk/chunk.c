@@ -32,8 +32,12 @@ static bool group_by_thread(archive_chunk_writer *writer) {
     return true;
 }
 
+/* Most columns hold only their usual value, which is quick to see in the order that they came. */
 #define PUT_RUNS(writer, column, cells, usual)                                                     \
     do {                                                                                           \
+        if ((cells)[0] == (usual) &&                                                               \
+            memcmp(cells, (cells) + 1, ((writer)->rows.count - 1) * sizeof *(cells)) == 0)         \
+            break;                                                                                 \
         archive_run_writer runs = {.out = &(writer)->columns.bytes[column], .value = (usual)};     \
         for (size_t at = 0; at < (writer)->rows.count; at++)                                       \
             reel_archive_add_to_runs(&runs, (cells)[(writer)->order.items[at]]);                   \

@@ -63,17 +63,25 @@ static void collect_fresh(archive_clock *clock, const int64_t *times, size_t cou
             fresh->items[fresh->count++] = fresh->items[i];
 }
 
+/* The same as `step / unit`. A division for every row would be a tenth of the writer's time. */
+static inline int64_t divide(int64_t step, int64_t unit, double reciprocal) {
+    int64_t guess = (uint64_t)step >> 48 ? 0 : (int64_t)((double)step * reciprocal + 0.5);
+    return guess * unit == step ? guess : step / unit;
+}
+
 static uint64_t common_unit(const archive_times *fresh, int64_t previous) {
-    uint64_t unit = 0;
+    int64_t unit = 0;
+    double reciprocal = 0;
     for (size_t i = 0; i < fresh->count && unit != 1; previous = fresh->items[i++]) {
-        uint64_t step = (uint64_t)llabs(fresh->items[i] - previous);
-        for (uint64_t rest = unit ? step % unit : step; rest;) {
-            uint64_t next = unit % rest;
+        int64_t step = llabs(fresh->items[i] - previous);
+        for (int64_t rest = unit ? step - divide(step, unit, reciprocal) * unit : step; rest;) {
+            int64_t next = unit % rest;
             unit = rest;
+            reciprocal = 1 / (double)unit;
             rest = next;
         }
     }
-    return unit ? unit : 1;
+    return unit ? (uint64_t)unit : 1;
 }
 
 /* The step that a byte of 0 stands for, chosen so that the median of a few lies mid-byte. */
@@ -95,11 +103,19 @@ static void put_steps(const archive_times *fresh, int64_t previous, reel_buffer 
                       archive_timing *timing) {
     timing->unit = common_unit(fresh, previous);
     timing->base = choose_base(fresh, (int64_t)timing->unit);
-    for (size_t i = 0; i < fresh->count; previous = fresh->items[i++]) {
-        int64_t step = (fresh->items[i] - previous) / (int64_t)timing->unit;
-        uint64_t excess = (uint64_t)step - timing->base;
-        reel_put_byte(&columns[ARCHIVE_STEPS],
-                      excess < ARCHIVE_LONG_STEP ? (uint8_t)excess : ARCHIVE_LONG_STEP);
+    const int64_t *times = fresh->items;
+    const size_t count = fresh->count;
+    const int64_t unit = (int64_t)timing->unit;
+    const uint64_t base = timing->base;
+    const double reciprocal = 1 / (double)unit;
+    uint8_t *bytes = count ? (uint8_t *)reel_buffer_room(&columns[ARCHIVE_STEPS], count) : NULL;
+    if (!bytes)
+        return;
+    columns[ARCHIVE_STEPS].length += count;
+    for (size_t i = 0; i < count; previous = times[i++]) {
+        int64_t step = divide(times[i] - previous, unit, reciprocal);
+        uint64_t excess = (uint64_t)step - base;
+        bytes[i] = excess < ARCHIVE_LONG_STEP ? (uint8_t)excess : ARCHIVE_LONG_STEP;
         if (excess >= ARCHIVE_LONG_STEP)
             reel_archive_put_wide(&columns[ARCHIVE_LONG_STEPS], reel_zigzag(step));
     }
