@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     REEL_ARRAY(reel_box) boxes;
     uint32_t unit; /* string id of the first title's */
+    bool is_empty; /* it says that it has no samples */
     /* The rest is set by reel_nest_boxes. */
     reel_ids order;    /* of the boxes that have a place: each after its parent */
     uint32_t decimals; /* of every count */

@@ -79,6 +79,11 @@ static reel_status svg_open(reel_source *source, reel_error *error) {
     reel_svg_boxes *drawing = &state->drawing;
     REEL_TRY(reel_symbol_map_load(&state->names.symbols, source, error));
     REEL_TRY(reel_read_boxes(drawing, source, error));
+    if (!drawing->boxes.count && drawing->is_empty) {
+        reel_source_warn(source, "the flame graph has no samples");
+        source->ended = true;
+        return REEL_OK;
+    }
     if (!drawing->boxes.count)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "this SVG is no flame graph: no box has a title like "

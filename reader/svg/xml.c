@@ -125,6 +125,10 @@ static void XMLCALL on_start(void *user, const XML_Char *name, const XML_Char **
         read_rect(reader, attributes);
     } else if (strcmp(name, "g") == 0) {
         reader->has_title = reader->has_rect = false;
+    } else if (strcmp(name, "svg") == 0) {
+        int64_t total = 0;
+        reader->drawing->is_empty =
+            parse_attribute(attributes, "total_samples", 0, &total) && !total;
     }
 }
 

@@ -171,6 +171,7 @@ def test_exports_read_back_to_the_same_stacks(name):
     assert collapsed("-", stdin=convert(DEMO, name)) == collapsed(DEMO)
     one_stack = run("convert", "-", "-f", name, stdin=b"a;b;c 2\n").stdout
     assert collapsed("-", stdin=one_stack) == {"a;b;c": 2}
+    assert collapsed("-", stdin=convert(DATA / "tachyon/empty.bin", name)) == {}
 
 
 def test_a_gz_name_compresses_the_output(tmp_path):

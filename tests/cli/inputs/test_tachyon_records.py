@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from captures import GIL, Frame, Sample, encode
-from helpers import info, run
+from helpers import collapsed, info, run
 
 FRAMES = [Frame("a.py", f"f{index % 50}", index) for index in range(1, 17_000)]
 # On both sides of each length of a varint, and of the longest step that a timeline keeps short.
@@ -63,6 +63,14 @@ def test_compact_records_give_what_full_ones_give(seed, flags):
     full, compact = (run("convert", "-", *flags.split(), stdin=data) for data in captures(seed))
     assert full.stdout
     assert full.stdout == compact.stdout
+
+
+def test_the_second_thread_joins_records_that_span_its_pieces():
+    plain = captures(0)[1]
+    compressed = run("convert", "-", "-f", "tachyon", stdin=plain).stdout
+    assert info("-", stdin=compressed)["statistics"]["compressed_bytes"] > 2**15
+    expected = collapsed("-", stdin=plain)
+    assert all(collapsed("-", "--jobs", jobs, stdin=compressed) == expected for jobs in (1, 2))
 
 
 def test_every_kind_of_record_is_among_them_and_cut_stacks_are_counted():
