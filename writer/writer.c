@@ -192,6 +192,11 @@ static inline const char *find_fault(const reel_writer *writer, const reel_sampl
 static inline bool put_values(reel_writer *writer, const int64_t *values) {
     uint64_t sums[REEL_MAX_METRICS];
     uint32_t metrics = writer->metadata.info.metric_count;
+    if (!values && metrics == 1 && writer->magnitudes[0] < REEL_MAX_MAGNITUDE) {
+        writer->rows.values[0][writer->rows.count] = 1;
+        writer->magnitudes[0]++;
+        return true;
+    }
     for (uint32_t i = 0; i < metrics; i++) {
         int64_t value = values ? values[i] : i == 0;
         writer->rows.values[i][writer->rows.count] = value;

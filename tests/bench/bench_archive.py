@@ -68,7 +68,9 @@ def helper(bench: Bench) -> Path:
 
 def sizes(bench: Bench) -> Table:
     kinds = ["fast", "default", "max", "times rounded", "a flush a second"]
-    table = Table("Archive size: times smaller than CPython's file", ["Capture", "Bytes at default", *kinds])
+    table = Table(
+        "Archive size: times smaller than CPython's file", ["Capture", "Bytes at default", *kinds]
+    )
     ratios = []
     for name in CAPTURES:
         capture = bench.capture(name)

@@ -1,5 +1,9 @@
 #include "writer/archive/chunk/stacks.h"
 
+enum {
+    ROWS_AHEAD = 16
+};
+
 /* The member's rank, from 1. If the list lacks it, appends it and returns 0. */
 static inline uint32_t rank_or_append(archive_rankings *lists, uint32_t owner, uint32_t member) {
     archive_list_head *head = &lists->heads.items[owner];
@@ -90,6 +94,8 @@ reel_status reel_archive_put_stacks(archive_stack_writer *writer, const uint32_t
         uint32_t stack = stacks[order[start]];
         for (end++; end < count && stacks[order[end]] == stack;)
             end++;
+        uint32_t coming = stacks[order[end + ROWS_AHEAD < count ? end + ROWS_AHEAD : start]];
+        __builtin_prefetch(&writer->successors.heads.items[coming]);
         put_run(writer, stack, end - start);
     }
     return writer->successors.failed || writer->callees.failed ? reel_fail_memory(error) : REEL_OK;
