@@ -23,7 +23,7 @@ def long_captures(bench: Bench) -> Table:
     paths = {times: bench.lengthened(CAPTURE, times) for times in (3, 30, 300)}
     for name, times in [("collapsed", 300), ("pstats", 300), ("flamegraph", 300), ("gecko", 30)]:
         commands = [converting(bench, paths[n], name) for n in (times // 10, times)]
-        short, long = seconds_in_turn(commands, runs=3)
+        short, long = seconds_in_turn(commands, runs=5)
         table.add(
             name,
             f"x {times}",
