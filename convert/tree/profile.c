@@ -44,27 +44,14 @@ reel_status reel_profile_begin(void *self, const reel_info *info, reel_error *er
     return reel_metadata_copy(&profile->metadata, info, error);
 }
 
-static inline bool is_same_key(const reel_profile_key *a, const reel_profile_key *b) {
-    return memcmp(a, b, sizeof *a) == 0;
-}
-
-/* The slot of the index that holds this key, or else the free one for it. */
 static reel_slot *probe(reel_profile *profile, const reel_profile_key *key, uint32_t *hash) {
-    reel_index *index = &profile->rows.index;
-    if (!reel_index_prepare(index))
-        return NULL;
-    *hash = reel_hash_record(index, key, sizeof *key);
-    reel_slot *slot = reel_index_first(index, *hash);
-    while (slot->id_plus_one &&
-           (slot->hash != *hash || !is_same_key(&profile->rows.items[slot->id_plus_one - 1], key)))
-        slot = reel_index_next(index, slot);
-    return slot;
+    return reel_set_probe(profile->rows.items, &profile->rows.index, key, sizeof *key, hash);
 }
 
 /* Sets `*found` to the row with this key plus one, if there is one. */
 static bool search_rows(reel_profile *profile, const reel_profile_key *key, uint32_t *found) {
     uint32_t *unindexed = &profile->stack_rows.items[key->stack].unindexed;
-    if (*unindexed && is_same_key(&profile->rows.items[*unindexed - 1], key))
+    if (*unindexed && memcmp(&profile->rows.items[*unindexed - 1], key, sizeof *key) == 0)
         return (*found = *unindexed);
     uint32_t hash = 0;
     for (; *unindexed; *unindexed = profile->earlier_rows.items[*unindexed - 1]) {

@@ -84,18 +84,29 @@ static inline uint32_t reel_hash_record(const reel_index *index, const void *rec
     return (uint32_t)(state >> 32);
 }
 
+/* The slot that holds this record, or else the free one for it. NULL when memory runs out. */
+static inline reel_slot *reel_set_probe(const void *items, reel_index *index, const void *record,
+                                        size_t size, uint32_t *hash) {
+    if (!reel_index_prepare(index))
+        return NULL;
+    *hash = reel_hash_record(index, record, size);
+    reel_slot *slot = reel_index_first(index, *hash);
+    while (slot->id_plus_one &&
+           (slot->hash != *hash ||
+            memcmp((const char *)items + (slot->id_plus_one - 1) * size, record, size) != 0))
+        slot = reel_index_next(index, slot);
+    return slot;
+}
+
 static inline bool reel_set_intern(void *items, size_t *count, reel_index *index,
                                    const void *record, size_t size, uint32_t *id) {
-    if (!reel_index_prepare(index))
+    uint32_t hash = 0;
+    reel_slot *slot = reel_set_probe(items, index, record, size, &hash);
+    if (!slot)
         return false;
-    uint32_t hash = reel_hash_record(index, record, size);
-    reel_slot *slot = reel_index_first(index, hash);
-    for (; slot->id_plus_one; slot = reel_index_next(index, slot)) {
-        if (slot->hash == hash &&
-            memcmp((char *)items + (slot->id_plus_one - 1) * size, record, size) == 0) {
-            *id = slot->id_plus_one - 1;
-            return true;
-        }
+    if (slot->id_plus_one) {
+        *id = slot->id_plus_one - 1;
+        return true;
     }
     memcpy((char *)items + *count * size, record, size);
     reel_index_fill(index, slot, hash, *count);

@@ -51,6 +51,14 @@ reel_string reel_basename(reel_string path);
  * sequence is one REEL_INVALID_POINT, as in Python and browsers. */
 size_t reel_decode_utf8(const char *bytes, size_t length, uint32_t *point);
 
+/* For an exponent up to 18. */
+static inline int64_t reel_power_of_ten(uint32_t exponent) {
+    int64_t power = 1;
+    while (exponent--)
+        power *= 10;
+    return power;
+}
+
 /* Digits only, without overflow. */
 bool reel_parse_unsigned(reel_string text, uint64_t *value);
 

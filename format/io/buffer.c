@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "format/base/array.h"
+#include "format/base/text.h"
 
 enum {
     MAX_DIGITS = 20,
@@ -86,9 +87,7 @@ void reel_put_integer(reel_buffer *buffer, int64_t value) {
 
 void reel_put_decimal(reel_buffer *buffer, int64_t value, uint32_t decimals) {
     uint64_t magnitude = put_sign(buffer, value);
-    uint32_t scale = 1;
-    for (uint32_t place = 0; place < decimals; place++)
-        scale *= 10;
+    uint64_t scale = (uint64_t)reel_power_of_ten(decimals);
     reel_put_unsigned(buffer, decimals ? magnitude / scale : magnitude);
     uint32_t fraction = decimals ? (uint32_t)(magnitude % scale) : 0;
     char *room = fraction ? reel_buffer_room(buffer, MAX_DIGITS) : NULL;

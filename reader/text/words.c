@@ -100,13 +100,6 @@ size_t reel_count_decimals(reel_string number) {
     return number.length;
 }
 
-int64_t reel_power_of_ten(uint32_t exponent) {
-    int64_t power = 1;
-    while (exponent--)
-        power *= 10;
-    return power;
-}
-
 int64_t reel_round_carrying(int64_t *remainder, int64_t value, uint32_t decimals) {
     int64_t unit = reel_power_of_ten(decimals);
     *remainder += value;

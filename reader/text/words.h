@@ -68,8 +68,6 @@ bool reel_parse_line_number(reel_string text, int32_t *line);
 /* The digits that a decimal number has after its point, trailing zeros aside. */
 size_t reel_count_decimals(reel_string number);
 
-/* Up to 10^18. */
-int64_t reel_power_of_ten(uint32_t exponent);
 /* value / 10^decimals, for a value >= 0. What rounding gains or loses is carried to the next call
  * in `*remainder`, so that the sum stays right. */
 int64_t reel_round_carrying(int64_t *remainder, int64_t value, uint32_t decimals);
