@@ -36,25 +36,27 @@ static int write_fd(void *user, const void *bytes, size_t length) {
     return 0;
 }
 
+/* Returns 0 or an errno value. */
+static int create_spool_file(reel_sink *spool) {
+    const char *directory = getenv("TMPDIR");
+    char pattern[PATH_MAX];
+    (void)snprintf(pattern, sizeof pattern, "%s/stackreel-XXXXXX",
+                   directory && *directory ? directory : "/tmp");
+    spool->fd = mkostemp(pattern, O_CLOEXEC);
+    return spool->fd < 0 || unlink(pattern) != 0 ? errno : 0;
+}
+
 static int write_spool(void *user, const void *bytes, size_t length) {
-    reel_sink *sink = user;
-    if (sink->fd < 0) {
-        const char *directory = getenv("TMPDIR");
-        char pattern[PATH_MAX];
-        (void)snprintf(pattern, sizeof pattern, "%s/stackreel-XXXXXX",
-                       directory && *directory ? directory : "/tmp");
-        sink->fd = mkostemp(pattern, O_CLOEXEC);
-        if (sink->fd < 0 || unlink(pattern) != 0)
-            return errno;
-    }
-    return write_fd(sink, bytes, length);
+    reel_sink *spool = user;
+    int failure = spool->fd < 0 ? create_spool_file(spool) : 0;
+    return failure ? failure : write_fd(spool, bytes, length);
 }
 
 static bool pass_on(reel_sink *sink, size_t length) {
     reel_buffer *buffer = &sink->buffer;
     if (sink->helper)
         sink->helper->stop(sink);
-    if (!sink->failure && (length || sink->write == write_spool))
+    if (!sink->failure && length)
         sink->failure = sink->write(sink->user, buffer->data, length);
     sink->written += length;
     buffer->length -= length;
@@ -206,6 +208,11 @@ reel_sink *reel_sink_open_spool(reel_error *error) {
         sink->write = write_spool;
     }
     return sink;
+}
+
+reel_status reel_spool_create_file(reel_sink *spool, reel_error *error) {
+    spool->failure = create_spool_file(spool);
+    return reel_sink_check(spool, error);
 }
 
 reel_status reel_sink_check(const reel_sink *sink, reel_error *error) {

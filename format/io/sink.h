@@ -34,9 +34,11 @@ reel_sink *reel_sink_open(const char *path, reel_error *error);
 /* The descriptor stays the caller's. */
 reel_sink *reel_sink_open_fd(int fd, const char *name, reel_error *error);
 reel_sink *reel_sink_open_callback(reel_write_fn write, void *user, reel_error *error);
-/* For data that must wait and could outgrow memory. Once it is long or flushed, it has a nameless
- * file in $TMPDIR. */
+/* For data that must wait and could outgrow memory. Its first write makes a nameless file in
+ * $TMPDIR. */
 reel_sink *reel_sink_open_spool(reel_error *error);
+/* Makes the file of a new spool at once, for one that another process is to write. */
+reel_status reel_spool_create_file(reel_sink *spool, reel_error *error);
 
 /* Reports a failure that has already happened, without writing. */
 reel_status reel_sink_check(const reel_sink *sink, reel_error *error);

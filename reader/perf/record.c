@@ -96,7 +96,7 @@ static reel_status start_child(perf_child *child, const char *path, reel_error *
     child->complaints = reel_sink_open_spool(error);
     if (!child->complaints)
         return error->code;
-    REEL_TRY(reel_sink_flush(child->complaints, error)); /* which gives it a file */
+    REEL_TRY(reel_spool_create_file(child->complaints, error));
     if (pipe(ends) != 0)
         return reel_fail_errno(error, errno, "cannot run perf");
     child->output = ends[0];
