@@ -180,8 +180,9 @@ static reel_status start_growing(void *context, reel_error *error) {
 /* The second thread has no more to read, so it can write. */
 static void start_writing_behind(void *context) {
     run_state *run = context;
-    for (size_t i = 0; run->options.threads > 1 && i < run->targets.count; i++)
-        reel_target_write_behind(&run->targets.items[i]);
+    uint64_t threads = 1;
+    for (size_t i = 0; i < run->targets.count && threads < run->options.threads; i++)
+        threads += reel_target_write_behind(&run->targets.items[i]);
 }
 
 static bool slots_suffice(const run_state *run) {

@@ -68,9 +68,11 @@ reel_status reel_target_start_growing(reel_target *target, reel_error *error) {
     return target->grows ? reel_sink_publish(target->file, error) : REEL_OK;
 }
 
-void reel_target_write_behind(reel_target *target) {
-    if (target->file->destination && !target->grows)
-        reel_sink_write_behind(target->context.sink);
+bool reel_target_write_behind(reel_target *target) {
+    if (!target->file->destination || target->grows)
+        return false;
+    reel_sink_write_behind(target->context.sink);
+    return true;
 }
 
 reel_status reel_target_flush(reel_target *target, reel_error *error) {

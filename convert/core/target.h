@@ -21,8 +21,8 @@ typedef struct {
 reel_status reel_target_open(reel_target *target, reel_error *error);
 /* If the format asks for it and the input is a stream, shows the file from now on. */
 reel_status reel_target_start_growing(reel_target *target, reel_error *error);
-/* Lets a second thread write and compress, if the output is a file that is still out of sight. */
-void reel_target_write_behind(reel_target *target);
+/* Lets a thread of its own write and compress. False unless it is a file still out of sight. */
+bool reel_target_write_behind(reel_target *target);
 /* Writes the last bytes. Publishing is apart, so that one failure holds back every file. */
 reel_status reel_target_flush(reel_target *target, reel_error *error);
 reel_status reel_target_publish(reel_target *target, reel_error *error);
