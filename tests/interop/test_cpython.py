@@ -85,13 +85,13 @@ def test_the_table(capture, flags):
     assert run("replay", capture, *flags).text == theirs
 
 
+# In a random order, because a fixed rhythm can fall in step with the sampler's.
 WORKLOAD = """
-import sys
+import random, sys
 def steady(): sum(range(60_000))
 def tunable(): sum(range(int(sys.argv[1])))
-for _ in range(1500):
-    steady()
-    tunable()
+for function in random.Random(1).sample([steady, tunable] * 1500, 3000):
+    function()
 """
 
 
