@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "convert/core/formats.h"
+#include "convert/outputs/table.h"
 #include "format/base/text.h"
 #include "format/io/behind.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "convert/core/formats.h"
 #include "convert/filter/rewrite.h"
 #include "convert/filter/survey.h"
+#include "convert/outputs/table.h"
 #include "format/base/text.h"
 #include "format/io/sink.h"
 #include "reader/core/hints.h"

@@ -1,7 +1,7 @@
 /* Collapsed stacks: one line for each distinct text, with its weight. */
-#include "convert/core/formats.h"
 #include "convert/naming/lines.h"
 #include "convert/naming/spelling.h"
+#include "convert/outputs/table.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"
 

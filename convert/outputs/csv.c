@@ -1,7 +1,7 @@
 /* CSV as RFC 4180 has it: one row for each sample, written as the samples come. */
-#include "convert/core/formats.h"
 #include "convert/naming/lines.h"
 #include "convert/naming/spelling.h"
+#include "convert/outputs/table.h"
 #include "convert/text/escape.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "convert/core/formats.h"
+#include "convert/outputs/table.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
 #include "convert/text/quantity.h"

@@ -1,7 +1,7 @@
 /* pprof's profile.proto, gzipped. Threads and states become labels. */
 #include "format/layout/pprof.h"
-#include "convert/core/formats.h"
 #include "convert/core/gzip.h"
+#include "convert/outputs/table.h"
 #include "convert/text/escape.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"

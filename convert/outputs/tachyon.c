@@ -1,5 +1,5 @@
-#include "convert/core/formats.h"
 #include "convert/core/settings.h"
+#include "convert/outputs/table.h"
 #include "writer/tachyon/encoder.h"
 
 static const reel_collector *create(const reel_output_context *context, reel_error *error) {

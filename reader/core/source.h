@@ -32,6 +32,7 @@ typedef struct {
     void (*close)(reel_source *source);
     /* It sets source->retiring itself, because its ids can end only at certain places. */
     bool retires_itself;
+    bool has_lines; /* `sniff` is shown whole lines only */
 } reel_source_kind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "reader/detect/foreign.h"
 #include "reader/input/decompress.h"
+#include "reader/sources/table.h"
 #include "reader/text/encoding.h"
 #include "reader/text/words.h"
 
@@ -12,21 +13,10 @@ enum {
     CERTAIN = 100
 };
 
-static const struct {
-    const reel_source_kind *kind;
-    bool has_lines;
-} formats[] = {{&reel_archive_source, false}, {&reel_tachyon_source, false},
-               {&reel_perf_source, true},     {&reel_collapsed_source, true},
-               {&reel_pprof_source, false},   {&reel_svg_source, false}};
-
-const reel_pair *reel_input_format(size_t index) {
-    return index < REEL_COUNT(formats) ? &formats[index].kind->about : NULL;
-}
-
 static reel_status find_by_name(reel_source *source, const char *name, reel_error *error) {
-    for (size_t i = 0; i < REEL_COUNT(formats); i++)
-        if (strcmp(formats[i].kind->about.key, name) == 0)
-            source->kind = formats[i].kind;
+    for (const reel_source_kind *const *kind = reel_source_kinds; *kind; kind++)
+        if (strcmp((*kind)->about.key, name) == 0)
+            source->kind = *kind;
     return source->kind ? REEL_OK
                         : reel_fail(error, REEL_ERROR_ARGUMENT,
                                     "'%s' is not an input format; --help lists them", name);
@@ -46,12 +36,13 @@ static int choose(reel_source *source, size_t length) {
             lines.length--;
     int best = 0;
     source->kind = NULL;
-    for (size_t i = 0; i < REEL_COUNT(formats) && start.length && best < CERTAIN; i++) {
-        bool is_text = formats[i].has_lines && !memchr(start.data, 0, start.length);
-        int score = formats[i].kind->sniff(is_text ? lines : start);
+    for (size_t i = 0; reel_source_kinds[i] && start.length && best < CERTAIN; i++) {
+        const reel_source_kind *kind = reel_source_kinds[i];
+        bool is_text = kind->has_lines && !memchr(start.data, 0, start.length);
+        int score = kind->sniff(is_text ? lines : start);
         if (score > best) {
             best = score;
-            source->kind = formats[i].kind;
+            source->kind = kind;
         }
     }
     if (best < SURE && reel_describe_foreign(start)) {

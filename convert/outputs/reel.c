@@ -1,0 +1,91 @@
+#include "convert/core/settings.h"
+#include "convert/outputs/table.h"
+#include "format/base/array.h"
+#include "format/base/text.h"
+#include "writer/archive/encoder.h"
+
+typedef REEL_ARRAY(reel_pair) pair_list;
+
+static reel_status read_rows(const reel_pair *settings, const char *name, uint32_t *rows,
+                             reel_error *error) {
+    const char *text = reel_pair_value(settings, name);
+    uint64_t value = 0;
+    if (text && (!reel_parse_unsigned(reel_text(text), &value) || !value || value > UINT32_MAX))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "--%s: '%s' is not a number from 1 to %u",
+                         name, text, UINT32_MAX);
+    *rows = (uint32_t)value;
+    return REEL_OK;
+}
+
+static reel_status read_options(const reel_output_context *context, reel_writer_options *options,
+                                reel_error *error) {
+    const reel_pair *settings = context->settings;
+    const char *resolution = reel_pair_value(settings, "time-resolution");
+    if (!(reel_reader_flags(context->reader) & REEL_READER_STREAM))
+        options->flags |= REEL_WRITE_OFFLINE;
+    if (reel_pair_value(settings, "fsync"))
+        options->flags |= REEL_WRITE_FSYNC;
+    if (resolution)
+        REEL_TRY(reel_prefix_error(
+            error, reel_parse_duration(resolution, &options->time_resolution_ns, error),
+            "--time-resolution"));
+    REEL_TRY(read_rows(settings, "chunk-rows", &options->chunk_rows, error));
+    REEL_TRY(read_rows(settings, "segment-rows", &options->segment_rows, error));
+    static const char *const levels[] = {[REEL_LEVEL_DEFAULT] = "default",
+                                         [REEL_LEVEL_FAST] = "fast",
+                                         [REEL_LEVEL_MAX] = "max",
+                                         NULL};
+    size_t level = 0;
+    REEL_TRY(reel_read_choice(settings, "level", levels, &level, error));
+    options->level = (uint32_t)level;
+    return REEL_OK;
+}
+
+/* The caller frees the keys. */
+static reel_status read_properties(const reel_pair *settings, pair_list *properties,
+                                   reel_error *error) {
+    for (; settings && settings->key; settings++) {
+        if (strcmp(settings->key, "meta") != 0)
+            continue;
+        const char *text = settings->value ? settings->value : "";
+        const char *equals = strchr(text, '=');
+        if (!equals || equals == text)
+            return reel_fail(error, REEL_ERROR_ARGUMENT, "--meta: '%s' is not KEY=VALUE", text);
+        char *key = strndup(text, (size_t)(equals - text));
+        if (!key || !REEL_PUSH(*properties, (reel_pair){key, equals + 1})) {
+            free(key);
+            return reel_fail_memory(error);
+        }
+    }
+    return REEL_PUSH(*properties, (reel_pair){0}) ? REEL_OK : reel_fail_memory(error);
+}
+
+static const reel_collector *create(const reel_output_context *context, reel_error *error) {
+    reel_writer_options options = {.size = sizeof options};
+    pair_list properties = {0};
+    const reel_collector *encoder = NULL;
+    if (read_options(context, &options, error) == REEL_OK &&
+        read_properties(context->settings, &properties, error) == REEL_OK)
+        encoder = reel_archive_encoder(context->sink, &options, properties.items, error);
+    for (size_t i = 0; i < properties.count; i++)
+        free((void *)properties.items[i].key);
+    free(properties.items);
+    return encoder;
+}
+
+const reel_format reel_archive_format = {
+    .size = sizeof(reel_format),
+    .name = "reel",
+    .description = "stackreel's archive: small, checksummed, and without loss",
+    .create = create,
+    .extensions = (const char *const[]){".reel", NULL},
+    .settings =
+        (const reel_option[]){
+            {"level", "fast|default|max", "how hard to compress"},
+            {"meta", "KEY=VALUE", "store a property; give it once for each"},
+            {"time-resolution", "DURATION", "round times to this, which makes the file smaller"},
+            {"fsync", NULL, "wait for the disk after every flush"},
+            {"chunk-rows", "N", "the most rows in a chunk"},
+            {"segment-rows", "N", "the most rows in a segment, which is what damage can cost"},
+            {0}},
+    .flags = REEL_FORMAT_BINARY | REEL_FORMAT_GROWS};

@@ -1,0 +1,141 @@
+#include "reader/sources/collapsed/names.h"
+
+#include "reader/sources/collapsed/threads.h"
+#include "reader/symbols/native.h"
+#include "reader/text/words.h"
+
+typedef struct {
+    reel_site site;
+    bool is_inlined;
+    bool is_spelled; /* collapsed output gives the same text unaided */
+} parsed_frame;
+
+/* The marks of the FlameGraph scripts and async-profiler. */
+static void strip_mark(parsed_frame *frame) {
+    static const struct {
+        const char *mark;
+        uint8_t kind;
+    } marks[] = {{"_[k]", REEL_KIND_KERNEL},
+                 {"_[j]", REEL_KIND_JIT},
+                 {"_[i]", REEL_KIND_JIT},
+                 {"_[1]", REEL_KIND_JIT},
+                 {"_[0]", REEL_KIND_INTERPRETED}};
+    for (size_t i = 0; i < REEL_COUNT(marks) && !frame->site.kind; i++) {
+        if (frame->site.name.length > strlen(marks[i].mark) &&
+            reel_strip_end(&frame->site.name, marks[i].mark)) {
+            frame->site.kind = marks[i].kind;
+            frame->is_inlined = marks[i].mark[2] == 'i';
+        }
+    }
+}
+
+static bool is_python_file(reel_string file) {
+    return reel_ends_with(file, ".py") || reel_ends_with(file, ".pyw") ||
+           reel_ends_with(file, ".pyx") || reel_ends_with(file, ".pyc") ||
+           (reel_starts_with(file, "<") && reel_ends_with(file, ">"));
+}
+
+/* Removes a ":123" from the end. */
+static bool strip_line(reel_string *text, int32_t *line) {
+    size_t colon = reel_last_of(*text, ':');
+    if (colon == text->length || !reel_parse_line_number(reel_after(*text, colon + 1), line))
+        return false;
+    text->length = colon;
+    return true;
+}
+
+/* py-spy's "function (file:line)", "function (file)" and "function (module)". */
+static bool parse_parenthesis(parsed_frame *frame) {
+    reel_site site = frame->site;
+    reel_string place;
+    if (!reel_split_parenthesis(site.name, &site.name, &place) || !site.name.length)
+        return false;
+    if (strip_line(&place, &site.line) || is_python_file(place)) {
+        site.file = place;
+        site.kind = is_python_file(place) ? REEL_KIND_INTERPRETED : site.kind;
+    } else if (reel_starts_with(site.name, "0x") || reel_find(place, ".so") ||
+               reel_ends_with(place, ".dylib") || reel_ends_with(place, ".dll") ||
+               reel_starts_with(place, "python")) {
+        site.module = place;
+        site.kind = REEL_KIND_NATIVE;
+    } else {
+        return false;
+    }
+    frame->site = site;
+    return true;
+}
+
+/* CPython's and Austin's "file:function:line". A script needs no extension under a thread. */
+static bool parse_colons(parsed_frame *frame, bool has_threads) {
+    reel_site site = frame->site;
+    if (site.kind || !strip_line(&site.name, &site.line))
+        return false;
+    reel_string digits = reel_after(frame->site.name, site.name.length + 1);
+    size_t colon = reel_last_of(site.name, ':');
+    if (!colon || colon + 1 >= site.name.length)
+        return false;
+    site.file = reel_slice(site.name, 0, colon);
+    site.name = reel_after(site.name, colon + 1);
+    if (!is_python_file(site.file) && (!has_threads || reel_ends_with(site.file, ":")))
+        return false;
+    site.kind = REEL_KIND_INTERPRETED;
+    frame->site = site;
+    frame->is_spelled =
+        reel_is_plain_number(digits) && reel_basename(site.file).length == site.file.length;
+    return true;
+}
+
+/* "0x7f12", or "[module <7f12>]" from --addrs. */
+static bool parse_address(reel_string name, uint64_t *address) {
+    if (reel_strip_start(&name, "0x"))
+        return reel_parse_hex(name, address);
+    if (!reel_starts_with(name, "[") || !reel_strip_end(&name, ">]"))
+        return false;
+    reel_string digits = reel_take_last_word(&name);
+    return reel_strip_start(&digits, "<") && reel_parse_hex(digits, address);
+}
+
+static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, uint32_t text_id) {
+    reel_string text = tables->strings.items[text_id];
+    parsed_frame parsed = {.site = {.name = text.length ? text : reel_text(REEL_UNKNOWN_SYMBOL)}};
+    strip_mark(&parsed);
+    if (!parse_parenthesis(&parsed) && !parse_colons(&parsed, names->has_threads))
+        parsed.is_spelled = parsed.site.name.length == text.length;
+    reel_string symbol;
+    uint32_t offset = 0;
+    if (parse_address(parsed.site.name, &parsed.site.address) &&
+        reel_resolve_address(&names->symbols, reel_text(""), parsed.site.address, &symbol,
+                             &offset)) {
+        reel_tidy_symbol(&names->scratch, symbol, reel_text(""));
+        if (names->scratch.failed)
+            return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+        parsed.site.name = reel_buffer_text(&names->scratch);
+        parsed.is_spelled = true;
+    }
+    uint32_t plain = reel_add_site(tables, &parsed.site);
+    reel_frame frame = tables->frames.items[plain];
+    frame.offset = offset;
+    frame.spelling = parsed.is_spelled ? 0 : text_id;
+    frame.flags |= parsed.is_inlined ? REEL_FRAME_INLINED : 0;
+    return reel_add_frame(tables, &frame);
+}
+
+reel_collapsed_path reel_collapsed_step(reel_collapsed_names *names, reel_tables *tables,
+                                        reel_collapsed_path path, reel_string text) {
+    if (!path.stack && names->has_threads &&
+        reel_step_into_thread(tables, &path.thread, text, &names->scratch))
+        return path;
+    uint32_t id = reel_add_string(tables, text);
+    if (!REEL_EXTEND(names->frames, (size_t)id + 1))
+        return (reel_collapsed_path){0, reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)};
+    if (!names->frames.items[id])
+        names->frames.items[id] = parse_frame(names, tables, id);
+    path.stack = reel_add_stack(tables, path.stack, names->frames.items[id]);
+    return path;
+}
+
+void reel_collapsed_names_free(reel_collapsed_names *names) {
+    free(names->frames.items);
+    reel_symbol_map_free(&names->symbols);
+    free(names->scratch.data);
+}

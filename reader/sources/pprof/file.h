@@ -1,0 +1,55 @@
+/* All of a pprof profile but its samples, turned into tables and metadata. */
+#ifndef REEL_PPROF_FILE_H
+#define REEL_PPROF_FILE_H
+
+#include "reader/core/source.h"
+#include "reader/sources/pprof/wire.h"
+
+/* Entries by the ids that the file gave them, which may be any numbers. */
+typedef REEL_SET(uint64_t) reel_pprof_ids;
+
+typedef struct {
+    uint32_t first, count; /* in `frames` */
+} reel_pprof_location;
+
+/* A zeroed one is empty. */
+typedef struct {
+    reel_source *source;
+    reel_string bytes; /* the whole message */
+    reel_numbers numbers;
+    reel_ids strings; /* the string id for each of the file's */
+    reel_pprof_ids location_ids;
+    REEL_ARRAY(reel_pprof_location) locations;
+    reel_ids frames;                    /* each location's, innermost first */
+    uint32_t metrics[REEL_MAX_METRICS]; /* for each of a sample's values */
+    uint32_t value_count;
+    bool has_labels, has_negative[REEL_MAX_METRICS];
+} reel_pprof_file;
+
+/* As in reel_source_kind. */
+int reel_pprof_sniff(reel_string start);
+
+/* The three steps of opening, in this order. The source's window must hold the whole input. */
+reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_error *error);
+reel_status reel_pprof_read_metadata(reel_pprof_file *file, reel_error *error);
+reel_status reel_pprof_read_locations(reel_pprof_file *file, reel_error *error);
+void reel_pprof_file_free(reel_pprof_file *file);
+
+/* The string id for an index. False if the file has no such string. */
+static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index, uint32_t *id) {
+    *id = index < file->strings.count ? file->strings.items[index] : 0;
+    return index < file->strings.count || !index;
+}
+
+/* The position of an id that was added. False if it was not, which ends the reading. */
+bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
+
+/* "byte N: a <what> is damaged: <cause>", where N is the place of `message`. */
+reel_status reel_pprof_damaged(const reel_pprof_file *file, reel_string message, const char *what,
+                               const char *cause, reel_error *error);
+reel_status reel_pprof_concatenated(reel_error *error);
+
+#define REEL_PPROF_CUT "it is cut short"
+#define REEL_PPROF_NO_STRING "it names a string that the file lacks"
+
+#endif

@@ -1,0 +1,148 @@
+/* A pprof profile's sample types, period, times and comments. */
+#include "reader/sources/pprof/file.h"
+#include "reader/text/scanner.h"
+
+enum {
+    MAX_COMMENT_BYTES = 1 << 13
+};
+
+/* "" for an index that the file lacks: nothing here is worth refusing a profile for. */
+static const char *text_at(const reel_pprof_file *file, uint64_t index) {
+    uint32_t id = 0;
+    (void)reel_pprof_string(file, index, &id);
+    return file->source->tables.strings.items[id].data;
+}
+
+static reel_status add_sample_type(reel_pprof_file *file, reel_string message, reel_error *error) {
+    reel_metadata *metadata = &file->source->metadata;
+    reel_numbers type;
+    uint32_t id = 0;
+    if (!reel_read_numbers(message, &type))
+        return reel_pprof_damaged(file, message, "sample type", REEL_PPROF_CUT, error);
+    uint64_t name = reel_number(&type, PPROF_TYPE_NAME);
+    uint64_t unit = reel_number(&type, PPROF_TYPE_UNIT);
+    if (!reel_pprof_string(file, name, &id) || !reel_pprof_string(file, unit, &id))
+        return reel_pprof_damaged(file, message, "sample type", REEL_PPROF_NO_STRING, error);
+    if (file->value_count == REEL_MAX_METRICS)
+        return reel_fail(error, REEL_ERROR_LIMIT, "the sample types pass the limit of %u",
+                         REEL_MAX_METRICS);
+    uint64_t decimals = reel_number(&type, PPROF_TYPE_OWN_DECIMALS);
+    reel_metric metric = {text_at(file, decimals ? reel_number(&type, PPROF_TYPE_OWN_NAME) : name),
+                          text_at(file, unit),
+                          decimals <= REEL_MAX_DECIMALS ? (uint32_t)decimals : UINT32_MAX, 0};
+    /* A difference of profiles has negative samples, which cannot be a count. */
+    bool is_count = reel_metric_is_samples(&metric) && !decimals && metadata->metrics[0].flags &&
+                    !file->has_negative[file->value_count];
+    uint32_t index = is_count ? 0 : reel_metadata_add_metric(metadata, &metric);
+    if (is_count)
+        metadata->metrics[0].flags = 0;
+    file->metrics[file->value_count++] = index;
+    return reel_metadata_check(metadata, error);
+}
+
+static void read_period(reel_pprof_file *file, reel_string message) {
+    reel_metadata *metadata = &file->source->metadata;
+    reel_numbers type;
+    (void)reel_read_numbers(message, &type);
+    const char *name = text_at(file, reel_number(&type, PPROF_TYPE_NAME));
+    reel_metric unit = {name, text_at(file, reel_number(&type, PPROF_TYPE_UNIT)), 0, 0};
+    uint64_t period = reel_number(&file->numbers, PPROF_PERIOD);
+    double nanoseconds = (double)period * 1e9 *
+                         reel_metric_seconds(&(reel_info){.metrics = &unit, .metric_count = 1}, 0);
+    if (strcmp(name, "cpu") == 0 || strcmp(name, "wall") == 0)
+        metadata->info.mode = *name == 'c' ? REEL_MODE_CPU : REEL_MODE_WALL;
+    if (nanoseconds >= 1 && nanoseconds < (double)REEL_MAX_MAGNITUDE) {
+        metadata->info.interval_ns = (int64_t)(nanoseconds + 0.5);
+    } else if (period && period <= INT64_MAX) {
+        reel_buffer text = {0};
+        reel_put_unsigned(&text, period);
+        reel_keep_property(metadata, reel_text("period"), reel_buffer_text(&text));
+        reel_keep_property(metadata, reel_text("period type"), reel_text(name));
+        reel_keep_property(metadata, reel_text("period unit"), reel_text(unit.unit));
+        metadata->failure = text.failed ? REEL_ERROR_MEMORY : metadata->failure;
+        free(text.data);
+    }
+}
+
+static void add_comments(const reel_pprof_file *file, const reel_field *field, reel_buffer *all) {
+    reel_repeated indexes = reel_open_repeated(field);
+    for (uint64_t index = 0; reel_take_repeated(&indexes, &index);) {
+        const char *comment = text_at(file, index);
+        if (all->length + strnlen(comment, MAX_COMMENT_BYTES) >= MAX_COMMENT_BYTES)
+            break;
+        reel_put_text(all, all->length ? "; " : "");
+        reel_put_text(all, comment);
+    }
+}
+
+/* The default is named by a string, and is otherwise the last. */
+static uint32_t default_metric(const reel_pprof_file *file) {
+    const char *wanted = text_at(file, reel_number(&file->numbers, PPROF_DEFAULT_SAMPLE_TYPE));
+    reel_cursor cursor = reel_open_message(file->bytes);
+    uint32_t column = 0;
+    for (reel_field field; *wanted && reel_take_field(&cursor, &field);) {
+        reel_numbers type;
+        if (field.number != PPROF_SAMPLE_TYPE || !reel_read_numbers(field.bytes, &type))
+            continue;
+        if (strcmp(text_at(file, reel_number(&type, PPROF_TYPE_NAME)), wanted) == 0)
+            return file->metrics[column];
+        column++;
+    }
+    return file->value_count ? file->metrics[file->value_count - 1] : 0;
+}
+
+static void read_numbers(reel_pprof_file *file) {
+    static const struct {
+        unsigned field;
+        const char *key;
+    } properties[] = {{PPROF_DROP_FRAMES, "drop frames"},
+                      {PPROF_KEEP_FRAMES, "keep frames"},
+                      {PPROF_DOC_URL, "documentation"}};
+    reel_metadata *metadata = &file->source->metadata;
+    reel_info *info = &metadata->info;
+    const reel_numbers *numbers = &file->numbers;
+    uint64_t start = reel_number(numbers, PPROF_TIME_NANOS);
+    uint64_t duration = reel_number(numbers, PPROF_DURATION_NANOS);
+    uint64_t mode = reel_number(numbers, PPROF_OWN_MODE);
+    info->unix_start_ns = start <= REEL_MAX_MAGNITUDE ? (int64_t)start : 0;
+    if (duration && duration <= REEL_MAX_MAGNITUDE) {
+        info->duration_seconds = (double)duration / 1e9;
+        info->known |= REEL_KNOWN_DURATION;
+    }
+    info->mode = mode && mode <= REEL_MODE_EXCEPTION ? (uint32_t)mode : info->mode;
+    info->producer = reel_metadata_keep(
+        metadata, reel_text(text_at(file, reel_number(numbers, PPROF_OWN_PRODUCER))));
+    uint64_t own = reel_number(numbers, PPROF_OWN_COLUMNS);
+    info->columns |= own & (REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_LABELS);
+    info->columns |= file->has_labels && !own ? REEL_COLUMN_LABELS : 0;
+    for (size_t i = 0; i < REEL_COUNT(properties); i++) {
+        const char *value = text_at(file, reel_number(numbers, properties[i].field));
+        if (*value)
+            reel_keep_property(metadata, reel_text(properties[i].key), reel_text(value));
+    }
+}
+
+reel_status reel_pprof_read_metadata(reel_pprof_file *file, reel_error *error) {
+    reel_metadata *metadata = &file->source->metadata;
+    metadata->metrics[0].flags = REEL_METRIC_IMPLIED;
+    reel_buffer comments = {0};
+    reel_string period_type = {"", 0};
+    reel_cursor cursor = reel_open_message(file->bytes);
+    reel_status status = REEL_OK;
+    for (reel_field field; status == REEL_OK && reel_take_field(&cursor, &field);) {
+        if (field.number == PPROF_SAMPLE_TYPE)
+            status = add_sample_type(file, field.bytes, error);
+        else if (field.number == PPROF_PERIOD_TYPE)
+            period_type = field.bytes;
+        else if (field.number == PPROF_COMMENT)
+            add_comments(file, &field, &comments);
+    }
+    if (comments.length)
+        reel_keep_property(metadata, reel_text("comment"), reel_buffer_text(&comments));
+    free(comments.data);
+    REEL_TRY(comments.failed ? reel_fail_memory(error) : status);
+    read_period(file, period_type);
+    read_numbers(file);
+    metadata->info.metric = default_metric(file);
+    return REEL_OK;
+}

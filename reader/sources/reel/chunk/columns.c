@@ -1,0 +1,100 @@
+#include "reader/sources/reel/chunk/columns.h"
+
+_Static_assert(ARCHIVE_COLUMNS - ARCHIVE_VALUES == 2 * REEL_MAX_METRICS,
+               "every metric needs a pair of columns");
+
+/* Neighbouring columns are reported together, from the first of each group. */
+static const struct {
+    size_t first;
+    const char *statistic;
+} groups[] = {{ARCHIVE_TEXT_LENGTHS, "bytes_strings"},
+              {ARCHIVE_FUNCTIONS, "bytes_functions"},
+              {ARCHIVE_FRAME_FUNCTIONS, "bytes_frames"},
+              {ARCHIVE_NEW_THREADS, "bytes_threads"},
+              {ARCHIVE_NEW_LABELS, "bytes_labels"},
+              {ARCHIVE_MOVES, "bytes_stacks"},
+              {ARCHIVE_STEPS, "bytes_times"},
+              {ARCHIVE_THREADS, "bytes_threads"},
+              {ARCHIVE_STATES, "bytes_states"},
+              {ARCHIVE_LABELS, "bytes_labels"},
+              {ARCHIVE_VALUES, "bytes_values"},
+              {ARCHIVE_COLUMNS, NULL}};
+
+static reel_status malformed(reel_error *error) {
+    return reel_fail(error, REEL_ERROR_DAMAGED, "a chunk's columns are malformed");
+}
+
+static reel_status find_columns(reel_cursor *bodies, reel_cursor fields, reel_error *error) {
+    uint64_t tag = 0;
+    for (reel_cursor body; reel_archive_take_field(&fields, &tag, &body);) {
+        if (ARCHIVE_IS_SKIPPABLE(tag))
+            continue;
+        if (tag / 2 >= ARCHIVE_COLUMNS)
+            return reel_archive_fail_newer(error, "chunk field", tag);
+        if (bodies[tag / 2].at || !reel_cursor_left(&body))
+            return malformed(error);
+        if (*body.at > ARCHIVE_ZSTD)
+            return reel_archive_fail_newer(error, "codec", *body.at);
+        bodies[tag / 2] = body;
+    }
+    return fields.failed ? malformed(error) : REEL_OK;
+}
+
+static void count_bytes(const reel_cursor *bodies, const reel_source *source) {
+    for (size_t group = 0; groups[group].statistic; group++) {
+        uint64_t bytes = 0;
+        for (size_t i = groups[group].first; i < groups[group + 1].first; i++)
+            bytes += bodies[i].at ? reel_cursor_left(&bodies[i]) : 0;
+        reel_source_count(source, groups[group].statistic, bytes);
+    }
+}
+
+static reel_status decompress(archive_column_reader *reader, reel_cursor *column, size_t length,
+                              reel_error *error) {
+    if (!reader->zstd && !(reader->zstd = ZSTD_createDCtx()))
+        return reel_fail_memory(error);
+    uint8_t *out = reader->bytes.items + reader->bytes.count;
+    size_t got =
+        ZSTD_decompressDCtx(reader->zstd, out, length, column->at, reel_cursor_left(column));
+    if (got != length)
+        return malformed(error);
+    reader->bytes.count += length;
+    *column = reel_cursor_over(out, length);
+    return REEL_OK;
+}
+
+reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor fields,
+                                      const bool *wanted, const reel_source *source,
+                                      reel_error *error) {
+    reel_cursor bodies[ARCHIVE_COLUMNS] = {0};
+    size_t lengths[ARCHIVE_COLUMNS] = {0}; /* of the compressed ones, once decompressed */
+    size_t total = 0;
+    REEL_TRY(find_columns(bodies, fields, error));
+    count_bytes(bodies, source);
+    for (size_t i = 0; i < ARCHIVE_COLUMNS; i++) {
+        reel_cursor *column = &reader->cursors[i];
+        *column = bodies[i].at && wanted[i] ? bodies[i] : reel_cursor_over("", 0);
+        if (!reel_cursor_left(column) || reel_take_byte(column) == ARCHIVE_STORED)
+            continue;
+        uint64_t length = reel_take_varint(column);
+        if (!length)
+            return malformed(error);
+        if (length > ARCHIVE_MAX_BYTES - total)
+            return reel_fail(error, REEL_ERROR_LIMIT, "a chunk passes the limit of %d bytes",
+                             ARCHIVE_MAX_BYTES);
+        total += lengths[i] = (size_t)length;
+    }
+    REEL_TRY(reel_check_memory(total, source->options->max_memory, error));
+    reader->bytes.count = 0;
+    if (!REEL_RESERVE(reader->bytes, total))
+        return reel_fail_memory(error);
+    for (size_t i = 0; i < ARCHIVE_COLUMNS; i++)
+        if (lengths[i])
+            REEL_TRY(decompress(reader, &reader->cursors[i], lengths[i], error));
+    return REEL_OK;
+}
+
+void reel_archive_column_reader_free(archive_column_reader *reader) {
+    free(reader->bytes.items);
+    ZSTD_freeDCtx(reader->zstd);
+}

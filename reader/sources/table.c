@@ -1,0 +1,15 @@
+#include "reader/sources/table.h"
+
+const reel_source_kind *const reel_source_kinds[] = {
+    &reel_archive_source,
+    &reel_tachyon_source,
+    &reel_perf_source,
+    &reel_collapsed_source,
+    &reel_pprof_source,
+    &reel_svg_source,
+    NULL,
+};
+
+const reel_pair *reel_input_format(size_t index) {
+    return index < REEL_COUNT(reel_source_kinds) - 1 ? &reel_source_kinds[index]->about : NULL;
+}

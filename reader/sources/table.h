@@ -1,0 +1,17 @@
+/* The built-in input formats. Each is defined in its own folder and listed in table.c. */
+#ifndef REEL_SOURCE_TABLE_H
+#define REEL_SOURCE_TABLE_H
+
+#include "reader/core/source.h"
+
+extern const reel_source_kind reel_archive_source;
+extern const reel_source_kind reel_tachyon_source;
+extern const reel_source_kind reel_perf_source;
+extern const reel_source_kind reel_collapsed_source;
+extern const reel_source_kind reel_pprof_source;
+extern const reel_source_kind reel_svg_source;
+
+/* NULL-terminated. Of two that rate an input alike, the earlier one reads it. */
+extern const reel_source_kind *const reel_source_kinds[];
+
+#endif
