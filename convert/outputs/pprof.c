@@ -5,6 +5,7 @@
 #include "convert/text/escape.h"
 #include "convert/tree/report.h"
 #include "format/base/text.h"
+#include "format/io/protobuf.h"
 
 /* pprof has one kind of function, so whatever else tells frames apart makes another. */
 typedef struct {
@@ -39,25 +40,6 @@ typedef struct {
     reel_buffer message, part, text, valid;
     bool failed;
 } exporter;
-
-static void put_number(reel_buffer *out, unsigned field, uint64_t value) {
-    if (!value)
-        return;
-    reel_put_varint(out, field << 3 | PPROF_VARINT);
-    reel_put_varint(out, value);
-}
-
-static void put_bytes(reel_buffer *out, unsigned field, reel_string bytes) {
-    reel_put_varint(out, field << 3 | PPROF_BYTES);
-    reel_put_varint(out, bytes.length);
-    reel_put_string(out, bytes);
-}
-
-/* Moves a finished message into the one around it. */
-static void put_message(reel_buffer *out, unsigned field, reel_buffer *message) {
-    put_bytes(out, field, reel_buffer_text(message));
-    message->length = 0;
-}
 
 static uint32_t index_of(exporter *all, reel_string text) {
     all->valid.length = 0;
@@ -114,9 +96,9 @@ static bool find_locations(exporter *all) {
 static void put_text_label(exporter *all, const char *key, uint32_t text) {
     if (!text)
         return;
-    put_number(&all->part, PPROF_LABEL_KEY, index_of_text(all, key));
-    put_number(&all->part, PPROF_LABEL_TEXT, text);
-    put_message(&all->message, PPROF_SAMPLE_LABEL, &all->part);
+    reel_put_number_field(&all->part, PPROF_LABEL_KEY, index_of_text(all, key));
+    reel_put_number_field(&all->part, PPROF_LABEL_TEXT, text);
+    reel_put_message(&all->message, PPROF_SAMPLE_LABEL, &all->part);
 }
 
 /* As text, which is all that Pyroscope and Parca index. */
@@ -151,11 +133,11 @@ static void put_labels(exporter *all, uint32_t id) {
         label = &all->profile->tables.labels.items[id];
         /* pprof drops a label that is 0 and has no unit. Its own default unit is the key. */
         uint32_t unit = label->unit || label->text || label->number ? label->unit : label->key;
-        put_number(&all->part, PPROF_LABEL_KEY, index_of_id(all, label->key));
-        put_number(&all->part, PPROF_LABEL_TEXT, index_of_id(all, label->text));
-        put_number(&all->part, PPROF_LABEL_NUMBER, (uint64_t)label->number);
-        put_number(&all->part, PPROF_LABEL_UNIT, index_of_id(all, unit));
-        put_message(&all->message, PPROF_SAMPLE_LABEL, &all->part);
+        reel_put_number_field(&all->part, PPROF_LABEL_KEY, index_of_id(all, label->key));
+        reel_put_number_field(&all->part, PPROF_LABEL_TEXT, index_of_id(all, label->text));
+        reel_put_number_field(&all->part, PPROF_LABEL_NUMBER, (uint64_t)label->number);
+        reel_put_number_field(&all->part, PPROF_LABEL_UNIT, index_of_id(all, unit));
+        reel_put_message(&all->message, PPROF_SAMPLE_LABEL, &all->part);
     }
 }
 
@@ -172,45 +154,46 @@ static void put_sample(exporter *all, size_t row) {
         reel_put_varint(&all->part, all->steps[stack].location);
         all->is_used.items[all->steps[stack].location] = true;
     }
-    put_message(&all->message, PPROF_SAMPLE_LOCATION, &all->part);
+    reel_put_message(&all->message, PPROF_SAMPLE_LOCATION, &all->part);
     for (uint32_t metric = first_metric(info); metric < info->metric_count; metric++)
         reel_put_varint(&all->part, (uint64_t)reel_profile_value(profile, row, metric));
-    put_message(&all->message, PPROF_SAMPLE_VALUE, &all->part);
+    reel_put_message(&all->message, PPROF_SAMPLE_VALUE, &all->part);
     put_thread(all, &profile->tables.threads.items[key.thread]);
     put_state(all, key.state);
     put_labels(all, key.labels);
-    put_message(all->out, PPROF_SAMPLE, &all->message);
+    reel_put_message(all->out, PPROF_SAMPLE, &all->message);
 }
 
 static void put_location(exporter *all, uint32_t id) {
     const location_key *key = &all->locations.items[id - 1];
     uint32_t mapping = 0;
     all->failed = !REEL_INTERN(all->modules, &key->module, &mapping) || all->failed;
-    put_number(&all->message, PPROF_ID, id);
-    put_number(&all->message, PPROF_LOCATION_MAPPING, mapping + 1);
-    put_number(&all->message, PPROF_LOCATION_ADDRESS, key->address);
+    reel_put_number_field(&all->message, PPROF_ID, id);
+    reel_put_number_field(&all->message, PPROF_LOCATION_MAPPING, mapping + 1);
+    reel_put_number_field(&all->message, PPROF_LOCATION_ADDRESS, key->address);
     for (; id; id = key->outer) {
         key = &all->locations.items[id - 1];
-        put_number(&all->part, PPROF_LINE_FUNCTION, key->function);
-        put_number(&all->part, PPROF_LINE_NUMBER, (uint64_t)(int64_t)key->line);
-        put_message(&all->message, PPROF_LOCATION_LINE, &all->part);
+        reel_put_number_field(&all->part, PPROF_LINE_FUNCTION, key->function);
+        reel_put_number_field(&all->part, PPROF_LINE_NUMBER, (uint64_t)(int64_t)key->line);
+        reel_put_message(&all->message, PPROF_LOCATION_LINE, &all->part);
     }
-    put_message(all->out, PPROF_LOCATION, &all->message);
+    reel_put_message(all->out, PPROF_LOCATION, &all->message);
 }
 
 static void put_function(exporter *all, uint32_t id) {
     function_key key = all->functions.items[id - 1];
     const reel_function *function = &all->profile->tables.functions.items[key.function];
     reel_buffer *message = &all->message;
-    put_number(message, PPROF_ID, id);
-    put_number(message, PPROF_FUNCTION_NAME, index_of_id(all, function->name));
-    put_number(message, PPROF_FUNCTION_SYMBOL, index_of_id(all, function->symbol));
-    put_number(message, PPROF_FUNCTION_FILE, index_of_id(all, function->file));
-    put_number(message, PPROF_FUNCTION_FIRST_LINE, (uint64_t)(int64_t)function->first_line);
-    put_number(message, PPROF_FUNCTION_OWN_KIND, key.kind + 1);
-    put_number(message, PPROF_FUNCTION_OWN_MODULE, index_of_id(all, function->module));
-    put_number(message, PPROF_FUNCTION_OWN_SPELLING, index_of_id(all, key.spelling));
-    put_message(all->out, PPROF_FUNCTION, message);
+    reel_put_number_field(message, PPROF_ID, id);
+    reel_put_number_field(message, PPROF_FUNCTION_NAME, index_of_id(all, function->name));
+    reel_put_number_field(message, PPROF_FUNCTION_SYMBOL, index_of_id(all, function->symbol));
+    reel_put_number_field(message, PPROF_FUNCTION_FILE, index_of_id(all, function->file));
+    reel_put_number_field(message, PPROF_FUNCTION_FIRST_LINE,
+                          (uint64_t)(int64_t)function->first_line);
+    reel_put_number_field(message, PPROF_FUNCTION_OWN_KIND, key.kind + 1);
+    reel_put_number_field(message, PPROF_FUNCTION_OWN_MODULE, index_of_id(all, function->module));
+    reel_put_number_field(message, PPROF_FUNCTION_OWN_SPELLING, index_of_id(all, key.spelling));
+    reel_put_message(all->out, PPROF_FUNCTION, message);
 }
 
 static void put_mapping(exporter *all, uint32_t id) {
@@ -222,12 +205,13 @@ static void put_mapping(exporter *all, uint32_t id) {
                                ? NULL
                                : reel_pair_value(profile->metadata.info.properties, all->text.data);
     all->text.length = 0;
-    put_number(&all->message, PPROF_ID, id);
-    put_number(&all->message, PPROF_MAPPING_LIMIT, UINT64_MAX);
-    put_number(&all->message, PPROF_MAPPING_FILE, index_of_id(all, module));
-    put_number(&all->message, PPROF_MAPPING_BUILD_ID, index_of_text(all, build_id ? build_id : ""));
-    put_number(&all->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
-    put_message(all->out, PPROF_MAPPING, &all->message);
+    reel_put_number_field(&all->message, PPROF_ID, id);
+    reel_put_number_field(&all->message, PPROF_MAPPING_LIMIT, UINT64_MAX);
+    reel_put_number_field(&all->message, PPROF_MAPPING_FILE, index_of_id(all, module));
+    reel_put_number_field(&all->message, PPROF_MAPPING_BUILD_ID,
+                          index_of_text(all, build_id ? build_id : ""));
+    reel_put_number_field(&all->message, PPROF_MAPPING_HAS_FUNCTIONS, true);
+    reel_put_message(all->out, PPROF_MAPPING, &all->message);
 }
 
 /* Values are whole in pprof, so the name of a metric with fractions says how it was scaled. */
@@ -240,12 +224,12 @@ static uint32_t index_of_metric(exporter *all, const reel_metric *metric) {
 }
 
 static void put_type(exporter *all, unsigned field, const reel_metric *metric) {
-    put_number(&all->message, PPROF_TYPE_NAME, index_of_metric(all, metric));
-    put_number(&all->message, PPROF_TYPE_UNIT, index_of_text(all, metric->unit));
-    put_number(&all->message, PPROF_TYPE_OWN_DECIMALS, metric->decimals);
+    reel_put_number_field(&all->message, PPROF_TYPE_NAME, index_of_metric(all, metric));
+    reel_put_number_field(&all->message, PPROF_TYPE_UNIT, index_of_text(all, metric->unit));
+    reel_put_number_field(&all->message, PPROF_TYPE_OWN_DECIMALS, metric->decimals);
     if (metric->decimals)
-        put_number(&all->message, PPROF_TYPE_OWN_NAME, index_of_text(all, metric->name));
-    put_message(all->out, field, &all->message);
+        reel_put_number_field(&all->message, PPROF_TYPE_OWN_NAME, index_of_text(all, metric->name));
+    reel_put_message(all->out, field, &all->message);
 }
 
 static uint64_t nanoseconds_of(double seconds) {
@@ -268,23 +252,24 @@ static void put_period(exporter *all, const reel_info *info) {
     if (!period || !type.name || !type.unit)
         return;
     put_type(all, PPROF_PERIOD_TYPE, &type);
-    put_number(all->out, PPROF_PERIOD, period);
+    reel_put_number_field(all->out, PPROF_PERIOD, period);
 }
 
 static void put_metadata(exporter *all, const reel_info *info) {
     reel_buffer *out = all->out;
     for (uint32_t metric = first_metric(info); metric < info->metric_count; metric++)
         put_type(all, PPROF_SAMPLE_TYPE, &info->metrics[metric]);
-    put_number(out, PPROF_DEFAULT_SAMPLE_TYPE, index_of_metric(all, &info->metrics[info->metric]));
+    reel_put_number_field(out, PPROF_DEFAULT_SAMPLE_TYPE,
+                          index_of_metric(all, &info->metrics[info->metric]));
     put_period(all, info);
-    put_number(out, PPROF_TIME_NANOS, (uint64_t)info->unix_start_ns);
+    reel_put_number_field(out, PPROF_TIME_NANOS, (uint64_t)info->unix_start_ns);
     if (info->known & REEL_KNOWN_DURATION)
-        put_number(out, PPROF_DURATION_NANOS, nanoseconds_of(info->duration_seconds));
+        reel_put_number_field(out, PPROF_DURATION_NANOS, nanoseconds_of(info->duration_seconds));
     const char *comment = reel_pair_value(info->properties, "comment");
-    put_number(out, PPROF_COMMENT, index_of_text(all, comment ? comment : ""));
-    put_number(out, PPROF_OWN_COLUMNS, all->profile->shape.columns);
-    put_number(out, PPROF_OWN_PRODUCER, index_of_text(all, info->producer));
-    put_number(out, PPROF_OWN_MODE, info->mode);
+    reel_put_number_field(out, PPROF_COMMENT, index_of_text(all, comment ? comment : ""));
+    reel_put_number_field(out, PPROF_OWN_COLUMNS, all->profile->shape.columns);
+    reel_put_number_field(out, PPROF_OWN_PRODUCER, index_of_text(all, info->producer));
+    reel_put_number_field(out, PPROF_OWN_MODE, info->mode);
 }
 
 static reel_status put_profile(exporter *all, reel_error *error) {
@@ -303,7 +288,7 @@ static reel_status put_profile(exporter *all, reel_error *error) {
     for (uint32_t id = 1; id <= all->modules.count; id++)
         put_mapping(all, id);
     for (size_t index = 0; index < all->strings.strings.count; index++)
-        put_bytes(all->out, PPROF_STRING, all->strings.strings.items[index]);
+        reel_put_bytes_field(all->out, PPROF_STRING, all->strings.strings.items[index]);
     if (all->failed || all->message.failed || all->part.failed || all->text.failed ||
         all->valid.failed)
         return reel_fail_memory(error);

@@ -2,14 +2,6 @@
 #ifndef REEL_LAYOUT_PPROF_H
 #define REEL_LAYOUT_PPROF_H
 
-/* Protocol buffer wire types. */
-enum {
-    PPROF_VARINT = 0,
-    PPROF_FIXED64 = 1,
-    PPROF_BYTES = 2,
-    PPROF_FIXED32 = 5
-};
-
 /* Fields from this number on are stackreel's own. Other readers skip them. */
 #define PPROF_OWN 1000
 

@@ -8,9 +8,9 @@ enum {
 
 static bool fits_profile(const reel_field *field) {
     if (field->number <= PPROF_STRING || field->number == PPROF_PERIOD_TYPE)
-        return field->type == PPROF_BYTES;
+        return field->type == REEL_WIRE_BYTES;
     return field->number == PPROF_COMMENT ||
-           (field->type == PPROF_VARINT &&
+           (field->type == REEL_WIRE_VARINT &&
             (field->number <= PPROF_DOC_URL || field->number >= PPROF_OWN));
 }
 
@@ -28,7 +28,7 @@ static bool is_convincing(const reel_field *field) {
 int reel_pprof_sniff(reel_string start) {
     reel_cursor cursor = reel_open_message(start);
     size_t convincing = 0;
-    reel_field field = {.number = PPROF_STRING, .type = PPROF_BYTES};
+    reel_field field = {.number = PPROF_STRING, .type = REEL_WIRE_BYTES};
     while (convincing < CONVINCING_FIELDS && reel_take_field(&cursor, &field) &&
            fits_profile(&field))
         convincing += is_convincing(&field);

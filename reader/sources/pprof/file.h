@@ -3,7 +3,7 @@
 #define REEL_PPROF_FILE_H
 
 #include "reader/core/source.h"
-#include "reader/sources/pprof/wire.h"
+#include "reader/sources/pprof/numbers.h"
 
 /* Entries by the ids that the file gave them, which may be any numbers. */
 typedef REEL_SET(uint64_t) reel_pprof_ids;

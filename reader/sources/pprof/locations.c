@@ -142,7 +142,7 @@ static uint32_t count_lines(reel_string location) {
     reel_cursor cursor = reel_open_message(location);
     uint32_t count = 0;
     for (reel_field field; count <= PPROF_MAX_LINES && reel_take_field(&cursor, &field);)
-        count += field.number == PPROF_LOCATION_LINE && field.type == PPROF_BYTES;
+        count += field.number == PPROF_LOCATION_LINE && field.type == REEL_WIRE_BYTES;
     return count;
 }
 
@@ -167,7 +167,7 @@ static reel_status read_location(location_reader *reader, reel_string message,
         return reel_fail_memory(error);
     reel_cursor cursor = reel_open_message(message);
     for (reel_field field; reel_take_field(&cursor, &field);) {
-        if (field.number != PPROF_LOCATION_LINE || field.type != PPROF_BYTES)
+        if (field.number != PPROF_LOCATION_LINE || field.type != REEL_WIRE_BYTES)
             continue;
         frame.flags = --lines ? REEL_FRAME_INLINED : 0;
         REEL_TRY(read_line(reader, &mapping, field.bytes, frame, error));
