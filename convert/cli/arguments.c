@@ -53,8 +53,7 @@ static int set_reader_options(cli_arguments *arguments) {
     *reader = (reel_reader_options){.size = sizeof *reader,
                                     .format = flag_value(arguments, GROUP_INPUT, "input-format"),
                                     .metric = flag_value(arguments, GROUP_INPUT, "metric"),
-                                    .event = flag_value(arguments, GROUP_INPUT, "event"),
-                                    .symbols = flag_value(arguments, GROUP_INPUT, "symbols"),
+                                    .settings = arguments->groups[GROUP_INPUT_SETTING].items,
                                     .warn = print_warning,
                                     .progress = show_progress,
                                     .flags = REEL_READ_RUN_PERF};

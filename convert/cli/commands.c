@@ -14,7 +14,7 @@ const reel_pair exit_statuses[] = {
     {NULL, NULL}};
 
 const char *const group_titles[GROUP_COUNT] = {"Options", "Output settings", "Filters",
-                                               "Input options"};
+                                               "Input options", "Input settings"};
 
 #define OWN(letter, name, argument, help)                                                          \
     { {name, argument, help}, letter, GROUP_OWN, NULL }
@@ -58,8 +58,6 @@ static const cli_flag replay_flags[] = {
 static const reel_option input_options[] = {
     {"input-format", "INPUT-FORMAT", "read this format, instead of detecting it"},
     {"metric", "NAME", "report this metric, such as samples; info lists them"},
-    {"event", "NAME", "read this perf event, instead of the first"},
-    {"symbols", "FILE", "name bare addresses from nm output or a perf map"},
     {"interval", "DURATION", "the time that a sample stands for, instead of the recorded one"},
     {"strict", NULL, "fail on a line that cannot be read, instead of skipping it"},
     {"salvage", NULL, "keep what checks out of a damaged input, and exit 3"},
@@ -166,6 +164,8 @@ void list_flags(const cli_command *command, flag_list *flags) {
         add_options(flags, reel_filter_options(), GROUP_FILTER, NULL);
     if (command->takes_input_flags)
         add_options(flags, input_options, GROUP_INPUT, NULL);
+    for (size_t i = 0; command->takes_input_flags && reel_input_format(i); i++)
+        add_options(flags, reel_input_settings(i), GROUP_INPUT_SETTING, reel_input_format(i)->key);
 }
 
 flag_text describe_flag(const cli_flag *flag) {

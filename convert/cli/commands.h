@@ -18,6 +18,7 @@ typedef enum {
     GROUP_SETTING,
     GROUP_FILTER,
     GROUP_INPUT,
+    GROUP_INPUT_SETTING,
     GROUP_COUNT
 } flag_group;
 

@@ -27,15 +27,13 @@ add_stackreel_library(stackreel_writer writer STATIC stackreel-writer
 set_target_properties(stackreel_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 
-set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+# REEL_API decides what is exported. Where symbols can have versions, this file gives them.
 if(APPLE)
-  set(export_to_plugins -Wl,-export_dynamic)
+  set(export_to_plugins -rdynamic)
 else()
+  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
   target_link_options(stackreel_shared PRIVATE "LINKER:--version-script=${exports}")
   set_property(TARGET stackreel_shared APPEND PROPERTY LINK_DEPENDS ${exports})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${exports})
-  file(READ ${exports} symbols)
-  string(REGEX MATCHALL "reel_[a-z_]+" symbols "${symbols}")
-  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/plugin-exports.list CONTENT "{ ${symbols}; };\n")
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/plugin-exports.list CONTENT "{ reel_*; };\n")
   set(export_to_plugins "LINKER:--dynamic-list=${PROJECT_BINARY_DIR}/plugin-exports.list")
 endif()

@@ -56,6 +56,16 @@ void reel_source_close(reel_source *source) {
     free(source);
 }
 
+const char *reel_source_setting(const reel_source *source, const char *name) {
+    const reel_reader_options *options = source->options;
+    const reel_pair fields[] = {{"event", options->event}, {"symbols", options->symbols}};
+    const char *value = reel_pair_value(options->settings, name);
+    for (size_t i = 0; !value && i < REEL_COUNT(fields); i++)
+        if (strcmp(name, fields[i].key) == 0)
+            value = fields[i].value;
+    return value;
+}
+
 void reel_source_warn(const reel_source *source, const char *format, ...) {
     if (!source->statistics)
         return; /* it will be said when the input is opened again for its samples */

@@ -12,6 +12,17 @@
 typedef struct reel_source reel_source;
 typedef REEL_ARRAY(size_t) reel_offsets;
 
+/* A file that people take for a readable profile. Lists end with a NULL description. */
+typedef struct {
+    reel_string start;       /* its first bytes, after any spaces */
+    const char *inside;      /* optional: must also occur */
+    const char *description; /* follows "this is": what it is, and how to get a readable one */
+} reel_lookalike;
+
+#define REEL_BYTES(literal)                                                                        \
+    { literal, sizeof(literal) - 1 }
+#define REEL_READ_THE_CAPTURE "; read the capture that it was made from"
+
 typedef struct {
     reel_pair about;   /* name and description */
     size_t state_size; /* of the zeroed memory at source->state */
@@ -30,6 +41,11 @@ typedef struct {
     reel_status (*find_joined)(reel_source *source, reel_offsets *starts, reel_error *error);
     /* Frees what the state points to, even after `open` failed. */
     void (*close)(reel_source *source);
+    const reel_option *settings;      /* optional: those that it asks reel_source_setting for */
+    const reel_lookalike *lookalikes; /* optional: its unreadable relatives */
+    /* Optional, NULL-terminated: a file with no content is an empty profile of this format if its
+     * name has one of these endings. "-" stands for a pipe. */
+    const char *const *empty_endings;
     /* It sets source->retiring itself, because its ids can end only at certain places. */
     bool retires_itself;
     bool has_lines; /* `sniff` is shown whole lines only */
@@ -81,6 +97,9 @@ reel_source *reel_source_open(reel_input *input, const reel_source_kind *kind, c
                               const reel_reader_options *options, reel_statistics *statistics,
                               reel_error *error);
 void reel_source_close(reel_source *source);
+
+/* The value that was given for a setting ("" for a switch), or NULL. */
+const char *reel_source_setting(const reel_source *source, const char *name);
 
 /* Warns, with the input's name first. */
 void reel_source_warn(const reel_source *source, const char *format, ...) REEL_PRINTF(2);

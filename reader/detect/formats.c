@@ -1,7 +1,8 @@
 #include "reader/detect/formats.h"
 
-#include "reader/detect/foreign.h"
+#include "reader/detect/settings.h"
 #include "reader/input/decompress.h"
+#include "reader/sources/foreign.h"
 #include "reader/sources/table.h"
 #include "reader/text/encoding.h"
 #include "reader/text/words.h"
@@ -81,24 +82,24 @@ static reel_status look(reel_source *source, size_t length, reel_error *error) {
     return REEL_OK;
 }
 
-/* Nothing is what a pipeline or a script prints when it has no samples. */
-static bool may_be_empty(const reel_source *source) {
-    static const char *const endings[] = {".txt",  ".folded", ".collapsed", ".perf",
-                                          ".text", ".stacks", ".script",    ".out"};
+/* The format that takes an input of this name with no content for an empty profile, or NULL. */
+static const reel_source_kind *kind_when_empty(const reel_source *source) {
     reel_string name = reel_text(source->name);
     (void)(reel_strip_end(&name, ".gz") || reel_strip_end(&name, ".zst"));
-    for (size_t i = 0; i < REEL_COUNT(endings); i++)
-        if (reel_ends_with(name, endings[i]))
-            return true;
-    return source->input->is_stream || reel_equals(name, reel_input_name("-"));
+    bool is_pipe = source->input->is_stream || reel_equals(name, reel_input_name("-"));
+    for (const reel_source_kind *const *kind = reel_source_kinds; *kind; kind++)
+        for (const char *const *ending = (*kind)->empty_endings; ending && *ending; ending++)
+            if (strcmp(*ending, "-") == 0 ? is_pipe : reel_ends_with(name, *ending))
+                return *kind;
+    return NULL;
 }
 
 static reel_status judge_unknown(reel_source *source, reel_error *error) {
     const reel_input *input = source->input;
-    if (input->ended && !reel_trim(reel_input_text(input)).length && may_be_empty(source)) {
-        source->kind = &reel_collapsed_source;
+    if (input->ended && !reel_trim(reel_input_text(input)).length)
+        source->kind = kind_when_empty(source);
+    if (source->kind)
         return REEL_OK;
-    }
     if (input->damage.code != REEL_OK)
         return reel_fail(error, input->damage.code, "%s", input->damage.message);
     if (!input->length)
@@ -128,11 +129,8 @@ static reel_status find_kind(reel_source *source, reel_error *error) {
 }
 
 reel_status reel_detect_format(reel_source *source, reel_error *error) {
+    REEL_TRY(reel_refuse_unknown_settings(source->options->settings, error));
     REEL_TRY(find_kind(source, error));
-    const reel_source_kind *kind = source->kind;
-    if (source->options->event && kind != &reel_perf_source)
-        reel_source_warn(source, "--event has no effect here: it picks an event of perf");
-    if (source->options->symbols && (kind == &reel_archive_source || kind == &reel_tachyon_source))
-        reel_source_warn(source, "--symbols has no effect on %s input", kind->about.key);
+    reel_warn_of_unread_settings(source);
     return REEL_OK;
 }

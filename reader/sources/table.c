@@ -13,3 +13,7 @@ const reel_source_kind *const reel_source_kinds[] = {
 const reel_pair *reel_input_format(size_t index) {
     return index < REEL_COUNT(reel_source_kinds) - 1 ? &reel_source_kinds[index]->about : NULL;
 }
+
+const reel_option *reel_input_settings(size_t index) {
+    return reel_input_format(index) ? reel_source_kinds[index]->settings : NULL;
+}

@@ -100,10 +100,9 @@ static reel_status read_map(reel_symbol_map *map, reel_scanner *scanner, const r
         return reel_fail(error, REEL_ERROR_UNSUPPORTED,
                          "it names no code; --symbols takes the output of nm, or a perf map");
     if (scanner->skipped)
-        reel_source_warn(source,
-                         "skipped %" PRIu64 " unreadable line%s of %.400s, from line %" PRIu64,
-                         scanner->skipped, scanner->skipped == 1 ? "" : "s",
-                         source->options->symbols, scanner->first_skipped);
+        reel_source_warn(
+            source, "skipped %" PRIu64 " unreadable line%s of %.400s, from line %" PRIu64,
+            scanner->skipped, scanner->skipped == 1 ? "" : "s", map->path, scanner->first_skipped);
     return reel_sort_ids(map->order.items, map->order.count, by_start, map->symbols.items)
                ? REEL_OK
                : reel_fail_memory(error);
@@ -111,7 +110,7 @@ static reel_status read_map(reel_symbol_map *map, reel_scanner *scanner, const r
 
 reel_status reel_symbol_map_load(reel_symbol_map *map, const reel_source *source,
                                  reel_error *error) {
-    const char *path = map->path = source->options->symbols;
+    const char *path = map->path = reel_source_setting(source, "symbols");
     if (!path || !source->statistics)
         return REEL_OK;
     reel_scanner scanner = {.input = reel_input_open(path, error)};
@@ -178,5 +177,5 @@ void reel_report_unused_map(const reel_symbol_map *map, const reel_source *sourc
             source,
             "%.400s names none of its bare addresses; if the program is position-independent, "
             "record with perf record -g, which prints offsets in the file",
-            source->options->symbols);
+            map->path);
 }

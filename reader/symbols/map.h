@@ -19,7 +19,11 @@ typedef struct {
     bool was_used;
 } reel_symbol_map;
 
-/* Loads the file that the source's options name, if they name one. Free the map either way. */
+/* A source that loads a map lists this among its settings. */
+#define REEL_SYMBOLS_SETTING                                                                       \
+    { "symbols", "FILE", "name bare addresses from nm output or a perf map" }
+
+/* Loads the file that the setting names, if it was given. Free the map either way. */
 reel_status reel_symbol_map_load(reel_symbol_map *map, const reel_source *source,
                                  reel_error *error);
 void reel_symbol_map_free(reel_symbol_map *map);

@@ -63,6 +63,7 @@ void print_manual_page(void) {
     print_flags(command_at(0), GROUP_FILTER);
     printf(".SH INPUT OPTIONS\nFor every command but replay.\n");
     print_flags(command_at(0), GROUP_INPUT);
+    print_flags(command_at(0), GROUP_INPUT_SETTING);
     printf(".SH INPUT FORMATS\nThey are detected by content, and may be plain, gzip or zstd.\n");
     for (size_t i = 0; reel_input_format(i); i++)
         print_item(reel_input_format(i)->key, reel_input_format(i)->value);

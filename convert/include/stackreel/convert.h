@@ -11,18 +11,10 @@ extern "C" {
 /* Converts one file to `format`, or to what the name of `output` implies if that is NULL. Either
  * path may be "-". `options` may be NULL; its `interval_ns` overrides the interval. The output
  * appears whole or not at all. An unfinished input gives a warning, and REEL_OK. */
-reel_status reel_convert(const char *input, const char *output, const char *format,
-                         const reel_reader_options *options, reel_error *error);
+REEL_API reel_status reel_convert(const char *input, const char *output, const char *format,
+                                  const reel_reader_options *options, reel_error *error);
 
 /* ---- Output formats. Built-in ones and those of plug-ins are described alike. ---- */
-
-/* Describes a filter or a setting, which is given as a reel_pair whose key is `name`. The names
- * are those of the command's flags. Lists end with a NULL name. */
-typedef struct {
-    const char *name;
-    const char *argument; /* what the value is, as --help shows it; NULL for a switch */
-    const char *help;
-} reel_option;
 
 enum {
     REEL_OUTCOME_INCOMPLETE = 1, /* an input was unfinished or salvaged */
@@ -74,7 +66,7 @@ struct reel_format {
 };
 
 /* The built-in formats, in static memory; NULL past the last. */
-const reel_format *reel_output_format(size_t index);
+REEL_API const reel_format *reel_output_format(size_t index);
 
 /* ---- Plug-ins: shared objects that define `const reel_plugin stackreel_plugin`. ---- */
 
@@ -85,15 +77,12 @@ typedef struct {
     const reel_format *const *formats; /* NULL-terminated */
 } reel_plugin;
 
-#if defined(__GNUC__)
-__attribute__((visibility("default")))
-#endif
-extern const reel_plugin stackreel_plugin;
+REEL_API extern const reel_plugin stackreel_plugin;
 
 /* ---- Jobs: all that the command does. ---- */
 
 /* The filters, in static memory. spec/filters.md defines them. */
-const reel_option *reel_filter_options(void);
+REEL_API const reel_option *reel_filter_options(void);
 
 typedef struct {
     const char *path;   /* "-" is standard output. It is gzipped if this ends in .gz. */
@@ -116,11 +105,11 @@ typedef struct {
 /* Reads the inputs once, filters them, and feeds every output and collector. With a baseline, each
  * is replayed into twice, the baseline first. On failure no output file is made or changed, except
  * one that grows in place. `outcome` may be NULL; otherwise set its `size`. */
-reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error);
+REEL_API reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error);
 
 /* A collector that hands every call to each of the NULL-terminated `collectors`, in order. They
  * stay the caller's and must outlive it. Free it with reel_collector_destroy. NULL on failure. */
-const reel_collector *reel_tee(const reel_collector *const *collectors, reel_error *error);
+REEL_API const reel_collector *reel_tee(const reel_collector *const *collectors, reel_error *error);
 
 #ifdef __cplusplus
 }

@@ -25,8 +25,15 @@ extern "C" {
 
 #define REEL_VERSION "1.0.0"
 
+/* Marks what the shared library exports. All else in it is hidden. */
+#if defined(__GNUC__)
+#define REEL_API __attribute__((visibility("default")))
+#else
+#define REEL_API
+#endif
+
 /* The version of the library in use, as a static string. */
-const char *reel_version(void);
+REEL_API const char *reel_version(void);
 
 /* ---- Errors ---- */
 
@@ -59,7 +66,8 @@ typedef struct {
 #endif
 
 /* Fills `error` with a printf-style message and returns `code`. For collectors. */
-reel_status reel_fail(reel_error *error, reel_status code, const char *format, ...) REEL_PRINTF(3);
+REEL_API reel_status reel_fail(reel_error *error, reel_status code, const char *format, ...)
+    REEL_PRINTF(3);
 
 /* Receives one printable line, borrowed for the call, on the thread that called the library. */
 typedef void (*reel_warn_fn)(void *user, const char *message);
@@ -72,10 +80,18 @@ typedef struct {
 
 /* The value of the last pair with this key ("" if that is NULL), or NULL. It belongs to the list,
  * which may itself be NULL. */
-const char *reel_pair_value(const reel_pair *pairs, const char *key);
+REEL_API const char *reel_pair_value(const reel_pair *pairs, const char *key);
+
+/* Describes a filter or a setting, which is given as a reel_pair whose key is `name`. The names
+ * are those of the command's flags. Lists end with a NULL name. */
+typedef struct {
+    const char *name;
+    const char *argument; /* what the value is, as --help shows it; NULL for a switch */
+    const char *help;
+} reel_option;
 
 /* Reads a duration as options spell it: a number and ns, us, ms, s, m or h, such as "1.5s". */
-reel_status reel_parse_duration(const char *text, int64_t *nanoseconds, reel_error *error);
+REEL_API reel_status reel_parse_duration(const char *text, int64_t *nanoseconds, reel_error *error);
 
 /* ---- Tables: what the ids in a batch stand for. Id 0 of every table is its empty entry. ---- */
 
@@ -152,12 +168,12 @@ typedef struct reel_tables reel_tables;
 
 /* Look-ups by id. They cannot fail: an unknown id gives entry 0. The result belongs to the tables
  * and lasts as long as the batch that came with them. */
-reel_string reel_string_at(const reel_tables *tables, uint32_t id);
-const reel_function *reel_function_at(const reel_tables *tables, uint32_t id);
-const reel_frame *reel_frame_at(const reel_tables *tables, uint32_t id);
-const reel_stack *reel_stack_at(const reel_tables *tables, uint32_t id);
-const reel_thread *reel_thread_at(const reel_tables *tables, uint32_t id);
-const reel_label *reel_label_at(const reel_tables *tables, uint32_t id);
+REEL_API reel_string reel_string_at(const reel_tables *tables, uint32_t id);
+REEL_API const reel_function *reel_function_at(const reel_tables *tables, uint32_t id);
+REEL_API const reel_frame *reel_frame_at(const reel_tables *tables, uint32_t id);
+REEL_API const reel_stack *reel_stack_at(const reel_tables *tables, uint32_t id);
+REEL_API const reel_thread *reel_thread_at(const reel_tables *tables, uint32_t id);
+REEL_API const reel_label *reel_label_at(const reel_tables *tables, uint32_t id);
 
 /* A frame by its names. */
 typedef struct {
@@ -169,7 +185,7 @@ typedef struct {
 
 /* Fills `site` with the innermost frame of `*stack` and moves `*stack` to its caller. Returns
  * false at the empty stack. The strings last as long as those of reel_string_at. */
-bool reel_walk(const reel_tables *tables, uint32_t *stack, reel_site *site);
+REEL_API bool reel_walk(const reel_tables *tables, uint32_t *stack, reel_site *site);
 
 /* ---- Samples ---- */
 
@@ -271,10 +287,10 @@ typedef struct {
 
 /* The seconds that one stored unit of a metric stands for, or 0 if it is not a time. For the
  * sample count this follows the measured rate where there is one, and else the interval. */
-double reel_metric_seconds(const reel_info *info, uint32_t metric);
+REEL_API double reel_metric_seconds(const reel_info *info, uint32_t metric);
 
 /* The name of a REEL_MODE_* value, as a static string. */
-const char *reel_mode_name(uint32_t mode);
+REEL_API const char *reel_mode_name(uint32_t mode);
 
 /* ---- Collectors ---- */
 
@@ -297,7 +313,7 @@ typedef struct {
 } reel_collector;
 
 /* Calls the collector's `destroy`, which frees one that the library made. NULL is ignored. */
-void reel_collector_destroy(const reel_collector *collector);
+REEL_API void reel_collector_destroy(const reel_collector *collector);
 
 /* ---- Output bytes ---- */
 
@@ -308,8 +324,8 @@ typedef int (*reel_write_fn)(void *user, const void *bytes, size_t length);
 typedef struct reel_sink reel_sink;
 
 /* Append to a sink. A failure is remembered, and fails the conversion when the sink is closed. */
-void reel_sink_write(reel_sink *sink, const void *bytes, size_t length);
-void reel_sink_printf(reel_sink *sink, const char *format, ...) REEL_PRINTF(2);
+REEL_API void reel_sink_write(reel_sink *sink, const void *bytes, size_t length);
+REEL_API void reel_sink_printf(reel_sink *sink, const char *format, ...) REEL_PRINTF(2);
 
 #ifdef __cplusplus
 }

@@ -24,8 +24,8 @@ typedef struct {
     size_t size;
     const char *format;  /* a name from reel_input_format; NULL detects it from the content */
     const char *metric;  /* name of the metric to report; NULL is the input's own choice */
-    const char *event;   /* perf event to read; NULL is the first */
-    const char *symbols; /* path of nm output or a perf map, to resolve bare addresses */
+    const char *event;   /* the same as the setting "event" */
+    const char *symbols; /* the same as the setting "symbols" */
     reel_warn_fn warn;
     reel_progress_fn progress;
     void *user;           /* passed to `warn` and `progress` */
@@ -34,6 +34,8 @@ typedef struct {
     uint64_t table_bytes; /* size at which the tables are retired; 0 is 8 MiB */
     uint64_t flags;       /* REEL_READ_* */
     uint64_t threads;     /* the most to work on, the calling one included; 0 is 1 */
+    /* For the input formats, which reel_input_settings lists. One that none has is refused. */
+    const reel_pair *settings;
 } reel_reader_options;
 
 enum {
@@ -50,33 +52,36 @@ typedef struct reel_reader reel_reader;
  * A path may be a file, a directory of files, or "-" for standard input. The NULL-terminated
  * `paths` are merged into one profile, and few are open at once. Files are memory-mapped, so one
  * that is truncated meanwhile raises SIGBUS. `bytes` must last until the reader is closed. */
-reel_reader *reel_reader_open(const char *path, const reel_reader_options *options,
-                              reel_error *error);
-reel_reader *reel_reader_open_many(const char *const *paths, const reel_reader_options *options,
-                                   reel_error *error);
-reel_reader *reel_reader_open_memory(const void *bytes, size_t length,
-                                     const reel_reader_options *options, reel_error *error);
+REEL_API reel_reader *reel_reader_open(const char *path, const reel_reader_options *options,
+                                       reel_error *error);
+REEL_API reel_reader *reel_reader_open_many(const char *const *paths,
+                                            const reel_reader_options *options, reel_error *error);
+REEL_API reel_reader *reel_reader_open_memory(const void *bytes, size_t length,
+                                              const reel_reader_options *options,
+                                              reel_error *error);
 
 /* Frees the reader and all that it handed out. NULL is ignored. */
-void reel_reader_close(reel_reader *reader);
+REEL_API void reel_reader_close(reel_reader *reader);
 
 /* The metadata so far; some inputs add to it as they end. It belongs to the reader, and lasts
  * until the next call that reads. */
-const reel_info *reel_reader_info(const reel_reader *reader);
+REEL_API const reel_info *reel_reader_info(const reel_reader *reader);
 
 /* Hands the whole input to a collector, which stays the caller's. A reader replays once. */
-reel_status reel_replay(reel_reader *reader, const reel_collector *collector, reel_error *error);
+REEL_API reel_status reel_replay(reel_reader *reader, const reel_collector *collector,
+                                 reel_error *error);
 
 /* Pulls the next batch, with the columns in `needs` (0 is all; the first call decides). Sets
  * `*batch` to NULL at the end. Both results belong to the reader and last until the next call.
  * After a failure the reader can only be closed. */
-reel_status reel_reader_next(reel_reader *reader, uint32_t needs, const reel_tables **tables,
-                             const reel_batch **batch, reel_error *error);
+REEL_API reel_status reel_reader_next(reel_reader *reader, uint32_t needs,
+                                      const reel_tables **tables, const reel_batch **batch,
+                                      reel_error *error);
 
 /* Says, before reading, that only samples with from_ns <= time < to_ns matter. The reader skips
  * what it cheaply can, and still delivers other samples. Batches then have times even if they were
  * not asked for, and no row stands for samples on both sides of a bound. */
-void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_ns);
+REEL_API void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_ns);
 
 enum {
     REEL_READER_STREAM = 1,     /* an input is a pipe, which cannot be read again */
@@ -85,15 +90,19 @@ enum {
 };
 
 /* The REEL_READER_* bits that hold now. */
-uint32_t reel_reader_flags(const reel_reader *reader);
+REEL_API uint32_t reel_reader_flags(const reel_reader *reader);
 
 /* Decode statistics, such as records by kind, complete once the input has ended. Returns the name
  * of the one at `index`, a static string, and stores its value; NULL past the last. */
-const char *reel_reader_statistic(const reel_reader *reader, size_t index, uint64_t *value);
+REEL_API const char *reel_reader_statistic(const reel_reader *reader, size_t index,
+                                           uint64_t *value);
 
 /* The name (key) and description (value) of an input format, in static memory; NULL past the
  * last. */
-const reel_pair *reel_input_format(size_t index);
+REEL_API const reel_pair *reel_input_format(size_t index);
+
+/* The settings that the same format reads, in static memory; NULL if it has none. */
+REEL_API const reel_option *reel_input_settings(size_t index);
 
 #ifdef __cplusplus
 }

@@ -192,8 +192,16 @@ static void collapsed_close(reel_source *source) {
     free(state->steps.items);
 }
 
+static const reel_option settings[] = {REEL_SYMBOLS_SETTING, {0}};
+
+/* Nothing is what a pipeline or a script prints when it has no samples. */
+static const char *const empty_endings[] = {"-",     ".txt",    ".folded", ".collapsed", ".perf",
+                                            ".text", ".stacks", ".script", ".out",       NULL};
+
 const reel_source_kind reel_collapsed_source = {
     .about = {"collapsed", "collapsed stacks, from FlameGraph, py-spy, Austin or async-profiler"},
+    .settings = settings,
+    .empty_endings = empty_endings,
     .state_size = sizeof(collapsed_state),
     .has_lines = true,
     .sniff = reel_collapsed_sniff,

@@ -40,7 +40,7 @@ static void leave_out(reel_perf_events *events, reel_metadata *metadata, reel_st
 
 bool reel_perf_choose(reel_perf_events *events, reel_source *source,
                       const reel_perf_header *header) {
-    const char *wanted = source->options->event ? source->options->event : events->chosen;
+    const char *wanted = events->asked ? events->asked : events->chosen;
     reel_string bare = reel_perf_bare_event(header->event);
     if (wanted && !reel_equals(bare, wanted) && !reel_equals(header->event, wanted)) {
         leave_out(events, &source->metadata, header->event.length ? header->event : reel_text("?"));
@@ -65,8 +65,8 @@ reel_status reel_perf_report_events(const reel_perf_events *events, const reel_s
         status = reel_fail_memory(error);
     else if (!events->chosen)
         status = reel_fail(error, REEL_ERROR_UNSUPPORTED, "there is no event '%s', only: %s",
-                           source->options->event, names.data);
-    else if (!source->options->event)
+                           events->asked, names.data);
+    else if (!events->asked)
         reel_source_warn(source,
                          "read the first event, %.100s, and left out %" PRIu64
                          " sample%s of %s; --event picks another",

@@ -6,6 +6,7 @@
 #include "reader/sources/perf/syntax.h"
 
 typedef struct {
+    const char *asked;     /* by the setting, or NULL */
     const char *chosen;    /* in the metadata; NULL until its first sample */
     const char *others[8]; /* the first few that were left out */
     size_t other_count;

@@ -321,6 +321,7 @@ static reel_status perf_open(reel_source *source, reel_error *error) {
     REEL_TRY(reel_perf_convert_record(source, error));
     state->scanner.input = source->input;
     REEL_TRY(reel_perf_frames_reset(&state->frames, error));
+    state->events.asked = reel_source_setting(source, "event");
     REEL_TRY(reel_symbol_map_load(&state->frames.symbols, source, error));
     REEL_TRY(find_first_sample(source, state, error));
     source->metadata.info.producer = "perf";
@@ -391,8 +392,17 @@ static int perf_sniff(reel_string start) {
     return reel_perf_is_record(start) ? 100 : reel_perf_sniff(start);
 }
 
+static const reel_option settings[] = {
+    {"event", "NAME", "read this event, instead of the first"}, REEL_SYMBOLS_SETTING, {0}};
+
+static const reel_lookalike lookalikes[] = {
+    {REEL_BYTES("# "), "Shared Object", "the text of `perf report`; run `perf script` instead"},
+    {{0}, NULL, NULL}};
+
 const reel_source_kind reel_perf_source = {
     .about = {"perf", "the text of perf script, or a perf.data file if perf is installed"},
+    .settings = settings,
+    .lookalikes = lookalikes,
     .state_size = sizeof(perf_state),
     .has_lines = true,
     .sniff = perf_sniff,

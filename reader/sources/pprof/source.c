@@ -1,6 +1,7 @@
 /* The samples of a pprof profile. */
 #include "reader/sources/pprof/file.h"
 #include "reader/sources/table.h"
+#include "reader/symbols/map.h"
 #include "reader/text/scanner.h"
 
 typedef struct {
@@ -185,8 +186,19 @@ static void pprof_close(reel_source *source) {
     free(state->frames.items);
 }
 
+static const reel_option settings[] = {REEL_SYMBOLS_SETTING, {0}};
+
+static const reel_lookalike lookalikes[] = {
+    {REEL_BYTES("go 1."), " trace",
+     "a Go execution trace; `go tool trace -pprof=sched` makes a profile of it"},
+    {REEL_BYTES("heap profile:"), NULL,
+     "a heap profile in pprof's old text form; `go tool pprof -proto` makes it readable"},
+    {{0}, NULL, NULL}};
+
 const reel_source_kind reel_pprof_source = {
     .about = {"pprof", "pprof protocol buffers, as Go, Pyroscope and Parca write them"},
+    .settings = settings,
+    .lookalikes = lookalikes,
     .state_size = sizeof(pprof_state),
     .sniff = reel_pprof_sniff,
     .open = pprof_open,

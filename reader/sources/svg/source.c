@@ -137,8 +137,17 @@ static void svg_close(reel_source *source) {
     free(state->paths);
 }
 
+static const reel_option settings[] = {REEL_SYMBOLS_SETTING, {0}};
+
+static const reel_lookalike lookalikes[] = {
+    {REEL_BYTES("\x89PNG"), NULL, "a PNG picture; a flame graph is readable only as SVG"},
+    {REEL_BYTES("<?xml"), REEL_DIFF_SVG_TEXT, "a comparison of two profiles" REEL_READ_THE_CAPTURE},
+    {{0}, NULL, NULL}};
+
 const reel_source_kind reel_svg_source = {
     .about = {"svg", "flame graphs drawn by flamegraph.pl, inferno, py-spy or pprof-rs"},
+    .settings = settings,
+    .lookalikes = lookalikes,
     .state_size = sizeof(svg_state),
     .sniff = svg_sniff,
     .open = svg_open,

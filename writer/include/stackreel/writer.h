@@ -57,20 +57,23 @@ typedef struct reel_writer reel_writer;
  *
  * A file at `path` is replaced, and "-" is standard output. The descriptor stays the caller's.
  * `write` is called with `user` from inside the writer's functions, until it is closed. */
-reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
-                              reel_error *error);
-reel_writer *reel_writer_open_fd(int fd, const reel_writer_options *options, reel_error *error);
-reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
-                                       const reel_writer_options *options, reel_error *error);
+REEL_API reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
+                                       reel_error *error);
+REEL_API reel_writer *reel_writer_open_fd(int fd, const reel_writer_options *options,
+                                          reel_error *error);
+REEL_API reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
+                                                const reel_writer_options *options,
+                                                reel_error *error);
 
 /* Ends the profile and frees the writer, whatever the result. NULL is ignored. `info` may be NULL;
  * otherwise the facts and properties that it sets, such as the duration, join or replace those
  * given at the start. The columns and metrics stay as they were. */
-reel_status reel_writer_close(reel_writer *writer, const reel_info *info, reel_error *error);
+REEL_API reel_status reel_writer_close(reel_writer *writer, const reel_info *info,
+                                       reel_error *error);
 
 /* Writes out the samples that wait. Unless it is offline, a writer does this itself when a sample
  * is added half a second or more after the last flush, so call it only before a pause. */
-reel_status reel_writer_flush(reel_writer *writer, reel_error *error);
+REEL_API reel_status reel_writer_flush(reel_writer *writer, reel_error *error);
 
 /* ---- Samples ---- */
 
@@ -84,37 +87,38 @@ typedef struct {
 
 /* Adds a sample. One with an unknown id, a column that the metadata does not list, or a time or
  * sum past 2^62 is refused with REEL_ERROR_ARGUMENT, and the writer carries on. */
-reel_status reel_writer_add(reel_writer *writer, const reel_sample *sample, reel_error *error);
+REEL_API reel_status reel_writer_add(reel_writer *writer, const reel_sample *sample,
+                                     reel_error *error);
 
 /* The same, by names and with no ids to keep: `sites`, innermost first, replace the sample's stack.
  * `pid` and `tid`, for each of which 0 means unknown, replace its thread unless both are 0. */
-reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample,
-                                  const reel_site *sites, size_t depth, uint32_t pid, uint64_t tid,
-                                  reel_error *error);
+REEL_API reel_status reel_writer_add_named(reel_writer *writer, const reel_sample *sample,
+                                           const reel_site *sites, size_t depth, uint32_t pid,
+                                           uint64_t tid, reel_error *error);
 
 /* ---- Ids ---- */
 
 /* Copy an entry into the writer's tables and return its id, which is the same for equal entries.
  * The ids inside an entry must come from this writer. On failure they return 0, and the writer has
  * failed: the next call that returns a status says why. */
-uint32_t reel_writer_string(reel_writer *writer, reel_string text);
-uint32_t reel_writer_function(reel_writer *writer, const reel_function *function);
-uint32_t reel_writer_frame(reel_writer *writer, const reel_frame *frame);
-uint32_t reel_writer_stack(reel_writer *writer, uint32_t parent, uint32_t frame);
-uint32_t reel_writer_thread(reel_writer *writer, const reel_thread *thread);
-uint32_t reel_writer_label(reel_writer *writer, const reel_label *label);
+REEL_API uint32_t reel_writer_string(reel_writer *writer, reel_string text);
+REEL_API uint32_t reel_writer_function(reel_writer *writer, const reel_function *function);
+REEL_API uint32_t reel_writer_frame(reel_writer *writer, const reel_frame *frame);
+REEL_API uint32_t reel_writer_stack(reel_writer *writer, uint32_t parent, uint32_t frame);
+REEL_API uint32_t reel_writer_thread(reel_writer *writer, const reel_thread *thread);
+REEL_API uint32_t reel_writer_label(reel_writer *writer, const reel_label *label);
 
 /* Keeps memory bounded: if the tables have grown large, ends every id and returns true. Ids end
  * nowhere else, so call this wherever you could drop the ones you hold, such as before each tick.
  * A writer that has handed out no ids does it by itself. */
-bool reel_writer_recycle(reel_writer *writer);
+REEL_API bool reel_writer_recycle(reel_writer *writer);
 
 /* ---- Transcoding ---- */
 
 /* A collector that adds a replay's samples, and at its end its facts and properties. Open the
  * writer with the reader's reel_info: other metrics, or more columns, are refused. It cannot fail,
  * belongs to the writer, and lasts until that is closed. */
-const reel_collector *reel_writer_collector(reel_writer *writer);
+REEL_API const reel_collector *reel_writer_collector(reel_writer *writer);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,85 @@
+/* Files that people take for readable profiles, and that are near to no format that is read. */
+#include "reader/sources/foreign.h"
+
+#include "reader/sources/table.h"
+#include "reader/text/words.h"
+
+#define PSTATS                                                                                     \
+    "a pstats file, which holds totals and no stacks; record with `python -m profiling.sampling "  \
+    "run --binary` instead"
+
+/* The first row that fits is used. */
+static const reel_lookalike foreign_files[] = {
+    {REEL_BYTES("FLR\0"), NULL,
+     "a Java Flight Recorder (JFR) file; async-profiler's `jfrconv -o collapsed` makes it "
+     "readable"},
+    {REEL_BYTES("MOJ"), NULL, "Austin's binary format, MOJO; `mojo2austin` makes it readable"},
+    {REEL_BYTES("\xfb\xa9\x03"), NULL, PSTATS},
+    {REEL_BYTES("\xfb\x29\x03"), NULL, PSTATS},
+    {REEL_BYTES("\xfb\xa9\x01"), "__sampled__", PSTATS},
+    {REEL_BYTES("{\xa9\x03"), NULL, PSTATS},
+    {REEL_BYTES("{\x29\x03"), NULL, PSTATS},
+    {REEL_BYTES("{\x29\x01"), "__sampled__", PSTATS},
+    {REEL_BYTES("{\xa9\x01"), "__sampled__", PSTATS},
+    {REEL_BYTES("{(\x03\0"), NULL, PSTATS},
+    {REEL_BYTES("\xfb(\x03\0"), NULL, PSTATS},
+    {REEL_BYTES("\x7f"
+                "ELF"),
+     NULL, "an ELF program, not a profile; record it with `perf record -g`"},
+    {REEL_BYTES("PK\x03\x04"), NULL, "a zip archive; unpack it, and name the profile inside"},
+    {REEL_BYTES("\xfd"
+                "7zXZ"),
+     NULL, "xz data; pipe it through `xz -dc`"},
+    {REEL_BYTES("BZh"), "1AY&SY", "bzip2 data; pipe it through `bzip2 -dc`"},
+    {REEL_BYTES("\x04\x22\x4d\x18"), NULL, "LZ4 data; pipe it through `lz4 -dc`"},
+    {REEL_BYTES("%PDF-"), NULL, "a PDF document" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("# callgrind format"), NULL,
+     "a Callgrind file, which holds calls and no stacks; record with `perf record -g` instead"},
+    {REEL_BYTES("<!DOCTYPE html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("<!doctype html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("<html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{"), "speedscope.app", "a speedscope profile" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{\"type\""), "\"meta\"", "a profile as JSON lines" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{"), "\"meta\"", "a Firefox Profiler (gecko) profile" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{"), "\"callFrame\"",
+     "a V8 .cpuprofile; record with `node --perf-basic-prof` under `perf record -g` instead"},
+    {REEL_BYTES("{\""), NULL, "JSON" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{\n"), "\":", "JSON" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{\r\n"), "\":", "JSON" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("[{\""), NULL, "JSON" REEL_READ_THE_CAPTURE},
+    {{0}, NULL, NULL}};
+
+static bool is_table(reel_string start) {
+    reel_string heading = reel_trim(reel_take_until(&start, '\n'));
+    return reel_first_of(heading, ',') < heading.length && reel_find(heading, "stack") &&
+           reel_first_of(heading, ' ') == heading.length;
+}
+
+static bool is_tar(reel_string start) {
+    return start.length > 257 && reel_starts_with(reel_after(start, 257), "ustar");
+}
+
+static const char *describe(const reel_lookalike *lookalike, reel_string start) {
+    while (start.length && reel_is_space(*start.data))
+        start = reel_after(start, 1);
+    for (; lookalike && lookalike->description; lookalike++) {
+        reel_string wanted = lookalike->start;
+        if (start.length >= wanted.length && memcmp(start.data, wanted.data, wanted.length) == 0 &&
+            (!lookalike->inside || reel_find(start, lookalike->inside)))
+            return lookalike->description;
+    }
+    return NULL;
+}
+
+const char *reel_describe_foreign(reel_string start) {
+    if (is_tar(start))
+        return "a tar archive; unpack it, and name the profile inside";
+    const char *description = NULL;
+    for (const reel_source_kind *const *kind = reel_source_kinds; *kind && !description; kind++)
+        description = describe((*kind)->lookalikes, start);
+    if (!description)
+        description = describe(foreign_files, start);
+    if (!description && is_table(reel_trim(start)))
+        description = "a CSV table" REEL_READ_THE_CAPTURE;
+    return description;
+}
