@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "convert/outputs/table.h"
 #include "format/base/text.h"
 #include "format/io/behind.h"
 
@@ -47,8 +46,7 @@ reel_status reel_target_open(reel_target *target, reel_error *error) {
                          "%s output is binary, and will not be written to a terminal; use -o FILE",
                          format->name);
     target->context.sink = target->file;
-    if (reel_ends_with(reel_text(target->path), ".gz") &&
-        format != &reel_pprof_format /* gzip already */) {
+    if (reel_ends_with(reel_text(target->path), ".gz") && !(format->flags & REEL_FORMAT_GZIPPED)) {
         target->gzip = reel_gzip_open(target->file, error);
         if (!target->gzip)
             return error->code;

@@ -32,6 +32,20 @@ static reel_status tee_finish(void *self, const reel_info *info, reel_error *err
     EACH_BRANCH(finish, info, error);
 }
 
+/* Unless all that read times ask for the same, they get exact ones. */
+static reel_time_resolution shared_resolution(const tee *all) {
+    const reel_time_resolution *shared = NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        const reel_time_resolution *own = &all->branches[i].time_resolution;
+        if (!(all->branches[i].needs & REEL_COLUMN_TIMES))
+            continue;
+        if (shared && (own->step_ns != shared->step_ns || own->most_steps != shared->most_steps))
+            return (reel_time_resolution){0};
+        shared = own;
+    }
+    return shared ? *shared : (reel_time_resolution){0};
+}
+
 const reel_collector *reel_tee(const reel_collector *const *collectors, reel_error *error) {
     size_t count = 0;
     while (collectors && collectors[count])
@@ -57,5 +71,6 @@ const reel_collector *reel_tee(const reel_collector *const *collectors, reel_err
         }
         all->collector.needs |= all->branches[i].needs;
     }
+    all->collector.time_resolution = shared_resolution(all);
     return &all->collector;
 }

@@ -1,18 +1,14 @@
 #include "convert/filter/filter.h"
 
-#include <stdio.h>
-
 #include "convert/filter/rewrite.h"
-#include "convert/filter/survey.h"
-#include "convert/outputs/table.h"
+#include "convert/filter/spool.h"
 #include "format/base/text.h"
-#include "format/io/sink.h"
 #include "reader/core/hints.h"
 
 typedef struct {
     const reel_filtered_replay *replay;
     reel_reader *reader; /* the replay's own, or one of the spool */
-    reel_sink *spool;
+    reel_spooled_input spool;
     reel_selector selector;
     reel_rewriter rewriter;
     reel_info info; /* as the collector sees it */
@@ -46,9 +42,8 @@ static const reel_info *filtered_info(filter_state *state, const reel_info *info
 
 static reel_status filter_begin(void *self, const reel_info *info, reel_error *error) {
     filter_state *state = self;
-    const reel_filtered_replay *replay = state->replay;
-    REEL_TRY(replay->collector->begin(replay->collector->self, filtered_info(state, info), error));
-    return replay->started ? replay->started(replay->context, error) : REEL_OK;
+    const reel_collector *next = state->replay->collector;
+    return next->begin(next->self, filtered_info(state, info), error);
 }
 
 static reel_status filter_samples(void *self, const reel_tables *tables, const reel_batch *batch,
@@ -103,63 +98,19 @@ static void warn_of_no_match(const reel_filtered_replay *replay) {
 static reel_status filter_finish(void *self, const reel_info *info, reel_error *error) {
     filter_state *state = self;
     const reel_filtered_replay *replay = state->replay;
-    const char *name = NULL;
-    uint64_t value = 0;
-    for (size_t i = 0; (name = reel_reader_statistic(state->reader, i, &value)); i++)
-        if (strcmp(name, "skipped_samples") == 0)
-            replay->outcome->samples += value;
+    replay->outcome->samples += reel_reader_skipped_samples(state->reader);
     if (reel_reader_flags(replay->reader) & REEL_READER_INCOMPLETE)
         replay->outcome->flags |= REEL_OUTCOME_INCOMPLETE;
     warn_of_no_match(replay);
-    if (replay->ended)
-        replay->ended(replay->context);
     return replay->collector->finish(replay->collector->self, filtered_info(state, info), error);
-}
-
-/* A pipe cannot be read twice, so it is first stored, as a small archive with no name. */
-static reel_status store_stream(filter_state *state, reel_error *error) {
-    const reel_reader_options *options = state->replay->options;
-    state->spool = reel_sink_open_spool(error);
-    if (!state->spool)
-        return error->code;
-    /* A chunk groups its rows by thread, and without times only their order tells the earliest. */
-    bool is_timed = reel_reader_info(state->reader)->columns & REEL_COLUMN_TIMES;
-    reel_output_context context = {
-        .format = &reel_archive_format,
-        .sink = state->spool,
-        .settings =
-            (const reel_pair[]){{"level", "fast"}, {is_timed ? NULL : "chunk-rows", "1"}, {0}},
-        .input_name = state->replay->paths[0],
-        .reader = state->reader,
-        .warn = options->warn,
-        .user = options->user,
-        .max_memory = options->max_memory};
-    const reel_collector *archive = reel_archive_format.create(&context, error);
-    reel_status status = archive ? reel_replay(state->reader, archive, error) : error->code;
-    reel_collector_destroy(archive);
-    return status == REEL_OK ? reel_sink_flush(state->spool, error) : status;
 }
 
 static reel_status look_ahead(filter_state *state, reel_error *error) {
     const reel_filtered_replay *replay = state->replay;
     reel_rereadable input = {replay->paths, *replay->options, reel_reader_info(state->reader)};
-    bool from_standard_input = false;
-    for (const char *const *path = replay->paths; *path; path++)
-        from_standard_input |= strcmp(*path, "-") == 0;
-    char spool_path[32];
-    const char *spool_paths[] = {spool_path, NULL};
-    if (from_standard_input || reel_reader_flags(state->reader) & REEL_READER_STREAM) {
-        REEL_TRY(store_stream(state, error));
-        (void)snprintf(spool_path, sizeof spool_path, "/dev/fd/%d", state->spool->fd);
-        input = (reel_rereadable){spool_paths,
-                                  {.size = sizeof input.options,
-                                   .progress = replay->options->progress,
-                                   .user = replay->options->user,
-                                   .max_memory = replay->options->max_memory},
-                                  reel_reader_info(state->reader)};
-        state->reader = reel_reader_open_many(input.paths, &input.options, error);
-        if (!state->reader)
-            return error->code;
+    if (reel_needs_spool(replay->reader, replay->paths)) {
+        REEL_TRY(reel_spool_input(&state->spool, replay->reader, &input, error));
+        state->reader = state->spool.reader;
     }
     input.options.warn = NULL; /* the real pass says it all once */
     if (replay->rules->skip_samples || replay->rules->skip_millionths)
@@ -188,8 +139,6 @@ static reel_status run(filter_state *state, reel_error *error) {
                                input_name(replay)));
     REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));
     reel_reader_prefer_times(state->reader, state->selector.from_ns, state->selector.to_ns);
-    if (replay->slots_suffice && !(state->selector.columns & REEL_COLUMN_TIMES))
-        reel_reader_prefer_slots(state->reader);
     /* A preferred range gives times enough. Only splitting one instant takes exact ones. */
     uint32_t needs = state->selector.columns;
     if (!state->selector.cutoff.ties &&
@@ -202,6 +151,8 @@ static reel_status run(filter_state *state, reel_error *error) {
                                 .samples = filter_samples,
                                 .retire = filter_retire,
                                 .finish = filter_finish};
+    if (!(state->selector.columns & REEL_COLUMN_TIMES))
+        collector.time_resolution = replay->collector->time_resolution;
     return reel_replay(state->reader, &collector, error);
 }
 
@@ -211,9 +162,7 @@ reel_status reel_replay_filtered(const reel_filtered_replay *replay, reel_error 
         return reel_fail_memory(error);
     state->replay = replay;
     reel_status status = run(state, error);
-    if (state->reader != replay->reader)
-        reel_reader_close(state->reader);
-    reel_sink_close(state->spool);
+    reel_spooled_input_close(&state->spool);
     reel_selector_free(&state->selector);
     reel_rewriter_free(&state->rewriter);
     free(state);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "format/model/slots.h"
+
 typedef struct {
     reel_profile profile;
     reel_collector collector;
@@ -50,6 +52,7 @@ const reel_collector *reel_report_create(const reel_output_context *context, ree
                                         .samples = reel_profile_samples,
                                         .retire = reel_profile_retire,
                                         .finish = report_finish,
-                                        .destroy = report_destroy};
+                                        .destroy = report_destroy,
+                                        .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
     return &state->collector;
 }

@@ -40,9 +40,10 @@ static reel_status prepare(reel_reader *reader, reel_source *source, reel_error 
         reader->kept_table_bytes = reel_tables_bytes(&source->tables);
         source->needs = reader->needs;
         source->precision = !(reader->needs & REEL_COLUMN_TIMES) ? REEL_TIMES_BY_RANGE
-                            : reader->slots_suffice              ? REEL_TIMES_BY_SLOT
+                            : reader->time_resolution.step_ns    ? REEL_TIMES_BY_STEP
                                                                  : REEL_TIMES_EXACT;
-        source->slot_origin_ns = reader->metadata.info.start_ns;
+        source->grid = (reel_time_grid){.resolution = reader->time_resolution,
+                                        .origin_ns = reader->metadata.info.start_ns};
         if (reader->from_ns != INT64_MIN || reader->to_ns != INT64_MAX)
             source->needs |= REEL_COLUMN_TIMES;
         if (!(reader->metadata.info.columns & REEL_COLUMN_TIMES))
@@ -182,6 +183,7 @@ static reel_status replay(reel_reader *reader, const reel_collector *given, reel
     REEL_TRY(reel_collector_adopt(&collector, given, error));
     if (reader->needs)
         return reel_fail(error, REEL_ERROR_ARGUMENT, "a reader replays once; open another");
+    reader->time_resolution = collector.time_resolution;
     REEL_TRY(collector.begin(collector.self, &reader->metadata.info, error));
     for (;;) {
         const reel_tables *tables = NULL;
@@ -214,8 +216,11 @@ void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_n
     reader->to_ns = to_ns;
 }
 
-void reel_reader_prefer_slots(reel_reader *reader) {
-    reader->slots_suffice = true;
+uint64_t reel_reader_skipped_samples(const reel_reader *reader) {
+    for (size_t i = 0; i < reader->statistics.count; i++)
+        if (strcmp(reader->statistics.items[i].name, "skipped_samples") == 0)
+            return reader->statistics.items[i].value;
+    return 0;
 }
 
 uint32_t reel_reader_flags(const reel_reader *reader) {

@@ -5,6 +5,7 @@
 #include <stackreel/reader.h>
 
 #include "format/model/metadata.h"
+#include "format/model/resolution.h"
 #include "format/model/rows.h"
 #include "format/model/tables.h"
 #include "reader/input/input.h"
@@ -64,7 +65,7 @@ typedef struct {
 /* Which times a source must keep apart. Between them, it may fold equal rows in one. */
 typedef enum {
     REEL_TIMES_EXACT,
-    REEL_TIMES_BY_SLOT, /* those of different slots: see slots.h */
+    REEL_TIMES_BY_STEP, /* those in different steps of `grid` */
     REEL_TIMES_BY_RANGE /* those on different sides of from_ns or to_ns */
 } reel_time_precision;
 
@@ -82,7 +83,7 @@ struct reel_source {
     /* Set before the first `next`. Without REEL_COLUMN_TIMES, equal rows may be folded in one. */
     uint32_t needs;
     reel_time_precision precision;
-    int64_t slot_origin_ns;
+    reel_time_grid grid;
     int64_t from_ns, to_ns; /* samples outside this half-open range may be skipped */
 
     bool ended;

@@ -26,7 +26,7 @@ struct reel_reader {
     uint64_t bytes_before; /* of the inputs that are done */
     uint32_t needs;
     int64_t from_ns, to_ns;
-    bool slots_suffice;
+    reel_time_resolution time_resolution;
     uint64_t magnitudes[REEL_MAX_METRICS];
     size_t kept_table_bytes; /* what the last retirement could not free */
     reel_batch batch;

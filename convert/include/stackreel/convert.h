@@ -50,7 +50,8 @@ enum {
     REEL_FORMAT_GROWS = 2,     /* from a stream, the file grows in place and survives a crash */
     REEL_FORMAT_COMPARES = 4,  /* its collector is replayed into twice: baseline, then inputs */
     REEL_FORMAT_DIRECTORY = 8, /* a path that does not end in .html is a directory for index.html */
-    REEL_FORMAT_REPORT = 16    /* the text of a command other than convert */
+    REEL_FORMAT_REPORT = 16,   /* the text of a command other than convert */
+    REEL_FORMAT_GZIPPED = 32   /* it gzips its own bytes, so a name in .gz adds nothing */
 };
 
 struct reel_format {

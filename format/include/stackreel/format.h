@@ -294,6 +294,13 @@ REEL_API const char *reel_mode_name(uint32_t mode);
 
 /* ---- Collectors ---- */
 
+/* How finely times must be told apart: in steps of `step_ns`, counted from the start. One row may
+ * then stand for equal samples of one step, and has the time of one of them. */
+typedef struct {
+    uint64_t step_ns;    /* 0 asks for exact times */
+    uint64_t most_steps; /* unless 0, the step doubles whenever the time passes this many */
+} reel_time_resolution;
+
 /* Receives a replay. Only `samples` is required. Every argument is borrowed for the call, and a
  * status other than REEL_OK ends the replay with that status. */
 typedef struct {
@@ -310,6 +317,7 @@ typedef struct {
     /* Called on success only. `info` has the metrics of `begin`, and whatever was learnt since. */
     reel_status (*finish)(void *self, const reel_info *info, reel_error *error);
     void (*destroy)(void *self);
+    reel_time_resolution time_resolution; /* that suffices, if it needs times */
 } reel_collector;
 
 /* Calls the collector's `destroy`, which frees one that the library made. NULL is ignored. */

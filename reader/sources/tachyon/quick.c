@@ -1,7 +1,5 @@
 #include "reader/sources/tachyon/quick.h"
 
-#include "format/model/slots.h"
-
 #define EVERY_BYTE UINT64_C(0x0101010101010101)
 #define EVERY_PAIR UINT64_C(0x0001000100010001)
 
@@ -174,23 +172,20 @@ static inline size_t sum_step(const uint8_t *at, uint8_t status, uint64_t *sum_u
 }
 
 /* How much later than this the last sample of a folded row may be. */
-static uint64_t room_to_fold_ns(const reel_source *source, int64_t time_ns) {
+static uint64_t room_to_fold_ns(reel_source *source, int64_t time_ns) {
     int64_t bound_ns = time_ns < source->from_ns ? source->from_ns
                        : time_ns < source->to_ns ? source->to_ns
                                                  : INT64_MAX;
     uint64_t room = time_ns < bound_ns ? (uint64_t)bound_ns - (uint64_t)time_ns - 1 : 0;
-    if (source->precision != REEL_TIMES_BY_SLOT)
+    if (source->precision != REEL_TIMES_BY_STEP)
         return room;
-    uint64_t in_slot =
-        time_ns < source->slot_origin_ns
-            ? 0
-            : reel_slot_rest_ns((uint64_t)time_ns - (uint64_t)source->slot_origin_ns) - 1;
-    return in_slot < room ? in_slot : room;
+    uint64_t in_step = reel_room_in_step_ns(&source->grid, time_ns);
+    return in_step < room ? in_step : room;
 }
 
 /* Inlined once for when nothing looks at the times, which then need not be added up. */
 __attribute__((always_inline)) static inline uint64_t
-fold_steps(const reel_source *source, reel_cursor *cursor, uint64_t most, bool is_timed) {
+fold_steps(reel_source *source, reel_cursor *cursor, uint64_t most, bool is_timed) {
     size_t row = source->rows.count - 1;
     int64_t time_ns = source->rows.times[row];
     uint8_t status = source->rows.states[row];

@@ -1,0 +1,12 @@
+/* Whether a job's paths lead to the same file. */
+#ifndef REEL_OVERLAP_H
+#define REEL_OVERLAP_H
+
+#include <stdbool.h>
+
+/* Whether `output` is one of the NULL-terminated `inputs`, or a file that one of them contains. */
+bool reel_is_among_inputs(const char *output, const char *const *inputs);
+/* The files need not exist yet. */
+bool reel_is_same_place(const char *a, const char *b);
+
+#endif

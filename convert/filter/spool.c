@@ -1,0 +1,56 @@
+#include "convert/filter/spool.h"
+
+#include <stdio.h>
+
+#include "convert/outputs/table.h"
+#include "format/io/sink.h"
+
+bool reel_needs_spool(const reel_reader *reader, const char *const *paths) {
+    for (; *paths; paths++)
+        if (strcmp(*paths, "-") == 0)
+            return true;
+    return reel_reader_flags(reader) & REEL_READER_STREAM;
+}
+
+static reel_status store(reel_sink *file, reel_reader *reader, const reel_rereadable *input,
+                         reel_error *error) {
+    /* A chunk groups its rows by thread, and without times only their order tells the earliest. */
+    bool is_timed = reel_reader_info(reader)->columns & REEL_COLUMN_TIMES;
+    reel_output_context context = {
+        .format = &reel_archive_format,
+        .sink = file,
+        .settings =
+            (const reel_pair[]){{"level", "fast"}, {is_timed ? NULL : "chunk-rows", "1"}, {0}},
+        .input_name = input->paths[0],
+        .reader = reader,
+        .warn = input->options.warn,
+        .user = input->options.user,
+        .max_memory = input->options.max_memory};
+    const reel_collector *archive = reel_archive_format.create(&context, error);
+    reel_status status = archive ? reel_replay(reader, archive, error) : error->code;
+    reel_collector_destroy(archive);
+    return status == REEL_OK ? reel_sink_flush(file, error) : status;
+}
+
+reel_status reel_spool_input(reel_spooled_input *spool, reel_reader *reader, reel_rereadable *input,
+                             reel_error *error) {
+    spool->file = reel_sink_open_spool(error);
+    if (!spool->file)
+        return error->code;
+    REEL_TRY(store(spool->file, reader, input, error));
+    (void)snprintf(spool->path, sizeof spool->path, "/dev/fd/%d", spool->file->fd);
+    spool->paths[0] = spool->path;
+    *input = (reel_rereadable){spool->paths,
+                               {.size = sizeof input->options,
+                                .progress = input->options.progress,
+                                .user = input->options.user,
+                                .max_memory = input->options.max_memory},
+                               reel_reader_info(reader)};
+    spool->reader = reel_reader_open_many(input->paths, &input->options, error);
+    return spool->reader ? REEL_OK : error->code;
+}
+
+void reel_spooled_input_close(reel_spooled_input *spool) {
+    reel_reader_close(spool->reader);
+    reel_sink_close(spool->file);
+}
