@@ -1,66 +1,50 @@
 #include "reader/text/encoding.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdlib.h>
 
 #include "format/base/text.h"
 #include "format/io/cursor.h"
 
+#define REPLACEMENT "\xef\xbf\xbd"
+
 enum {
-    REPLACEMENT = 0xfffd,
-    MAX_POINT_BYTES = 4,
     RETURN_SEARCH_BYTES = 1 << 16,
     UNMARKED_BYTES = 8 /* of ASCII in UTF-16, by which text with no mark is known */
 };
 
-static void put_point(reel_buffer *out, uint32_t point) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned tail = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-    out->data[out->length++] = (char)(leads[tail] | point >> 6 * tail);
-    while (tail--)
-        out->data[out->length++] = (char)(0x80 | (point >> 6 * tail & 0x3f));
-}
-
-/* Returns the bytes that the first code point takes, or 0 if it needs more of them. */
-static size_t read_point(const reel_input *from, bool big_endian, uint32_t *point) {
-    *point = REPLACEMENT;
-    if (from->length < 2)
-        return from->ended ? from->length : 0;
-    uint32_t first = (uint32_t)reel_load(from->data, 2, big_endian);
-    if ((first & 0xf800) != 0xd800) {
-        *point = first;
-        return 2;
-    }
-    if (from->length < 4)
-        return from->ended ? 2 : 0;
-    uint32_t second = (uint32_t)reel_load(from->data + 2, 2, big_endian);
-    if (first >= 0xdc00 || (second & 0xfc00) != 0xdc00)
-        return 2;
-    *point = 0x10000 + ((first & 0x3ff) << 10 | (second & 0x3ff));
-    return 4;
-}
-
-static void transcode(reel_input *input, reel_buffer *out, bool big_endian) {
-    while (out->capacity - out->length >= MAX_POINT_BYTES) {
-        uint32_t point = 0;
-        size_t width = read_point(input->inner, big_endian, &point);
-        if (!width)
-            break;
-        put_point(out, point);
-        reel_input_consume(input->inner, width);
-    }
-    input->ended = input->inner->ended && !input->inner->length;
-}
-
-static reel_status decode_little(reel_input *input, reel_buffer *out, reel_error *error) {
+/* Half a surrogate pair, or half a unit at the end, becomes U+FFFD. */
+static reel_status decode_utf16(reel_input *input, reel_buffer *out, reel_error *error) {
     (void)error;
-    transcode(input, out, false);
+    reel_input *from = input->inner;
+    char *next = (char *)from->data;
+    char *to = out->data + out->length;
+    size_t left = from->length;
+    size_t room = out->capacity - out->length;
+    bool stuck = iconv(input->state, &next, &left, &to, &room) == (size_t)-1;
+    if (stuck && (errno == EILSEQ || (errno == EINVAL && from->ended)) &&
+        room >= strlen(REPLACEMENT)) {
+        memcpy(to, REPLACEMENT, sizeof REPLACEMENT - 1);
+        room -= strlen(REPLACEMENT);
+        left -= left < 2 ? left : 2;
+    }
+    out->length = out->capacity - room;
+    reel_input_consume(from, from->length - left);
+    input->ended = from->ended && !from->length;
     return REEL_OK;
 }
 
-static reel_status decode_big(reel_input *input, reel_buffer *out, reel_error *error) {
-    (void)error;
-    transcode(input, out, true);
-    return REEL_OK;
+static void close_utf16(void *state) {
+    (void)iconv_close(state);
+}
+
+static reel_status open_utf16(reel_input **input, bool big_endian, reel_error *error) {
+    static const reel_decoder decoder = {.decode = decode_utf16, .destroy = close_utf16};
+    iconv_t state = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)state == -1)
+        return reel_fail_errno(error, errno, "this is UTF-16 text, and iconv cannot convert it");
+    return reel_input_decode(input, &decoder, state, error);
 }
 
 static bool is_utf16(const reel_input *input, bool big_endian) {
@@ -98,15 +82,13 @@ static bool has_bare_returns(const reel_input *input) {
 }
 
 reel_status reel_input_normalise_text(reel_input **input, reel_error *error) {
-    static const reel_decoder decoders[] = {{.decode = decode_little, .destroy = free},
-                                            {.decode = decode_big, .destroy = free}};
     static const reel_decoder returns = {.decode = decode_returns, .destroy = free};
     REEL_TRY(reel_input_fill(*input, 2, error));
     if (memchr((*input)->data, 0, (*input)->length < 2 ? (*input)->length : 2))
         REEL_TRY(reel_input_fill(*input, UNMARKED_BYTES, error));
     bool big_endian = is_utf16(*input, true);
     if (big_endian || is_utf16(*input, false))
-        REEL_TRY(reel_input_decode(input, &decoders[big_endian], NULL, error));
+        REEL_TRY(open_utf16(input, big_endian, error));
     size_t mark_length = strlen(REEL_BYTE_ORDER_MARK);
     REEL_TRY(reel_input_fill(*input, mark_length, error));
     if (reel_starts_with(reel_input_text(*input), REEL_BYTE_ORDER_MARK))

@@ -113,3 +113,9 @@ def test_a_cut_compressed_text_can_be_salvaged(tmp_path):
 def test_options_for_other_formats_say_so():
     assert "--event has no effect" in run("top", DEMO, "--event", "cycles").errors
     assert "--symbols has no effect" in run("top", DEMO, "--symbols", "a.map").errors
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_half_a_surrogate_pair_is_replaced(encoding):
+    text = "\ufeffmain;a\ud800b 1\nmain;c\udc00 2\n".encode(encoding, "surrogatepass")
+    assert collapsed("-", "--strict", stdin=text) == {"main;a\ufffdb": 1, "main;c\ufffd": 2}
