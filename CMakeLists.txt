@@ -34,7 +34,9 @@ add_library(reel_options INTERFACE)
 foreach(part format writer reader convert)
   target_include_directories(reel_options INTERFACE ${part}/include)
 endforeach()
-target_compile_definitions(reel_options INTERFACE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+# With this, glibc and musl declare what macOS and the BSDs do unasked. Naming a POSIX level would
+# hide part of that.
+target_compile_definitions(reel_options INTERFACE _DEFAULT_SOURCE= _FILE_OFFSET_BITS=64)
 target_compile_options(reel_options INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        $<$<BOOL:${STACKREEL_WERROR}>:-Werror>)
 
@@ -48,6 +50,12 @@ target_link_libraries(reel_internal INTERFACE reel_options)
 # By path for this build, and by name for the installed package, which may move.
 set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS} -pthread)
 set(dependency_names zstd ${CMAKE_DL_LIBS} pthread)
+find_package(Iconv REQUIRED)
+if(NOT Iconv_IS_BUILT_IN)
+  target_include_directories(reel_internal INTERFACE ${Iconv_INCLUDE_DIRS})
+  list(APPEND dependencies ${Iconv_LIBRARIES})
+  list(APPEND dependency_names iconv)
+endif()
 if(STACKREEL_ZLIB)
   find_package(ZLIB REQUIRED)
   target_compile_definitions(reel_internal INTERFACE REEL_WITH_ZLIB)

@@ -1,12 +1,11 @@
 #include "convert/core/catalog.h"
 
-#include <dlfcn.h>
-
 #include "format/base/text.h"
 #include "format/io/buffer.h"
+#include "format/system/library.h"
 
 static reel_status add_formats(reel_catalog *catalog, void *library, reel_error *error) {
-    const reel_plugin *plugin = dlsym(library, "stackreel_plugin");
+    const reel_plugin *plugin = reel_library_symbol(library, "stackreel_plugin");
     if (!plugin)
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "not a stackreel plug-in: it lacks the entry point `stackreel_plugin`");
@@ -36,10 +35,11 @@ reel_status reel_catalog_load(reel_catalog *catalog, const char *path, reel_erro
         free(exact.data);
         return reel_fail_memory(error);
     }
-    void *library = dlopen(exact.data, RTLD_NOW | RTLD_LOCAL);
+    const char *reason = NULL;
+    void *library = reel_library_open(exact.data, &reason);
     free(exact.data);
     if (!library)
-        return reel_fail(error, REEL_ERROR_IO, "cannot load the plug-in %s: %s", path, dlerror());
+        return reel_fail(error, REEL_ERROR_IO, "cannot load the plug-in %s: %s", path, reason);
     catalog->libraries.items[catalog->libraries.count++] = library;
     reel_status status = reel_prefix_error(error, add_formats(catalog, library, error), path);
     if (status == REEL_ERROR_ARGUMENT) /* the file is at fault, and not the command line */
@@ -49,7 +49,7 @@ reel_status reel_catalog_load(reel_catalog *catalog, const char *path, reel_erro
 
 void reel_catalog_free(reel_catalog *catalog) {
     for (size_t i = 0; i < catalog->libraries.count; i++)
-        (void)dlclose(catalog->libraries.items[i]);
+        reel_library_close(catalog->libraries.items[i]);
     free(catalog->libraries.items);
     free(catalog->formats.items);
 }

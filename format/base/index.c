@@ -1,9 +1,9 @@
 #include "format/base/index.h"
 
-#include <time.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+#include "format/system/clock.h"
 
 uint64_t reel_hash_bytes(const void *bytes, size_t length, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes, length, seed);
@@ -11,9 +11,7 @@ uint64_t reel_hash_bytes(const void *bytes, size_t length, uint64_t seed) {
 
 /* The clock and a heap address cost no system call, and a file's author can foresee neither. */
 static uint64_t random_seed(const void *address) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return reel_mix(reel_mix((uintptr_t)address, (uint64_t)now.tv_sec), (uint64_t)now.tv_nsec);
+    return reel_mix((uintptr_t)address, (uint64_t)reel_monotonic_ns());
 }
 
 bool reel_index_grow(reel_index *index) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "format/base/relay.h"
+#include "format/system/relay.h"
 
 enum {
     BLOCKS = 3

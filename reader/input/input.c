@@ -1,16 +1,11 @@
-#define _DEFAULT_SOURCE /* madvise */
 #include "reader/input/input.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "format/base/array.h"
 #include "format/io/sink.h"
+#include "format/system/reading.h"
 
 enum {
     READ_BYTES = 1 << 17,
@@ -39,10 +34,8 @@ reel_input *reel_input_open_range(const reel_input *whole, size_t start, size_t 
 }
 
 static bool map(reel_input *input, int fd, uint64_t length) {
-    void *mapping = length && length <= PTRDIFF_MAX
-                        ? mmap(NULL, (size_t)length, PROT_READ, MAP_PRIVATE, fd, 0)
-                        : MAP_FAILED;
-    if (mapping == MAP_FAILED)
+    void *mapping = reel_map_file(fd, length);
+    if (!mapping)
         return false;
     input->data = input->resident = input->mapping = mapping;
     input->length = input->mapping_length = (size_t)length;
@@ -51,11 +44,10 @@ static bool map(reel_input *input, int fd, uint64_t length) {
 
 reel_input *reel_input_open_fd(int fd, reel_error *error) {
     reel_input *input = reel_input_open_memory(NULL, 0, error);
-    struct stat file;
-    bool is_file = fstat(fd, &file) == 0 && S_ISREG(file.st_mode);
-    if (!input ||
-        (is_file && lseek(fd, 0, SEEK_CUR) == 0 && map(input, fd, (uint64_t)file.st_size))) {
-        (void)close(fd);
+    uint64_t length = 0;
+    bool is_file = reel_is_regular_descriptor(fd, &length);
+    if (!input || map(input, fd, length)) {
+        reel_close_descriptor(fd);
         return input;
     }
     input->fd = fd;
@@ -65,8 +57,7 @@ reel_input *reel_input_open_fd(int fd, reel_error *error) {
 }
 
 reel_input *reel_input_open(const char *path, reel_error *error) {
-    int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                    : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = reel_open_for_reading(path);
     if (fd < 0) {
         (void)reel_fail_errno(error, errno, "cannot open");
         return NULL;
@@ -83,9 +74,8 @@ void reel_input_close(reel_input *input) {
         if (input->decoder)
             input->decoder->destroy(input->state);
         if (input->mapping)
-            (void)munmap(input->mapping, input->mapping_length);
-        if (input->fd >= 0)
-            (void)close(input->fd);
+            reel_unmap_file(input->mapping, input->mapping_length);
+        reel_close_descriptor(input->fd);
         free(input->buffer.data);
         free(input);
         input = inner;
@@ -109,25 +99,15 @@ reel_status reel_input_decode(reel_input **input, const reel_decoder *decoder, v
 }
 
 void reel_input_release(reel_input *input) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    const uint8_t *from = input->resident - (uintptr_t)input->resident % page;
-    size_t length = (size_t)(input->data - from - KEPT_BYTES) / page * page;
-    (void)madvise((void *)from, length, MADV_DONTNEED);
-    input->resident = from + length;
+    input->resident = reel_release_pages(input->resident, input->data - KEPT_BYTES);
 }
 
 static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *error) {
-    if (input->is_stream &&
-        poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, STALL_MILLISECONDS) <= 0) {
-        input->stalled = true;
-    } else {
-        ssize_t got = read(input->fd, out->data + out->length, out->capacity - out->length);
-        if (got < 0 && errno != EINTR && errno != EAGAIN)
-            return reel_fail_errno(error, errno, "cannot read");
-        out->length += got > 0 ? (size_t)got : 0;
-        input->ended = got == 0;
-        input->stalled = got < 0;
-    }
+    reel_received got = reel_receive(input->fd, out, input->is_stream ? STALL_MILLISECONDS : 0);
+    if (got == REEL_RECEIVED_ERROR)
+        return reel_fail_errno(error, errno, "cannot read");
+    input->ended = got == REEL_RECEIVED_END;
+    input->stalled = got == REEL_RECEIVED_NOTHING;
     if (input->stalled && input->keep_waiting && !input->keep_waiting(input->context))
         return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
     return REEL_OK;

@@ -1,10 +1,9 @@
 #include "writer/archive/encoder.h"
 
-#include <time.h>
-
 #include "format/archive/info.h"
 #include "format/base/text.h"
 #include "format/model/remap.h"
+#include "format/system/clock.h"
 #include "writer/archive/chunk/chunk.h"
 
 enum {
@@ -45,16 +44,6 @@ typedef struct {
 } encoder;
 
 /* It is read for every sample of a live writer, where the coarse clock is much the cheaper. */
-static int64_t now_ns(void) {
-    struct timespec now = {0};
-#ifdef CLOCK_MONOTONIC_COARSE
-    (void)clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-#else
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-#endif
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static uint64_t position(const encoder *self) {
     return reel_sink_position(self->sink) - self->origin;
 }
@@ -105,7 +94,7 @@ static reel_status write_chunk(encoder *self, reel_error *error) {
 }
 
 static reel_status flush(encoder *self, reel_error *error) {
-    self->flushed_at = now_ns();
+    self->flushed_at = reel_coarse_monotonic_ns();
     REEL_TRY(write_chunk(self, error));
     if (!self->sink->buffer.length)
         return reel_sink_check(self->sink, error);
@@ -257,7 +246,7 @@ static reel_status encoder_begin(void *context, const reel_info *info, reel_erro
     REEL_TRY(reel_archive_start_segment(&self->chunks, error));
     reel_archive_put_info(&self->info_fields, &self->metadata.info);
     self->origin = reel_sink_position(self->sink);
-    self->flushed_at = now_ns();
+    self->flushed_at = reel_coarse_monotonic_ns();
     REEL_TRY(write_segment(self, error));
     self->is_sound = true;
     return REEL_OK;
@@ -270,7 +259,8 @@ static reel_status note(encoder *self, reel_status status) {
 
 bool reel_archive_flush_is_due(const reel_collector *collector) {
     const encoder *self = collector->self;
-    return !(self->options.flags & REEL_WRITE_OFFLINE) && now_ns() - self->flushed_at >= FLUSH_NS;
+    return !(self->options.flags & REEL_WRITE_OFFLINE) &&
+           reel_coarse_monotonic_ns() - self->flushed_at >= FLUSH_NS;
 }
 
 reel_status reel_archive_flush(const reel_collector *collector, reel_error *error) {

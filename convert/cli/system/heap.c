@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE /* sbrk and madvise */
 #include "heap.h"
 
 #include <stdbool.h>

@@ -1,14 +1,11 @@
-#define _DEFAULT_SOURCE /* realpath */
 #include "convert/viewer/data/sources.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "convert/text/escape.h"
 #include "format/base/text.h"
+#include "format/system/path.h"
+#include "format/system/reading.h"
 
 typedef enum {
     SOURCE_READ,
@@ -69,32 +66,33 @@ static bool is_python_script(reel_string text) {
 static bool read_start(const char *path, size_t size, reel_buffer *text) {
     text->length = 0;
     char *room = reel_buffer_room(text, size + 1);
-    /* These flags hold even if the file was replaced after it was examined. */
-    int fd = room ? open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    /* The file may have been replaced since it was examined. */
+    int fd = room ? reel_open_untrusted(path) : -1;
     if (fd < 0)
         return false;
-    ssize_t got = 1;
-    while (text->length < size && (got > 0 || (got < 0 && errno == EINTR))) {
-        got = read(fd, room + text->length, size - text->length);
-        text->length += got > 0 ? (size_t)got : 0;
-    }
-    (void)close(fd);
-    return got >= 0;
+    reel_buffer part = {.data = room, .capacity = size};
+    reel_received got = REEL_RECEIVED_BYTES;
+    while (part.length < size && got == REEL_RECEIVED_BYTES)
+        got = reel_receive(fd, &part, 0);
+    reel_close_descriptor(fd);
+    text->length = part.length;
+    return got == REEL_RECEIVED_BYTES || got == REEL_RECEIVED_END;
 }
 
 /* A link is judged by the file that it leads to. */
 static source_result load_path(source_loader *loader) {
-    char real[PATH_MAX];
-    struct stat file;
+    char real[REEL_MAX_PATH_BYTES];
+    reel_file_facts file;
     reel_put_char(&loader->path, '\0');
-    if (loader->path.failed || !realpath(loader->path.data, real) || stat(real, &file) != 0)
+    if (loader->path.failed || !reel_resolve_path(loader->path.data, real) ||
+        !reel_examine_path(real, &file))
         return errno == EACCES ? SOURCE_UNREADABLE : SOURCE_ABSENT;
     bool named_as_source = has_source_extension(real);
-    if (!S_ISREG(file.st_mode) || (!named_as_source && strchr(strrchr(real, '/'), '.')))
+    if (!file.is_regular || (!named_as_source && strchr(strrchr(real, '/'), '.')))
         return SOURCE_NOT_CODE;
-    if (file.st_size > (off_t)REEL_MAX_SOURCE_BYTES)
+    if (file.length > REEL_MAX_SOURCE_BYTES)
         return SOURCE_TOO_LARGE;
-    size_t size = (size_t)file.st_size;
+    size_t size = (size_t)file.length;
     if (size > loader->room)
         return SOURCE_PAGE_FULL;
     loader->room -= size;

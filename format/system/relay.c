@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* processor affinity */
-#include "format/base/relay.h"
+#include "format/system/relay.h"
 
 #include <sched.h>
 #include <signal.h>

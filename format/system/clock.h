@@ -1,0 +1,12 @@
+/* Clocks for measuring intervals. */
+#ifndef REEL_SYSTEM_CLOCK_H
+#define REEL_SYSTEM_CLOCK_H
+
+#include <stdint.h>
+
+int64_t reel_monotonic_ns(void);
+
+/* The same clock, cheaper to read where the system allows, and right to a few milliseconds. */
+int64_t reel_coarse_monotonic_ns(void);
+
+#endif

@@ -1,0 +1,41 @@
+#include "format/system/path.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+_Static_assert(PATH_MAX <= REEL_MAX_PATH_BYTES, "realpath needs more room");
+
+bool reel_examine_path(const char *path, reel_file_facts *facts) {
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return false;
+    *facts = (reel_file_facts){.is_regular = S_ISREG(file.st_mode),
+                               .is_directory = S_ISDIR(file.st_mode),
+                               .length = (uint64_t)file.st_size,
+                               .device = (uint64_t)file.st_dev,
+                               .inode = (uint64_t)file.st_ino,
+                               .modified_ns = (int64_t)((uint64_t)file.st_mtim.tv_sec * 1000000000 +
+                                                        (uint64_t)file.st_mtim.tv_nsec)};
+    return true;
+}
+
+bool reel_resolve_path(const char *path, char resolved[REEL_MAX_PATH_BYTES]) {
+    return realpath(path, resolved);
+}
+
+bool reel_list_directory(const char *path, reel_entry_fn visit, void *context) {
+    DIR *directory = opendir(path);
+    if (!directory)
+        return false;
+    const struct dirent *entry = readdir(directory);
+    while (entry && visit(context, entry->d_name))
+        entry = readdir(directory);
+    (void)closedir(directory);
+    return true;
+}
