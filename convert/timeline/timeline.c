@@ -11,7 +11,8 @@ typedef struct {
 } recording;
 
 static reel_status recording_begin(void *self, const reel_info *info, reel_error *error) {
-    reel_timeline *timeline = self;
+    recording *state = self;
+    reel_timeline *timeline = &state->timeline;
     const reel_timeline_report *report = timeline->context->format->data;
     timeline->metric =
         report->choose_metric ? report->choose_metric(timeline->context, info) : info->metric;

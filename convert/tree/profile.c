@@ -1,10 +1,8 @@
 #include "convert/tree/profile.h"
 
-#include "format/model/slots.h"
-
 enum {
     LEAST_SLOTS = 16,
-    SPARE = 256, /* stacks, so that their rows need not be extended for each */
+    SPARE_STACKS = 256, /* so that `stack_rows` need not be extended for each new one */
     ROWS_BEFORE_COARSER_SLOTS = 1 << 18
 };
 
@@ -19,7 +17,7 @@ reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *s
     profile->max_slots = REEL_MOST_SLOTS;
     profile->remap.to = &profile->tables;
     profile->remap.map_frame = shape->map_frame ? shape->map_frame : reel_reduce_frame;
-    profile->remap.context = profile;
+    profile->remap.context = shape->map_frame ? (void *)profile : &profile->reducer;
     return reel_tables_reset(&profile->tables, error);
 }
 
@@ -30,13 +28,12 @@ void reel_profile_free(reel_profile *profile) {
     reel_remap_free(&profile->remap);
     REEL_SET_FREE(profile->rows);
     free(profile->values.items);
-    free(profile->stack_rows.items);
-    free(profile->earlier_rows.items);
-    free(profile->recent.items);
+    free(profile->finder.stack_rows.items);
+    free(profile->finder.older_unindexed.items);
+    free(profile->finder.last_seen.items);
 }
 
-reel_status reel_profile_begin(void *self, const reel_info *info, reel_error *error) {
-    reel_profile *profile = self;
+reel_status reel_profile_begin(reel_profile *profile, const reel_info *info, reel_error *error) {
     profile->shape.columns &= info->columns | REEL_COLUMN_STACKS;
     if (__builtin_add_overflow(info->start_ns, profile->shape.origin_ns, &profile->origin_ns) ||
         profile->origin_ns > REEL_MAX_MAGNITUDE)
@@ -48,65 +45,83 @@ static reel_slot *probe(reel_profile *profile, const reel_profile_key *key, uint
     return reel_set_probe(profile->rows.items, &profile->rows.index, key, sizeof *key, hash);
 }
 
-/* Sets `*found` to the row with this key plus one, if there is one. */
+/* Sets `*found` to the row with this key plus one, or to 0. False when memory runs out. */
 static bool search_rows(reel_profile *profile, const reel_profile_key *key, uint32_t *found) {
-    uint32_t *unindexed = &profile->stack_rows.items[key->stack].unindexed;
-    if (*unindexed && memcmp(&profile->rows.items[*unindexed - 1], key, sizeof *key) == 0)
-        return (*found = *unindexed);
+    uint32_t *unindexed = &profile->finder.stack_rows.items[key->stack].newest_unindexed;
+    if (*unindexed && memcmp(&profile->rows.items[*unindexed - 1], key, sizeof *key) == 0) {
+        *found = *unindexed;
+        return true;
+    }
     uint32_t hash = 0;
-    for (; *unindexed; *unindexed = profile->earlier_rows.items[*unindexed - 1]) {
-        reel_slot *slot = probe(profile, &profile->rows.items[*unindexed - 1], &hash);
-        if (!slot)
+    while (*unindexed) {
+        uint32_t row = *unindexed - 1;
+        reel_slot *free_slot = probe(profile, &profile->rows.items[row], &hash);
+        if (!free_slot)
             return false;
-        reel_index_fill(&profile->rows.index, slot, hash, *unindexed - 1);
+        reel_index_fill(&profile->rows.index, free_slot, hash, row);
+        *unindexed = profile->finder.older_unindexed.items[row];
     }
     const reel_slot *slot = probe(profile, key, &hash);
-    *found = slot ? slot->id_plus_one : 0;
-    return slot;
+    if (!slot)
+        return false;
+    *found = slot->id_plus_one;
+    return true;
 }
 
-/* The row with this key plus one, or 0 when memory runs out. A new row has no values yet.
- * Most keys have a later slot or thread than all others of their stack, and need no search. */
-static inline uint32_t find_row(reel_profile *profile, const reel_profile_key *key) {
-    reel_stack_rows *own = &profile->stack_rows.items[key->stack];
-    uint32_t found = 0;
-    if (key->slot >= own->slot_count || key->thread > own->last_thread) {
-        own->slot_count = key->slot < own->slot_count ? own->slot_count : key->slot + 1U;
-        own->last_thread = key->thread < own->last_thread ? own->last_thread : key->thread;
-    } else if (!search_rows(profile, key, &found) || found) {
-        return found;
+/* Raises a stack's highest values to the key's, and says whether any of them rose. */
+static inline bool raise_highest(reel_stack_rows *own, const reel_profile_key *key) {
+    if (key->slot < own->slot_end && key->thread <= own->highest_thread)
+        return false;
+    if (key->slot >= own->slot_end)
+        own->slot_end = key->slot + 1U;
+    if (key->thread > own->highest_thread)
+        own->highest_thread = key->thread;
+    return true;
+}
+
+/* The row with this key plus one, or 0 when memory runs out. A new row has no values yet. */
+static inline uint32_t find_or_add_row(reel_profile *profile, const reel_profile_key *key) {
+    reel_row_finder *finder = &profile->finder;
+    reel_stack_rows *own = &finder->stack_rows.items[key->stack];
+    if (!raise_highest(own, key)) {
+        uint32_t found = 0;
+        if (!search_rows(profile, key, &found) || found)
+            return found;
     }
     size_t row = profile->rows.count;
-    if (!REEL_RESERVE(profile->earlier_rows, row + 1) || !REEL_PUSH(profile->rows, *key))
+    if (!REEL_RESERVE(finder->older_unindexed, row + 1) || !REEL_PUSH(profile->rows, *key))
         return 0;
-    profile->earlier_rows.items[row] = own->unindexed;
-    return own->unindexed = (uint32_t)row + 1;
+    finder->older_unindexed.items[row] = own->newest_unindexed;
+    own->newest_unindexed = (uint32_t)row + 1;
+    return own->newest_unindexed;
 }
 
 /* Joins the rows of neighbouring slots. Rows only move down, so it works in place. */
 static bool join_slots(reel_profile *profile, unsigned doublings) {
+    reel_row_finder *finder = &profile->finder;
     size_t metrics = profile->metadata.info.metric_count;
     size_t count = profile->rows.count;
     REEL_SET_CLEAR(profile->rows);
     for (size_t row = 0; row < count; row++)
-        profile->stack_rows.items[profile->rows.items[row].stack] = (reel_stack_rows){0};
+        finder->stack_rows.items[profile->rows.items[row].stack] = (reel_stack_rows){0};
     for (size_t row = 0; row < count; row++) {
         reel_profile_key key = profile->rows.items[row];
         key.slot = (uint16_t)((uint64_t)key.slot >> doublings);
-        size_t before = profile->rows.count;
-        size_t joined = find_row(profile, &key);
-        if (!joined--)
+        size_t rows_before = profile->rows.count;
+        size_t joined_plus_one = find_or_add_row(profile, &key);
+        if (!joined_plus_one)
             return false;
-        int64_t *sums = &profile->values.items[joined * metrics];
+        bool is_new = joined_plus_one > rows_before;
+        int64_t *sums = &profile->values.items[(joined_plus_one - 1) * metrics];
         for (size_t m = 0; m < metrics; m++)
-            sums[m] = (joined < before ? sums[m] : 0) + profile->values.items[row * metrics + m];
+            sums[m] = (is_new ? 0 : sums[m]) + profile->values.items[row * metrics + m];
     }
     profile->values.count = profile->rows.count * metrics;
-    memset(profile->recent.items, 0, profile->recent.count * sizeof *profile->recent.items);
+    memset(finder->last_seen.items, 0, finder->last_seen.count * sizeof *finder->last_seen.items);
     return true;
 }
 
-/* Makes a time's slot the one at hand, after widening the slots if it would be past the last.
+/* Makes a time's slot the current one, after widening the slots if it would be past the last.
  * In a long capture every stack turns up in every slot. Fewer slots then keep memory flat. */
 static bool enter_slot(reel_profile *profile, int64_t time_ns) {
     int64_t elapsed_ns = time_ns > profile->origin_ns ? time_ns - profile->origin_ns : 0;
@@ -116,7 +131,7 @@ static bool enter_slot(reel_profile *profile, int64_t time_ns) {
     unsigned doublings = 0;
     for (; elapsed_ns / profile->slot_ns >= slots; doublings++)
         profile->slot_ns *= 2;
-    profile->slot = (uint16_t)(elapsed_ns / profile->slot_ns);
+    profile->current_slot = (uint16_t)(elapsed_ns / profile->slot_ns);
     if (!doublings)
         return true;
     profile->max_slots = slots;
@@ -124,7 +139,7 @@ static bool enter_slot(reel_profile *profile, int64_t time_ns) {
 }
 
 static inline uint64_t slot_start_ns(const reel_profile *profile) {
-    return (uint64_t)profile->origin_ns + profile->slot * (uint64_t)profile->slot_ns;
+    return (uint64_t)profile->origin_ns + profile->current_slot * (uint64_t)profile->slot_ns;
 }
 
 /* The profile's row plus one for a row of the batch, or 0 if it has no frames or memory ran out. */
@@ -133,7 +148,7 @@ __attribute__((noinline)) static uint32_t place_row(reel_profile *profile, const
     reel_remap *remap = &profile->remap;
     uint32_t columns = profile->shape.columns;
     reel_profile_key key = {.stack = reel_remap_stack(remap, batch->stacks[row]),
-                            .slot = profile->slot};
+                            .slot = profile->current_slot};
     if (!key.stack) {
         profile->frameless_samples += batch->counts[row];
         return 0;
@@ -144,34 +159,45 @@ __attribute__((noinline)) static uint32_t place_row(reel_profile *profile, const
         key.state = batch->states[row];
     if (columns & REEL_COLUMN_LABELS)
         key.labels = reel_remap_labels(remap, batch->labels[row]);
-    uint32_t found = key.stack < profile->stack_rows.count ||
-                             REEL_EXTEND(profile->stack_rows, profile->tables.stacks.count + SPARE)
-                         ? find_row(profile, &key)
-                         : 0;
-    size_t values = found * (size_t)profile->metadata.info.metric_count;
-    if (!found || !REEL_RESERVE(profile->values, values))
+    bool has_room =
+        key.stack < profile->finder.stack_rows.count ||
+        REEL_EXTEND(profile->finder.stack_rows, profile->tables.stacks.count + SPARE_STACKS);
+    uint32_t row_plus_one = has_room ? find_or_add_row(profile, &key) : 0;
+    size_t values_end = row_plus_one * (size_t)profile->metadata.info.metric_count;
+    if (!row_plus_one || !REEL_RESERVE(profile->values, values_end))
         return reel_tables_fail(&profile->tables, REEL_TABLES_NO_MEMORY);
-    while (profile->values.count < values)
+    while (profile->values.count < values_end)
         profile->values.items[profile->values.count++] = 0;
-    return found;
+    return row_plus_one;
 }
 
-/* A source's stack remembers its last row, and beside it the other parts of that row's key. */
-static inline size_t recent_words(uint32_t columns) {
-    return columns & REEL_COLUMN_LABELS                           ? 4
-           : columns & REEL_COLUMN_TIMES                          ? 3
-           : columns & (REEL_COLUMN_THREADS | REEL_COLUMN_STATES) ? 2
-                                                                  : 1;
-}
+/* The words of a stack's entry in `last_seen`. Its ids are the source's. */
+enum {
+    SEEN_ROW_PLUS_ONE,
+    SEEN_THREAD_AND_STATE,
+    SEEN_SLOT,
+    SEEN_LABELS
+};
 
 _Static_assert(REEL_MAX_THREADS < 1U << 24, "a thread and a state share one word");
 
+/* Entries end with the last word that the columns need, so that more of them fit in the cache. */
+static inline size_t last_seen_words(uint32_t columns) {
+    if (columns & REEL_COLUMN_LABELS)
+        return SEEN_LABELS + 1;
+    if (columns & REEL_COLUMN_TIMES)
+        return SEEN_SLOT + 1;
+    if (columns & (REEL_COLUMN_THREADS | REEL_COLUMN_STATES))
+        return SEEN_THREAD_AND_STATE + 1;
+    return SEEN_ROW_PLUS_ONE + 1;
+}
+
 __attribute__((always_inline)) static inline bool
 add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_t metrics) {
-    const reel_batch batch = *given;
-    const int64_t *first_values = batch.values[0];
-    size_t words = recent_words(columns);
-    uint32_t *all_recent = profile->recent.items;
+    const reel_batch batch = *given; /* a copy, which the compiler knows that no sum overwrites */
+    const int64_t *counts = batch.values[0];
+    size_t words = last_seen_words(columns);
+    uint32_t *last_seen = profile->finder.last_seen.items;
     uint64_t slot_start = slot_start_ns(profile);
     for (size_t row = 0; row < batch.count; row++) {
         if (columns & REEL_COLUMN_TIMES &&
@@ -180,20 +206,25 @@ add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_
                 return false;
             slot_start = slot_start_ns(profile);
         }
-        uint32_t who = (columns & REEL_COLUMN_THREADS ? batch.threads[row] << 8 : 0) |
-                       (columns & REEL_COLUMN_STATES ? batch.states[row] : 0);
-        uint32_t *recent = all_recent + batch.stacks[row] * words;
-        if (REEL_UNLIKELY(!recent[0] || (words > 1 && recent[1] != who) ||
-                          (words > 2 && recent[2] != profile->slot) ||
-                          (words > 3 && recent[3] != batch.labels[row]))) {
-            uint32_t parts[] = {place_row(profile, given, row), who, profile->slot,
-                                words > 3 ? batch.labels[row] : 0};
-            memcpy(recent, parts, words * sizeof *parts);
-            if (!parts[0])
+        uint32_t thread_and_state = (columns & REEL_COLUMN_THREADS ? batch.threads[row] << 8 : 0) |
+                                    (columns & REEL_COLUMN_STATES ? batch.states[row] : 0);
+        uint32_t *seen = last_seen + batch.stacks[row] * words;
+        if (REEL_UNLIKELY(!seen[SEEN_ROW_PLUS_ONE] ||
+                          (words > SEEN_THREAD_AND_STATE &&
+                           seen[SEEN_THREAD_AND_STATE] != thread_and_state) ||
+                          (words > SEEN_SLOT && seen[SEEN_SLOT] != profile->current_slot) ||
+                          (words > SEEN_LABELS && seen[SEEN_LABELS] != batch.labels[row]))) {
+            uint32_t row_plus_one = place_row(profile, given, row);
+            uint32_t entry[] = {[SEEN_ROW_PLUS_ONE] = row_plus_one,
+                                [SEEN_THREAD_AND_STATE] = thread_and_state,
+                                [SEEN_SLOT] = profile->current_slot,
+                                [SEEN_LABELS] = words > SEEN_LABELS ? batch.labels[row] : 0};
+            memcpy(seen, entry, words * sizeof *entry);
+            if (!row_plus_one)
                 continue;
         }
-        int64_t *sums = &profile->values.items[(recent[0] - 1) * metrics];
-        sums[0] += first_values[row];
+        int64_t *sums = &profile->values.items[(seen[SEEN_ROW_PLUS_ONE] - 1) * metrics];
+        sums[0] += counts[row];
         for (size_t m = 1; m < metrics; m++)
             sums[m] += batch.values[m][row];
     }
@@ -221,12 +252,11 @@ static bool add_batch(reel_profile *profile, const reel_batch *batch) {
     }
 }
 
-reel_status reel_profile_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                                 reel_error *error) {
-    reel_profile *profile = self;
+reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,
+                                 const reel_batch *batch, reel_error *error) {
     REEL_TRY(reel_remap_attach(&profile->remap, tables, error));
-    if (!REEL_EXTEND(profile->recent,
-                     tables->stacks.count * recent_words(profile->shape.columns)) ||
+    if (!REEL_EXTEND(profile->finder.last_seen,
+                     tables->stacks.count * last_seen_words(profile->shape.columns)) ||
         !add_batch(profile, batch))
         return reel_fail_memory(error);
     REEL_TRY(reel_tables_check(&profile->tables, error));
@@ -236,16 +266,15 @@ reel_status reel_profile_samples(void *self, const reel_tables *tables, const re
         profile->context->max_memory, error);
 }
 
-reel_status reel_profile_retire(void *self, const reel_tables *tables, reel_error *error) {
+reel_status reel_profile_retire(reel_profile *profile, const reel_tables *tables,
+                                reel_error *error) {
     (void)tables, (void)error;
-    reel_profile *profile = self;
     reel_remap_forget(&profile->remap);
-    profile->recent.count = 0;
+    profile->finder.last_seen.count = 0;
     return REEL_OK;
 }
 
-reel_status reel_profile_finish(void *self, const reel_info *info, reel_error *error) {
-    reel_profile *profile = self;
+reel_status reel_profile_finish(reel_profile *profile, const reel_info *info, reel_error *error) {
     REEL_TRY(reel_metadata_copy(&profile->metadata, info, error));
     for (size_t row = 0; row < profile->rows.count; row++) {
         profile->samples += reel_profile_value(profile, row, 0);

@@ -8,6 +8,11 @@
 #include "convert/tree/detail.h"
 #include "format/model/metadata.h"
 
+/* Time slots start narrow, and double in width so that there are never too many. Doubling takes
+ * them through whole milliseconds. */
+#define REEL_FIRST_SLOT_NS 125000U
+#define REEL_MOST_SLOTS 256U
+
 typedef struct {
     uint32_t columns; /* REEL_COLUMN_* to tell apart, beside the stack */
     reel_detail detail;
@@ -23,29 +28,37 @@ typedef struct {
     uint16_t state;
 } reel_profile_key;
 
-/* A stack's rows enter the index only once a search needs them. */
+/* What is known of the rows of one of the profile's stacks. A key that is past one of the highest
+ * values is certainly new, so rows need not enter the hash index until some other key comes. */
 typedef struct {
-    uint32_t unindexed;   /* a list, newest first, in which a link is a row plus one */
-    uint32_t slot_count;  /* its latest slot plus one */
-    uint32_t last_thread; /* the highest */
+    uint32_t newest_unindexed; /* a row plus one, or 0; `older_unindexed` goes on from it */
+    uint32_t slot_end;         /* the highest slot plus one; 0 while the stack has no row */
+    uint32_t highest_thread;
 } reel_stack_rows;
 
+/* A sample finds its row in up to three steps, each rarer and slower than the one before:
+ * `last_seen`, then `stack_rows`, then the hash index of `rows`. */
 typedef struct {
-    reel_reducer reducer; /* first, so that the profile can be reel_reduce_frame's context */
+    reel_ids last_seen; /* by the source's stack: its last row, and what else led to that row */
+    REEL_ARRAY(reel_stack_rows) stack_rows; /* by the profile's stack */
+    reel_ids older_unindexed;               /* by row: the same stack's row before, plus one */
+} reel_row_finder;
+
+typedef struct {
     reel_profile_shape shape;
     const reel_output_context *context;
     reel_metadata metadata;
     reel_tables tables;              /* only what the rows use */
     REEL_SET(reel_profile_key) rows; /* in the order first seen */
     REEL_ARRAY(int64_t) values;      /* for each row, one of each metric */
-    int64_t origin_ns, slot_ns;
-    uint16_t max_slots, slot; /* the latter of the last sample */
-    int64_t samples, weight;  /* of all rows, once finished */
+    int64_t samples, weight;         /* of all rows, once finished */
     int64_t frameless_samples;
+    int64_t origin_ns, slot_ns; /* where the first time slot begins, and how wide each is */
+    uint16_t max_slots;
+    uint16_t current_slot; /* of the last sample */
+    reel_reducer reducer;
     reel_remap remap;
-    REEL_ARRAY(reel_stack_rows) stack_rows; /* by stack */
-    reel_ids earlier_rows;                  /* by row: the link to the next on its stack's list */
-    reel_ids recent;                        /* a few words for each stack of the source */
+    reel_row_finder finder;
 } reel_profile;
 
 /* Prepares zeroed memory. The profile must be freed whatever the result. */
@@ -53,12 +66,13 @@ reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *s
                               const reel_output_context *context, reel_error *error);
 void reel_profile_free(reel_profile *profile);
 
-/* Collector callbacks, for which `self` is a profile or a struct that starts with one. */
-reel_status reel_profile_begin(void *self, const reel_info *info, reel_error *error);
-reel_status reel_profile_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                                 reel_error *error);
-reel_status reel_profile_retire(void *self, const reel_tables *tables, reel_error *error);
-reel_status reel_profile_finish(void *self, const reel_info *info, reel_error *error);
+/* For a collector to call from its callbacks of the same names. */
+reel_status reel_profile_begin(reel_profile *profile, const reel_info *info, reel_error *error);
+reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,
+                                 const reel_batch *batch, reel_error *error);
+reel_status reel_profile_retire(reel_profile *profile, const reel_tables *tables,
+                                reel_error *error);
+reel_status reel_profile_finish(reel_profile *profile, const reel_info *info, reel_error *error);
 
 static inline int64_t reel_profile_value(const reel_profile *profile, size_t row, uint32_t metric) {
     return profile->values.items[row * profile->metadata.info.metric_count + metric];

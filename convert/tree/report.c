@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "format/model/slots.h"
-
 typedef struct {
     reel_profile profile;
     reel_collector collector;
@@ -16,8 +14,25 @@ void reel_note_frameless(const reel_output_context *context, int64_t samples) {
                   samples == 1 ? "" : "s");
 }
 
+static reel_status report_begin(void *self, const reel_info *info, reel_error *error) {
+    report_state *state = self;
+    return reel_profile_begin(&state->profile, info, error);
+}
+
+static reel_status report_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error) {
+    report_state *state = self;
+    return reel_profile_samples(&state->profile, tables, batch, error);
+}
+
+static reel_status report_retire(void *self, const reel_tables *tables, reel_error *error) {
+    report_state *state = self;
+    return reel_profile_retire(&state->profile, tables, error);
+}
+
 static reel_status report_finish(void *self, const reel_info *info, reel_error *error) {
-    reel_profile *profile = self;
+    report_state *state = self;
+    reel_profile *profile = &state->profile;
     const reel_output_context *context = profile->context;
     const reel_report *report = context->format->data;
     REEL_TRY(reel_profile_finish(profile, info, error));
@@ -27,8 +42,9 @@ static reel_status report_finish(void *self, const reel_info *info, reel_error *
 }
 
 static void report_destroy(void *self) {
-    reel_profile_free(self);
-    free(self);
+    report_state *state = self;
+    reel_profile_free(&state->profile);
+    free(state);
 }
 
 const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error) {
@@ -48,9 +64,9 @@ const reel_collector *reel_report_create(const reel_output_context *context, ree
     state->collector = (reel_collector){.size = sizeof(reel_collector),
                                         .self = state,
                                         .needs = state->profile.shape.columns,
-                                        .begin = reel_profile_begin,
-                                        .samples = reel_profile_samples,
-                                        .retire = reel_profile_retire,
+                                        .begin = report_begin,
+                                        .samples = report_samples,
+                                        .retire = report_retire,
                                         .finish = report_finish,
                                         .destroy = report_destroy,
                                         .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
