@@ -13,6 +13,9 @@
 #define REEL_MAX_METRICS 32U
 #define REEL_MAX_DECIMALS 9U
 #define REEL_MAX_PROPERTIES 4096U
+#define REEL_MAX_MODULES 65536U
+#define REEL_MAX_SPANS 4096U
+#define REEL_MAX_CAPTURES (1U << 20)
 #define REEL_MAX_WINDOW_LOG 27
 /* Times and sums stay within this, so that the difference of any two fits in an int64_t. */
 #define REEL_MAX_MAGNITUDE ((INT64_C(1) << 62) - 1)

@@ -4,10 +4,21 @@
 
 #include "format/base/text.h"
 
+enum {
+    TEXT_BLOCK_BYTES = 1024
+};
+
+struct reel_kept_text {
+    struct reel_kept_text *older;
+    size_t used, capacity;
+    char bytes[];
+};
+
 static const reel_pair no_properties[] = {{NULL, NULL}};
 
-void reel_metadata_init(reel_metadata *metadata) {
-    memset(metadata, 0, sizeof *metadata);
+static void set_defaults(reel_metadata *metadata) {
+    metadata->failure = REEL_OK;
+    metadata->text_count = 0;
     metadata->metrics[0] = (reel_metric){.name = "samples", .unit = "count"};
     metadata->info = (reel_info){.size = sizeof(reel_info),
                                  .format = "",
@@ -15,14 +26,34 @@ void reel_metadata_init(reel_metadata *metadata) {
                                  .columns = REEL_COLUMN_STACKS,
                                  .metrics = metadata->metrics,
                                  .metric_count = 1,
-                                 .properties = no_properties};
+                                 .properties = no_properties,
+                                 .name = ""};
+}
+
+void reel_metadata_init(reel_metadata *metadata) {
+    memset(metadata, 0, sizeof *metadata);
+    set_defaults(metadata);
+}
+
+void reel_metadata_clear(reel_metadata *metadata) {
+    while (metadata->texts && metadata->texts->older) {
+        struct reel_kept_text *newest = metadata->texts;
+        metadata->texts = newest->older;
+        free(newest);
+    }
+    if (metadata->texts)
+        metadata->texts->used = 0;
+    metadata->properties.count = metadata->modules.count = metadata->spans.count = 0;
+    reel_captures_free(&metadata->captures);
+    set_defaults(metadata);
 }
 
 void reel_metadata_free(reel_metadata *metadata) {
-    for (size_t i = 0; i < metadata->texts.count; i++)
-        free(metadata->texts.items[i]);
-    free(metadata->texts.items);
+    reel_metadata_clear(metadata);
+    free(metadata->texts);
     free(metadata->properties.items);
+    free(metadata->modules.items);
+    free(metadata->spans.items);
     reel_metadata_init(metadata);
 }
 
@@ -33,12 +64,25 @@ const char *reel_metadata_keep(reel_metadata *metadata, reel_string text) {
         metadata->failure = REEL_ERROR_LIMIT;
         return "";
     }
-    char *copy = strndup(text.data, text.length);
-    if (copy && REEL_PUSH(metadata->texts, copy))
-        return copy;
-    free(copy);
-    metadata->failure = REEL_ERROR_MEMORY;
-    return "";
+    metadata->text_count++;
+    if (!text.length)
+        return "";
+    struct reel_kept_text *block = metadata->texts;
+    if (!block || block->capacity - block->used <= text.length) {
+        block = malloc(sizeof *block + text.length + TEXT_BLOCK_BYTES);
+        if (!block) {
+            metadata->failure = REEL_ERROR_MEMORY;
+            return "";
+        }
+        block->older = metadata->texts;
+        block->used = 0;
+        block->capacity = text.length + TEXT_BLOCK_BYTES;
+        metadata->texts = block;
+    }
+    char *copy = memcpy(block->bytes + block->used, text.data, text.length);
+    copy[text.length] = '\0';
+    block->used += text.length + 1;
+    return copy;
 }
 
 static const char *keep_optional(reel_metadata *metadata, const char *text) {
@@ -77,21 +121,42 @@ void reel_metadata_set(reel_metadata *metadata, reel_string key, reel_string val
     added[1] = no_properties[0];
     metadata->info.properties = metadata->properties.items;
 }
+
+void reel_metadata_add_module(reel_metadata *metadata, const reel_module *module) {
+    reel_module kept = *module;
+    kept.name = keep_optional(metadata, module->name);
+    kept.build_id = keep_optional(metadata, module->build_id);
+    if (metadata->modules.count == REEL_MAX_MODULES)
+        metadata->failure = REEL_ERROR_LIMIT;
+    else if (!REEL_PUSH(metadata->modules, kept))
+        metadata->failure = REEL_ERROR_MEMORY;
+    metadata->info.modules = metadata->modules.items;
+    metadata->info.module_count = (uint32_t)metadata->modules.count;
+}
+
+void reel_metadata_add_span(reel_metadata *metadata, reel_span span) {
+    if (metadata->spans.count == REEL_MAX_SPANS)
+        metadata->failure = REEL_ERROR_LIMIT;
+    else if (!REEL_PUSH(metadata->spans, span))
+        metadata->failure = REEL_ERROR_MEMORY;
+    metadata->info.spans = metadata->spans.items;
+    metadata->info.span_count = (uint32_t)metadata->spans.count;
+}
 // NOLINTEND(clang-analyzer-unix.Malloc)
 
 reel_status reel_metadata_check(const reel_metadata *metadata, reel_error *error) {
     if (metadata->failure == REEL_ERROR_LIMIT)
         return reel_fail(error, REEL_ERROR_LIMIT,
-                         "the metadata passes a limit: %u metrics, %u decimals, %u properties or "
-                         "%u bytes of text in one",
-                         REEL_MAX_METRICS, REEL_MAX_DECIMALS, REEL_MAX_PROPERTIES,
-                         REEL_MAX_NAME_BYTES);
+                         "the metadata passes a limit: %u metrics, %u decimals, %u properties, "
+                         "%u modules, %u cuts or %u bytes of text in one",
+                         REEL_MAX_METRICS, REEL_MAX_DECIMALS, REEL_MAX_PROPERTIES, REEL_MAX_MODULES,
+                         REEL_MAX_SPANS, REEL_MAX_NAME_BYTES);
     return metadata->failure == REEL_OK ? REEL_OK : reel_fail_memory(error);
 }
 
 reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, reel_error *error) {
     reel_info given;
-    reel_metadata_free(metadata);
+    reel_metadata_clear(metadata);
     REEL_TRY(reel_copy_sized(&given, sizeof given, info, error));
     if ((given.metric && given.metric >= given.metric_count) ||
         (given.metric_count && !given.metrics))
@@ -102,6 +167,18 @@ reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, r
     metadata->info.metrics = metadata->metrics;
     metadata->info.metric_count = given.metric_count ? 0 : 1;
     metadata->info.properties = no_properties;
+    metadata->info.name = keep_optional(metadata, given.name);
+    metadata->info.modules = NULL;
+    metadata->info.spans = NULL;
+    metadata->info.captures = NULL;
+    metadata->info.module_count = metadata->info.span_count = metadata->info.capture_count = 0;
+    for (uint32_t i = 0; given.modules && i < given.module_count; i++)
+        reel_metadata_add_module(metadata, &given.modules[i]);
+    for (uint32_t i = 0; given.spans && i < given.span_count; i++)
+        reel_metadata_add_span(metadata, given.spans[i]);
+    for (uint32_t i = 0; given.captures && i < given.capture_count; i++)
+        REEL_TRY(reel_captures_set(&metadata->captures, i, given.captures[i], error));
+    reel_list_captures(&metadata->info, &metadata->captures);
     for (uint32_t i = 0; i < given.metric_count; i++)
         (void)reel_metadata_add_metric(metadata, &given.metrics[i]);
     for (const reel_pair *pair = given.properties; pair && pair->key; pair++)
@@ -119,6 +196,14 @@ double reel_metric_step(const reel_metric *metric) {
 
 bool reel_metric_is_samples(const reel_metric *metric) {
     return strcmp(metric->name, "samples") == 0 && strcmp(metric->unit, "count") == 0;
+}
+
+uint32_t reel_seconds_metric(const reel_info *info) {
+    for (uint32_t i = 0; i < info->metric_count; i++)
+        if (info->metrics[i].flags & REEL_METRIC_DERIVED &&
+            reel_metric_is_samples(&info->metrics[info->metric]))
+            return i;
+    return info->metric;
 }
 
 static double sample_seconds(const reel_info *info) {

@@ -34,5 +34,6 @@ reel_batch reel_rows_batch(const reel_rows *rows, uint32_t metric) {
                         .threads = rows->threads,
                         .states = rows->states,
                         .times = rows->times,
-                        .labels = rows->labels};
+                        .labels = rows->labels,
+                        .capture_values = (const int64_t *const *)rows->values};
 }

@@ -289,6 +289,7 @@ reel_status reel_adapt(reel_adapter *adapter, const reel_info *merged, const ree
     if (!(merged->columns & REEL_COLUMN_STATES))
         batch->states = (const uint8_t *)zeros;
     batch->values = adapter->columns;
+    batch->capture_info = &part->metadata.info;
     batch->weights = adapter->columns[merged->metric];
 
     while (adapter->threads.count < part->tables.threads.count) {

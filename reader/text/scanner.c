@@ -71,7 +71,7 @@ bool reel_parse_property(reel_string comment, reel_string *key, reel_string *val
 }
 
 void reel_keep_property(reel_metadata *metadata, reel_string key, reel_string value) {
-    if (metadata->texts.count < MAX_KEPT_TEXTS && key.length <= MAX_KEY_BYTES &&
+    if (metadata->text_count < MAX_KEPT_TEXTS && key.length <= MAX_KEY_BYTES &&
         value.length <= MAX_VALUE_BYTES)
         reel_metadata_set(metadata, key, value);
 }

@@ -51,7 +51,9 @@ enum {
     REEL_FORMAT_COMPARES = 4,  /* its collector is replayed into twice: baseline, then inputs */
     REEL_FORMAT_DIRECTORY = 8, /* a path that does not end in .html is a directory for index.html */
     REEL_FORMAT_REPORT = 16,   /* the text of a command other than convert */
-    REEL_FORMAT_GZIPPED = 32   /* it gzips its own bytes, so a name in .gz adds nothing */
+    REEL_FORMAT_GZIPPED = 32,  /* it gzips its own bytes, so a name in .gz adds nothing */
+    /* It gets every capture. Other formats get only those that have the chosen metric. */
+    REEL_FORMAT_ALL_CAPTURES = 64
 };
 
 struct reel_format {

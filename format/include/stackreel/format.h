@@ -206,12 +206,16 @@ enum {
     REEL_COLUMN_LABELS = 16
 };
 
-/* Parallel columns of `count` rows, which may be 0 while a live input is idle.
+typedef struct reel_info reel_info;
+
+/* Parallel columns of `count` rows, which may be 0. All its rows are of one capture.
  *
  * A row can stand for several samples, so add up `counts` or `weights`, never rows. A column that
- * was asked for is there, as zeros if the input lacks it; others may be NULL. Times are in order
- * within a thread only, and step back where the recorder's clock did. A whole replay keeps every
- * time, and the sum of each metric's magnitudes, within 2^62. */
+ * was asked for is there, and others may be NULL. It is zeros if the capture lacks it, except where
+ * other captures have it: times are then the capture's start, and states are REEL_STATE_CPU in a
+ * CPU profile and else REEL_STATE_CPU_UNKNOWN. Times are in order within a thread only, and step
+ * back where the recorder's clock did. A whole replay keeps every time, and the sum of each
+ * metric's magnitudes, within 2^62. */
 typedef struct {
     size_t count;
     const uint32_t *stacks;
@@ -222,12 +226,16 @@ typedef struct {
     const uint8_t *states; /* REEL_STATE_* */
     const int64_t *times;  /* nanoseconds on info->clock */
     const uint32_t *labels;
+    uint32_t capture;                     /* its index in the `captures` that `finish` gets */
+    const reel_info *capture_info;        /* that capture, as far as it is known yet */
+    const int64_t *const *capture_values; /* one column for each of that capture's own metrics */
 } reel_batch;
 
 /* ---- Metadata ---- */
 
 enum {
-    REEL_METRIC_IMPLIED = 1 /* not recorded: every row counts as one */
+    REEL_METRIC_IMPLIED = 1, /* not recorded: every row counts as one */
+    REEL_METRIC_DERIVED = 2  /* the "time" of captures whose samples stand for different times */
 };
 
 typedef struct {
@@ -259,10 +267,36 @@ enum {
     REEL_KNOWN_RATE = 4,
     REEL_KNOWN_FAILED = 8,
     REEL_KNOWN_MISSED = 16,
-    REEL_KNOWN_LOST = 32
+    REEL_KNOWN_LOST = 32,
+    REEL_KNOWN_SAMPLES = 64
 };
 
+/* An executable or library, as the recorded process had mapped it. What is unknown is "" or 0. */
 typedef struct {
+    const char *name; /* as in reel_function's `module` */
+    const char *build_id;
+    uint64_t start, end; /* addresses */
+    uint64_t offset;     /* of `start` in the file */
+} reel_module;
+
+/* From one time up to, but not including, another. */
+typedef struct {
+    int64_t from_ns, to_ns;
+} reel_span;
+
+enum {
+    /* It measures the same run as an earlier capture in another way, as a second perf event does.
+     * Reports take it only if no other capture has the chosen metric. */
+    REEL_CAPTURE_ALTERNATIVE = 1
+};
+
+/* Describes a capture, which is one recording; or a whole profile, which is made of captures.
+ *
+ * The whole is derived from them. It has every column and metric that any has, the earliest start,
+ * the sum of the durations, and the properties that all agree on. A whole of one capture is that
+ * capture. A sample's time since 1970 is `unix_start_ns` + time - `start_ns` of the whole, provided
+ * that its own capture has a `unix_start_ns`. */
+struct reel_info {
     size_t size;
     const char *format;         /* the input's format, such as "tachyon" */
     const char *producer;       /* such as "CPython 3.15.1"; "" if unknown */
@@ -283,7 +317,16 @@ typedef struct {
     uint32_t metric_count;
     uint32_t metric;             /* index of the metric that reports show */
     const reel_pair *properties; /* free metadata */
-} reel_info;
+    const char *name;            /* of a capture: the file that it first came from */
+    const reel_module *modules;  /* of a capture; the main program is the first */
+    const reel_span *spans; /* what cuts have left, counted from the start; none if it is uncut */
+    /* Of a whole. The list is final at `finish`; before, it may be incomplete or empty. */
+    const reel_info *const *captures;
+    uint64_t samples; /* in the input, before filters; always known at `finish` */
+    int64_t shift_ns; /* of a capture: a time on its own clock plus this is one on the whole's */
+    uint32_t module_count, span_count, capture_count;
+    uint32_t flags; /* REEL_CAPTURE_* */
+};
 
 /* The seconds that one stored unit of a metric stands for, or 0 if it is not a time. For the
  * sample count this follows the measured rate where there is one, and else the interval. */

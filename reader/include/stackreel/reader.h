@@ -36,12 +36,21 @@ typedef struct {
     uint64_t threads;     /* the most to work on, the calling one included; 0 is 1 */
     /* For the input formats, which reel_input_settings lists. One that none has is refused. */
     const reel_pair *settings;
+    /* The wall-clock start of captures that lack one: a date and time, or "mtime", which takes the
+     * time of the file's last change as their end. */
+    const char *start;
+    /* Reads only these of the inputs' captures, counted from 0. A count of 0 is all the rest. */
+    uint64_t first_capture, capture_count;
 } reel_reader_options;
 
 enum {
-    REEL_READ_STRICT = 1,  /* an unreadable line of text is an error, not a warning */
-    REEL_READ_SALVAGE = 2, /* damage is a warning, and all that checks out is kept */
-    REEL_READ_RUN_PERF = 4 /* a perf.data file may be read by running perf, from the PATH */
+    REEL_READ_STRICT = 1,   /* an unreadable line of text is an error, not a warning */
+    REEL_READ_SALVAGE = 2,  /* damage is a warning, and all that checks out is kept */
+    REEL_READ_RUN_PERF = 4, /* a perf.data file may be read by running perf, from the PATH */
+    /* Sub-folders are read too, and a folder named KEY=VALUE gives its captures that property. */
+    REEL_READ_RECURSIVE = 16,
+    REEL_READ_UNMAPPED = 32,    /* files are not memory-mapped: slower, but safe from SIGBUS */
+    REEL_READ_ALTERNATIVES = 64 /* inputs also give their REEL_CAPTURE_ALTERNATIVE captures */
 };
 
 typedef struct reel_reader reel_reader;
