@@ -15,13 +15,19 @@ static bool is_short(void *user, const reel_progress *progress) {
     return progress->samples < *(const uint64_t *)user;
 }
 
-static const reel_format *format_for(uint64_t variant) {
+size_t count_outputs(void) {
     size_t count = 1;
     while (reel_output_format(count))
         count++;
-    if (count != DRIVE_VARIANTS)
-        abort();
-    return reel_output_format((size_t)(variant % count));
+    return count;
+}
+
+bool needs_absent_library(const char *path) {
+    reel_error error = {0};
+    reel_reader *reader = reel_reader_open(path, NULL, &error);
+    bool is_absent = !reader && strstr(error.message, "this build has no");
+    reel_reader_close(reader);
+    return is_absent;
 }
 
 reel_status drive_input(const char *target, const void *bytes, size_t length, uint64_t variant) {
@@ -39,10 +45,10 @@ reel_status drive_input(const char *target, const void *bytes, size_t length, ui
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     bool is_symbols = strcmp(target, "symbols") == 0;
-    const char *input = is_symbols ? TEST_DATA "/../fuzz/inputs/perf/seed" : path;
-    const reel_format *format = format_for(variant);
+    const char *input = is_symbols ? DRIVE_INPUTS "perf/seed" : path;
+    const reel_format *format = reel_output_format((size_t)(variant % count_outputs()));
     bool compares = format->flags & REEL_FORMAT_COMPARES;
-    uint64_t choices = variant / DRIVE_VARIANTS;
+    uint64_t choices = variant / count_outputs();
     uint64_t most_samples =
         strcmp(format->name, "tachyon") == 0 || strcmp(target, "reel") == 0 ? 100000 : UINT64_MAX;
     reel_reader_options options = {.size = sizeof options,

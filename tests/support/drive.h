@@ -4,12 +4,15 @@
 
 #include <stackreel/format.h>
 
-/* `target` is an input format, or "symbols". `variant` picks the output, filter and options; there
- * are DRIVE_VARIANTS that differ in their output. Aborts if a failure has no message. */
+#define DRIVE_INPUTS TEST_DATA "/../fuzz/inputs/"
+
+/* `target` is an input format, or "symbols". `variant` picks the output, filter and options; those
+ * below count_outputs() differ in their output. Aborts if a failure has no message. */
 reel_status drive_input(const char *target, const void *bytes, size_t length, uint64_t variant);
 
-enum {
-    DRIVE_VARIANTS = 21
-};
+size_t count_outputs(void);
+
+/* Whether the file is refused only because an optional library was left out of this build. */
+bool needs_absent_library(const char *path);
 
 #endif

@@ -2,14 +2,15 @@
  * to the wrappers here. */
 #include <dirent.h>
 #include <errno.h>
+#include <glob.h>
 #include <stackreel/convert.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tests/support/drive.h"
 #include "tests/support/testing.h"
 
-#define INPUTS TEST_DATA "/../fuzz/inputs/"
-#define CAPTURE INPUTS "tachyon/seed-zstd"
+#define CAPTURE DRIVE_INPUTS "tachyon/seed-zstd"
 
 typedef enum {
     ALLOCATION,
@@ -135,20 +136,29 @@ static void in_every_output(void **state) {
                       "out", "top", ALLOCATION);
 }
 
+static void fail_while_reading(const char *path) {
+    reel_reader_options options = {
+        .size = sizeof options, .symbols = DRIVE_INPUTS "symbols/seed", .table_bytes = 1};
+    fail_each_in_turn((reel_job){.inputs = (const char *[]){path, NULL}, .reader = &options}, "out",
+                      "csv", ALLOCATION);
+}
+
+/* A format with no seed fails here. */
 static void in_every_input(void **state) {
     (void)state;
-    const char *paths[] = {INPUTS "reel/seed",      INPUTS "reel/seed-weights", INPUTS "perf/seed",
-                           INPUTS "collapsed/seed", INPUTS "pprof/seed",
-#ifdef REEL_WITH_EXPAT
-                           INPUTS "svg/seed",
-#endif
-                           INPUTS "tachyon"};
-    reel_reader_options options = {
-        .size = sizeof options, .symbols = INPUTS "symbols/seed", .table_bytes = 1};
-    for (size_t i = 0; i < REEL_COUNT(paths); i++)
-        fail_each_in_turn(
-            (reel_job){.inputs = (const char *[]){paths[i], NULL}, .reader = &options}, "out",
-            "csv", ALLOCATION);
+    for (size_t i = 0; reel_input_format(i); i++) {
+        reel_buffer pattern = {0};
+        reel_put_format(&pattern, DRIVE_INPUTS "%s/seed*", reel_input_format(i)->key);
+        glob_t seeds;
+        if (glob(pattern.data, 0, NULL, &seeds) != 0)
+            fail_msg("there is no %s", pattern.data);
+        for (size_t seed = 0; seed < seeds.gl_pathc; seed++)
+            if (!needs_absent_library(seeds.gl_pathv[seed]))
+                fail_while_reading(seeds.gl_pathv[seed]);
+        globfree(&seeds);
+        free(pattern.data);
+    }
+    fail_while_reading(DRIVE_INPUTS "tachyon");
 }
 
 static void in_filters_and_merges(void **state) {
@@ -162,7 +172,7 @@ static void in_filters_and_merges(void **state) {
                            {"reverse", ""},
                            {"strip-prefix", "/bin"},
                            {0}};
-    reel_job job = {.inputs = (const char *[]){CAPTURE, INPUTS "perf/seed", NULL},
+    reel_job job = {.inputs = (const char *[]){CAPTURE, DRIVE_INPUTS "perf/seed", NULL},
                     .filters = filters};
     fail_each_in_turn(job, "out", "collapsed", ALLOCATION);
 }

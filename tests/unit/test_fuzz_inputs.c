@@ -8,20 +8,16 @@
 #include "tests/support/drive.h"
 #include "tests/support/testing.h"
 
-#define INPUTS TEST_DATA "/../fuzz/inputs/"
-
 static void replay(const char *path) {
-    const char *folder = path + strlen(INPUTS);
+    const char *folder = path + strlen(DRIVE_INPUTS);
     char target[16];
     (void)snprintf(target, sizeof target, "%.*s", (int)strcspn(folder, "/"), folder);
-    bool is_valid = reel_starts_with(reel_basename(reel_text(path)), "seed");
-#ifndef REEL_WITH_EXPAT
-    is_valid = is_valid && strcmp(target, "svg") != 0;
-#endif
+    bool is_valid =
+        reel_starts_with(reel_basename(reel_text(path)), "seed") && !needs_absent_library(path);
     reel_buffer bytes = read_file(path);
     (void)drive_input(target, bytes.data, bytes.length,
                       reel_hash_bytes(bytes.data, bytes.length, 0));
-    for (uint64_t variant = 0; variant < DRIVE_VARIANTS; variant++) {
+    for (uint64_t variant = 0; variant < count_outputs(); variant++) {
         reel_status status = drive_input(target, bytes.data, bytes.length, variant);
         if (is_valid && status != REEL_OK)
             fail_msg("%s fails with output %d", path, (int)variant);
@@ -32,7 +28,7 @@ static void replay(const char *path) {
 static void every_input_ends_in_a_result_or_a_message(void **state) {
     (void)state;
     glob_t found;
-    assert_int_equal(glob(INPUTS "*/*", 0, NULL, &found), 0);
+    assert_int_equal(glob(DRIVE_INPUTS "*/*", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++)
         replay(found.gl_pathv[i]);
     globfree(&found);
