@@ -1,9 +1,19 @@
 /* The SVG of one profile: the picture of its collapsed lines. */
+#include <stdio.h>
+
 #include "convert/naming/spelling.h"
 #include "convert/outputs/svg/drawing.h"
 #include "convert/outputs/table.h"
+#include "convert/text/quantity.h"
 #include "convert/tree/report.h"
+#include "convert/viewer/look/palette.h"
 #include "format/base/text.h"
+
+enum {
+    NEUTRAL_RGB = 0xe2e3e8,
+    MOST_LEGEND_KEYS = 12,
+    MANY_THREADS = 8 /* past which each one's part is too narrow to read */
+};
 
 typedef struct {
     uint32_t root, stack;
@@ -17,7 +27,15 @@ typedef struct {
     REEL_ARRAY(placement) placed; /* by the profile's stack: where it last went */
     reel_ids path;
     REEL_ARRAY(reel_weights) widths;
+    reel_palette palette;
 } picture;
+
+static uint32_t map_frame(reel_remap *remap, uint32_t frame) {
+    uint32_t spelled = reel_map_to_spelling(remap, frame);
+    if (spelled != REEL_DROP_FRAME)
+        reel_label_spelled_frame(remap->to, spelled, remap->from, frame);
+    return spelled;
+}
 
 static uint32_t add_roots(picture *state, uint32_t thread) {
     reel_buffer *text = &state->profile->reducer.scratch;
@@ -27,7 +45,8 @@ static uint32_t add_roots(picture *state, uint32_t thread) {
     for (size_t start = 0, end = 0; start < text->length; start = ++end) {
         while (end < text->length && text->data[end] != ';')
             end++;
-        reel_site root = {.name = reel_slice(reel_buffer_text(text), start, end)};
+        reel_site root = {.name = reel_slice(reel_buffer_text(text), start, end),
+                          .kind = REEL_KIND_SYNTHETIC};
         stack = reel_add_stack(&state->tables, stack, reel_add_site(&state->tables, &root));
     }
     return text->failed ? reel_tables_fail(&state->tables, REEL_TABLES_NO_MEMORY) : stack;
@@ -59,19 +78,78 @@ static bool add_row(picture *state, size_t row) {
     return true;
 }
 
-/* A warm colour that follows from the name alone, so that it is the same in every drawing. */
 static uint32_t describe(const void *subject, uint32_t stack, reel_buffer *out) {
     const picture *state = subject;
-    reel_string name = reel_name_of(&state->tables, reel_node_at(&state->tables, stack)->frame);
+    const reel_frame *frame =
+        &state->tables.frames.items[reel_node_at(&state->tables, stack)->frame];
     reel_put_svg_amount(out, state->profile, state->widths.items[stack].total, !stack);
-    uint64_t hash = reel_hash_bytes(name.data, name.length, 0);
-    uint32_t red = 232 + (uint32_t)(hash % 22);
-    uint32_t green = 125 + (uint32_t)((hash >> 16) % 95);
-    uint32_t blue = 60 + (uint32_t)((hash >> 32) % 50);
-    return stack ? red << 16 | green << 8 | blue : 0xd9d4c7;
+    if (!stack || frame->kind == REEL_KIND_SYNTHETIC)
+        return NEUTRAL_RGB;
+    return reel_package_rgb(&state->palette, state->palette.of_function.items[frame->function]);
+}
+
+static size_t list_packages(const reel_palette *palette, reel_legend_key *keys) {
+    size_t count = 0;
+    for (size_t rank = 0; rank < palette->ranking.count && count < MOST_LEGEND_KEYS; rank++) {
+        uint32_t package = palette->ranking.items[rank];
+        if (package && palette->looks.items[package].prominence > 0)
+            keys[count++] = (reel_legend_key){reel_package_rgb(palette, package),
+                                              palette->names.strings.items[package]};
+    }
+    return count;
+}
+
+/* The threads that have boxes of their own. Roots are made in order, so a new one is the highest.
+ */
+static size_t count_roots(const picture *state) {
+    size_t count = 0;
+    uint32_t highest = 0;
+    for (size_t thread = 0; thread < state->roots.count; thread++) {
+        count += state->roots.items[thread] > highest;
+        highest = state->roots.items[thread] > highest ? state->roots.items[thread] : highest;
+    }
+    return count;
+}
+
+/* "1,234 samples", or "alloc_space: 1,234 bytes" */
+static void put_measure(reel_buffer *out, const reel_profile *profile) {
+    const reel_metric *metric = reel_profile_metric(profile);
+    if (strcmp(metric->name, reel_unit_name(metric)) != 0)
+        reel_put_format(out, "%s: ", metric->name);
+    reel_put_grouped(out, profile->weight, metric->decimals);
+    reel_put_format(out, " %s", reel_unit_name(metric));
 }
 
 static reel_status draw(picture *state, reel_buffer *out, reel_error *error) {
+    reel_profile *profile = state->profile;
+    REEL_TRY(reel_choose_palette(&state->palette, &state->tables, state->widths.items, error));
+    reel_legend_key legend[MOST_LEGEND_KEYS];
+    char hint[100] = "";
+    if (count_roots(state) > MANY_THREADS)
+        (void)snprintf(hint, sizeof hint,
+                       "Each of %zu threads is drawn apart: --merge-threads joins them.",
+                       count_roots(state));
+    reel_buffer *measure = &profile->reducer.scratch;
+    measure->length = 0;
+    put_measure(measure, profile);
+    reel_put_char(measure, '\0');
+    if (measure->failed)
+        return reel_fail_memory(error);
+    return reel_draw_svg(&(reel_drawing){.context = profile->context,
+                                         .tables = &state->tables,
+                                         .widths = state->widths.items,
+                                         .decimals = reel_profile_metric(profile)->decimals,
+                                         .title = "Flame Graph",
+                                         .subtitle = hint,
+                                         .measure = measure->data,
+                                         .legend = legend,
+                                         .legend_count = list_packages(&state->palette, legend),
+                                         .describe = describe,
+                                         .subject = state},
+                         out, error);
+}
+
+static reel_status place_stacks(picture *state, reel_error *error) {
     reel_profile *profile = state->profile;
     state->remap.to = &state->tables;
     REEL_TRY(reel_tables_reset(&state->tables, error));
@@ -91,20 +169,15 @@ static reel_status draw(picture *state, reel_buffer *out, reel_error *error) {
     if (!REEL_EXTEND(state->widths, state->tables.stacks.count))
         return reel_fail_memory(error);
     reel_sum_totals(&state->tables, state->widths.items);
-    return reel_draw_svg(&(reel_drawing){.context = profile->context,
-                                         .tables = &state->tables,
-                                         .widths = state->widths.items,
-                                         .decimals = reel_profile_metric(profile)->decimals,
-                                         .title = "Flame Graph",
-                                         .subtitle = "",
-                                         .describe = describe,
-                                         .subject = state},
-                         out, error);
+    return REEL_OK;
 }
 
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
     picture state = {.profile = profile};
-    reel_status status = draw(&state, out, error);
+    reel_status status = place_stacks(&state, error);
+    if (status == REEL_OK)
+        status = draw(&state, out, error);
+    reel_palette_free(&state.palette);
     reel_tables_free(&state.tables);
     reel_remap_free(&state.remap);
     free(state.roots.items);
@@ -127,7 +200,6 @@ const reel_format reel_svg_format = {
     .create = reel_report_create,
     .extensions = (const char *const[]){".svg", NULL},
     .settings = (const reel_option[]){REEL_SVG_OPTIONS, REEL_SPELLING_OPTIONS, {0}},
-    .data = &(const reel_report){
-        .shape = {.columns = REEL_COLUMN_THREADS, .map_frame = reel_map_to_spelling},
-        .configure = configure,
-        .render = render}};
+    .data = &(const reel_report){.shape = {.columns = REEL_COLUMN_THREADS, .map_frame = map_frame},
+                                 .configure = configure,
+                                 .render = render}};

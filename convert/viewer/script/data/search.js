@@ -1,5 +1,6 @@
 // Which frames a search matches.
 /** @import { Profile } from "./types.js" */
+import { compileSearch } from "./pattern.js";
 import { stacksThrough } from "./weights.js";
 
 /**
@@ -8,20 +9,10 @@ import { stacksThrough } from "./weights.js";
  * @property {Uint8Array} stacks whether each stack passes through a match
  */
 
-/** Text that is no regular expression is taken literally. Case counts if any is upper. @param {string} text */
-function compileSearch(text) {
-  const flags = /\p{Lu}/u.test(text.replace(/\\./g, "")) ? "" : "i";
-  try {
-    return new RegExp(text, flags);
-  } catch {
-    return new RegExp(text.replace(/[^\w\s]/g, "\\$&"), flags);
-  }
-}
-
 /** @param {Profile} profile @param {string} text @returns {Matches} */
 export function findMatches(profile, text) {
   const { name, file, module } = profile.functions;
-  const pattern = compileSearch(text);
+  const { pattern } = compileSearch(text, profile.header.strings);
   const hits = profile.header.strings.map((string) => string !== "" && pattern.test(string));
   const frames = new Uint8Array(profile.frames.count);
   profile.frames.func.forEach((id, frame) => {

@@ -1,0 +1,15 @@
+/* What a page or a picture says about where it came from. None of it is escaped yet. */
+#ifndef REEL_VIEWER_CAPTION_H
+#define REEL_VIEWER_CAPTION_H
+
+#include <stackreel/convert.h>
+
+#include "format/io/buffer.h"
+
+/* "app.bin", or "old.bin → new.bin" in a comparison. */
+void reel_put_input_names(reel_buffer *out, const reel_output_context *context);
+
+/* "--state running --app" */
+void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters);
+
+#endif
