@@ -4,6 +4,7 @@
 
 #include "convert/text/escape.h"
 #include "format/base/text.h"
+#include "format/model/metadata.h"
 
 enum {
     LONGEST_KEPT_ARGUMENTS = 16
@@ -40,11 +41,44 @@ void reel_put_seconds(reel_buffer *out, double seconds) {
     size_t unit = 0;
     for (; size > 0 && size < 1 && unit + 1 < REEL_COUNT(units); unit++)
         size *= 1000;
-    reel_put_places(out, seconds < 0 ? -size : size,
-                    size == 0 || size >= 100 ? 0
-                    : size >= 10             ? 1
-                                             : 2);
+    if (size >= 999.5 && size < (double)REEL_MAX_MAGNITUDE)
+        reel_put_grouped(out, (int64_t)(size + 0.5) * (seconds < 0 ? -1 : 1), 0);
+    else
+        reel_put_places(out, seconds < 0 ? -size : size,
+                        size == 0 || size >= 100 ? 0
+                        : size >= 10 && unit     ? 1
+                                                 : 2);
     reel_put_text(out, units[unit]);
+}
+
+void reel_put_bytes(reel_buffer *out, double bytes) {
+    static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+    double size = bytes < 0 ? -bytes : bytes;
+    size_t unit = 0;
+    for (; size >= 1023.5 && unit + 1 < REEL_COUNT(units); unit++)
+        size /= 1024;
+    reel_put_places(out, bytes < 0 ? -size : size, unit && size < 99.95 ? 1 : 0);
+    reel_put_text(out, units[unit]);
+}
+
+/* For a stored 1; 0 if the unit is no time. */
+static double unit_seconds(const reel_metric *metric) {
+    const reel_metric metrics[] = {{.name = "samples", .unit = "count"}, *metric};
+    return reel_metric_seconds(
+        &(reel_info){.size = sizeof(reel_info), .metrics = metrics, .metric_count = 2}, 1);
+}
+
+bool reel_amount_has_unit(const reel_metric *metric) {
+    return unit_seconds(metric) > 0 || strcmp(metric->unit, "bytes") == 0;
+}
+
+void reel_put_amount(reel_buffer *out, const reel_metric *metric, int64_t value) {
+    if (!reel_amount_has_unit(metric))
+        reel_put_grouped(out, value, metric->decimals);
+    else if (unit_seconds(metric) > 0)
+        reel_put_seconds(out, (double)value * unit_seconds(metric));
+    else
+        reel_put_bytes(out, (double)value * reel_metric_step(metric));
 }
 
 /* "<module>", Rust's "<T as Trait>::f" and "operator<" are names, and not arguments. */

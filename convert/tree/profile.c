@@ -3,7 +3,8 @@
 enum {
     LEAST_SLOTS = 16,
     SPARE_STACKS = 256, /* so that `stack_rows` need not be extended for each new one */
-    ROWS_BEFORE_COARSER_SLOTS = 1 << 18
+    ROWS_BEFORE_COARSER_SLOTS = 1 << 18,
+    GROUP_COLUMN = 1 << 30 /* beside REEL_COLUMN_*: the capture, or the caller's group */
 };
 
 reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *shape,
@@ -70,12 +71,15 @@ static bool search_rows(reel_profile *profile, const reel_profile_key *key, uint
 
 /* Raises a stack's highest values to the key's, and says whether any of them rose. */
 static inline bool raise_highest(reel_stack_rows *own, const reel_profile_key *key) {
-    if (key->slot < own->slot_end && key->thread <= own->highest_thread)
+    if (key->slot < own->slot_end && key->thread <= own->highest_thread &&
+        key->group <= own->highest_group)
         return false;
     if (key->slot >= own->slot_end)
         own->slot_end = key->slot + 1U;
     if (key->thread > own->highest_thread)
         own->highest_thread = key->thread;
+    if (key->group > own->highest_group)
+        own->highest_group = key->group;
     return true;
 }
 
@@ -144,11 +148,12 @@ static inline uint64_t slot_start_ns(const reel_profile *profile) {
 
 /* The profile's row plus one for a row of the batch, or 0 if it has no frames or memory ran out. */
 __attribute__((noinline)) static uint32_t place_row(reel_profile *profile, const reel_batch *batch,
-                                                    size_t row) {
+                                                    size_t row, uint32_t group) {
     reel_remap *remap = &profile->remap;
     uint32_t columns = profile->shape.columns;
     reel_profile_key key = {.stack = reel_remap_stack(remap, batch->stacks[row]),
-                            .slot = profile->current_slot};
+                            .slot = profile->current_slot,
+                            .group = group};
     if (!key.stack) {
         profile->frameless_samples += batch->counts[row];
         return 0;
@@ -176,13 +181,16 @@ enum {
     SEEN_ROW_PLUS_ONE,
     SEEN_THREAD_AND_STATE,
     SEEN_SLOT,
-    SEEN_LABELS
+    SEEN_LABELS,
+    SEEN_GROUP
 };
 
 _Static_assert(REEL_MAX_THREADS < 1U << 24, "a thread and a state share one word");
 
 /* Entries end with the last word that the columns need, so that more of them fit in the cache. */
 static inline size_t last_seen_words(uint32_t columns) {
+    if (columns & GROUP_COLUMN)
+        return SEEN_GROUP + 1;
     if (columns & REEL_COLUMN_LABELS)
         return SEEN_LABELS + 1;
     if (columns & REEL_COLUMN_TIMES)
@@ -192,8 +200,10 @@ static inline size_t last_seen_words(uint32_t columns) {
     return SEEN_ROW_PLUS_ONE + 1;
 }
 
-__attribute__((always_inline)) static inline bool
-add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_t metrics) {
+__attribute__((always_inline)) static inline bool add_rows(reel_profile *profile,
+                                                           const reel_batch *given,
+                                                           const uint32_t *groups, uint32_t columns,
+                                                           size_t metrics) {
     const reel_batch batch = *given; /* a copy, which the compiler knows that no sum overwrites */
     const int64_t *counts = batch.values[0];
     size_t words = last_seen_words(columns);
@@ -208,17 +218,21 @@ add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_
         }
         uint32_t thread_and_state = (columns & REEL_COLUMN_THREADS ? batch.threads[row] << 8 : 0) |
                                     (columns & REEL_COLUMN_STATES ? batch.states[row] : 0);
+        uint32_t labels = columns & REEL_COLUMN_LABELS ? batch.labels[row] : 0;
+        uint32_t group = !(columns & GROUP_COLUMN) ? 0 : groups ? groups[row] : batch.capture;
         uint32_t *seen = last_seen + batch.stacks[row] * words;
         if (REEL_UNLIKELY(!seen[SEEN_ROW_PLUS_ONE] ||
                           (words > SEEN_THREAD_AND_STATE &&
                            seen[SEEN_THREAD_AND_STATE] != thread_and_state) ||
                           (words > SEEN_SLOT && seen[SEEN_SLOT] != profile->current_slot) ||
-                          (words > SEEN_LABELS && seen[SEEN_LABELS] != batch.labels[row]))) {
-            uint32_t row_plus_one = place_row(profile, given, row);
+                          (words > SEEN_LABELS && seen[SEEN_LABELS] != labels) ||
+                          (words > SEEN_GROUP && seen[SEEN_GROUP] != group))) {
+            uint32_t row_plus_one = place_row(profile, given, row, group);
             uint32_t entry[] = {[SEEN_ROW_PLUS_ONE] = row_plus_one,
                                 [SEEN_THREAD_AND_STATE] = thread_and_state,
                                 [SEEN_SLOT] = profile->current_slot,
-                                [SEEN_LABELS] = words > SEEN_LABELS ? batch.labels[row] : 0};
+                                [SEEN_LABELS] = labels,
+                                [SEEN_GROUP] = group};
             memcpy(seen, entry, words * sizeof *entry);
             if (!row_plus_one)
                 continue;
@@ -231,33 +245,44 @@ add_rows(reel_profile *profile, const reel_batch *given, uint32_t columns, size_
     return true;
 }
 
+static uint32_t columns_beside_stack(const reel_profile_shape *shape) {
+    return (shape->columns & ~(uint32_t)REEL_COLUMN_STACKS) |
+           (shape->by_capture || shape->by_group ? GROUP_COLUMN : 0);
+}
+
 /* The common shapes get loops of their own, with no tests for what they lack. */
-static bool add_batch(reel_profile *profile, const reel_batch *batch) {
+static bool add_batch(reel_profile *profile, const reel_batch *batch, const uint32_t *groups) {
     enum {
         FOR_PAGES = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES
     };
-    uint32_t columns = profile->shape.columns & ~(uint32_t)REEL_COLUMN_STACKS;
+    uint32_t columns = columns_beside_stack(&profile->shape);
     size_t metrics = profile->metadata.info.metric_count;
     switch (metrics == 1 ? columns : UINT32_MAX) {
     case 0:
-        return add_rows(profile, batch, 0, 1);
+        return add_rows(profile, batch, NULL, 0, 1);
     case REEL_COLUMN_THREADS:
-        return add_rows(profile, batch, REEL_COLUMN_THREADS, 1);
+        return add_rows(profile, batch, NULL, REEL_COLUMN_THREADS, 1);
     case REEL_COLUMN_STATES:
-        return add_rows(profile, batch, REEL_COLUMN_STATES, 1);
+        return add_rows(profile, batch, NULL, REEL_COLUMN_STATES, 1);
     case FOR_PAGES:
-        return add_rows(profile, batch, FOR_PAGES, 1);
+        return add_rows(profile, batch, NULL, FOR_PAGES, 1);
     default:
-        return add_rows(profile, batch, columns, metrics);
+        return add_rows(profile, batch, groups, columns, metrics);
     }
 }
 
 reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,
                                  const reel_batch *batch, reel_error *error) {
+    return reel_profile_grouped_samples(profile, tables, batch, NULL, error);
+}
+
+reel_status reel_profile_grouped_samples(reel_profile *profile, const reel_tables *tables,
+                                         const reel_batch *batch, const uint32_t *groups,
+                                         reel_error *error) {
     REEL_TRY(reel_remap_attach(&profile->remap, tables, error));
-    if (!REEL_EXTEND(profile->finder.last_seen,
-                     tables->stacks.count * last_seen_words(profile->shape.columns)) ||
-        !add_batch(profile, batch))
+    size_t words = last_seen_words(columns_beside_stack(&profile->shape));
+    if (!REEL_EXTEND(profile->finder.last_seen, tables->stacks.count * words) ||
+        !add_batch(profile, batch, groups))
         return reel_fail_memory(error);
     REEL_TRY(reel_tables_check(&profile->tables, error));
     return reel_check_memory(

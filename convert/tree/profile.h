@@ -15,6 +15,8 @@
 
 typedef struct {
     uint32_t columns; /* REEL_COLUMN_* to tell apart, beside the stack */
+    bool by_capture;  /* tells captures apart too */
+    bool by_group;    /* or else the groups that reel_profile_grouped_samples is given */
     reel_detail detail;
     int64_t origin_ns; /* with REEL_COLUMN_TIMES: where the time slots begin, since the start */
     /* Optional, instead of `detail`. remap->context is the profile. */
@@ -26,6 +28,10 @@ typedef struct {
     uint32_t stack, thread, labels;
     uint16_t slot; /* (time - origin) / slot_ns, or 0 before the origin */
     uint16_t state;
+    union {
+        uint32_t capture; /* an index into the finished profile's metadata.info.captures */
+        uint32_t group;
+    };
 } reel_profile_key;
 
 /* What is known of the rows of one of the profile's stacks. A key that is past one of the highest
@@ -33,7 +39,7 @@ typedef struct {
 typedef struct {
     uint32_t newest_unindexed; /* a row plus one, or 0; `older_unindexed` goes on from it */
     uint32_t slot_end;         /* the highest slot plus one; 0 while the stack has no row */
-    uint32_t highest_thread;
+    uint32_t highest_thread, highest_group;
 } reel_stack_rows;
 
 /* A sample finds its row in up to three steps, each rarer and slower than the one before:
@@ -70,6 +76,10 @@ void reel_profile_free(reel_profile *profile);
 reel_status reel_profile_begin(reel_profile *profile, const reel_info *info, reel_error *error);
 reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,
                                  const reel_batch *batch, reel_error *error);
+/* `groups` has a number of the caller's choice for each row of the batch. */
+reel_status reel_profile_grouped_samples(reel_profile *profile, const reel_tables *tables,
+                                         const reel_batch *batch, const uint32_t *groups,
+                                         reel_error *error);
 reel_status reel_profile_retire(reel_profile *profile, const reel_tables *tables,
                                 reel_error *error);
 reel_status reel_profile_finish(reel_profile *profile, const reel_info *info, reel_error *error);

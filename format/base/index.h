@@ -76,9 +76,14 @@ static inline void reel_index_fill(reel_index *index, reel_slot *free_slot, uint
 
 static inline uint32_t reel_hash_record(const reel_index *index, const void *record, size_t size) {
     uint64_t state = index->seed;
-    for (size_t at = 0; at < size; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)record + at, size - at < 8 ? size - at : 8);
+    uint64_t word = 0;
+    for (size_t at = 0; at + 8 <= size; at += 8) {
+        memcpy(&word, (const char *)record + at, 8);
+        state = reel_mix(state ^ state >> 29, word);
+    }
+    if (size % 8) { /* apart from the loop, so that every copy has a constant size */
+        word = 0;
+        memcpy(&word, (const char *)record + size - size % 8, size % 8);
         state = reel_mix(state ^ state >> 29, word);
     }
     return (uint32_t)(state >> 32);

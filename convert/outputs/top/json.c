@@ -3,15 +3,6 @@
 #include "convert/text/escape.h"
 #include "convert/text/quantity.h"
 
-void reel_put_frame_json(reel_buffer *out, const reel_tables *tables, uint32_t frame) {
-    reel_put_text(out, "{\"name\":");
-    reel_put_json(out, reel_name_of(tables, frame));
-    reel_put_text(out, ",\"file\":");
-    reel_put_json(out, reel_place_of(tables, frame));
-    if (tables->frames.items[frame].line)
-        reel_json_integer(out, "line", tables->frames.items[frame].line, true);
-}
-
 static void put_neighbours(const reel_ranking *ranking, uint32_t frame, int direction,
                            reel_buffer *out) {
     reel_neighbour neighbour;

@@ -2,7 +2,7 @@
 #ifndef REEL_RANKING_H
 #define REEL_RANKING_H
 
-#include "convert/text/grid.h"
+#include "convert/text/frames.h"
 #include "convert/tree/tree.h"
 
 typedef struct {
@@ -35,11 +35,5 @@ bool reel_next_neighbour(const reel_ranking *ranking, uint32_t frame, int direct
 reel_status reel_put_ranking_table(const reel_ranking *ranking, reel_buffer *out,
                                    reel_error *error);
 void reel_put_ranking_json(const reel_ranking *ranking, reel_buffer *out);
-
-/* Pieces that the reports of `diff` use too. */
-void reel_put_frame_json(reel_buffer *out, const reel_tables *tables, uint32_t frame);
-void reel_add_frame_cells(reel_grid *grid, const reel_tables *tables, uint32_t frame,
-                          bool full_names);
-int reel_order_by_name(const reel_tables *tables, uint32_t a, uint32_t b);
 
 #endif

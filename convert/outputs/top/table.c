@@ -4,33 +4,9 @@
 #include "format/base/text.h"
 
 enum {
-    WIDEST_PATH = 48,
     HOT_PERCENT = 10,
     WARM_PERCENT = 2
 };
-
-/* Its end, which says the most. */
-static void put_short_path(reel_buffer *out, reel_string path) {
-    const char *cut = path.length > WIDEST_PATH
-                          ? memchr(path.data + path.length - WIDEST_PATH, '/', WIDEST_PATH)
-                          : NULL;
-    reel_put_text(out, cut ? "\xe2\x80\xa6" : "");
-    reel_put_printable(out, reel_slice(path, cut ? (size_t)(cut - path.data) : 0, path.length));
-}
-
-void reel_add_frame_cells(reel_grid *grid, const reel_tables *tables, uint32_t frame,
-                          bool full_names) {
-    reel_string name = reel_name_of(tables, frame);
-    reel_string place = reel_place_of(tables, frame);
-    (full_names ? reel_put_printable : reel_put_abbreviated)(&grid->text, name);
-    reel_end_cell(grid, NULL);
-    if (place.data != name.data && !reel_equals(place, "~"))
-        (full_names ? reel_put_printable : put_short_path)(&grid->text, place);
-    if (tables->frames.items[frame].line)
-        reel_put_format(&grid->text, ":%d", (int)tables->frames.items[frame].line);
-    reel_end_cell(grid, REEL_FAINT);
-    reel_end_row(grid);
-}
 
 typedef struct {
     const reel_ranking *ranking;

@@ -8,12 +8,6 @@
 
 static const char *const sort_names[] = {"self", "total", NULL};
 
-int reel_order_by_name(const reel_tables *tables, uint32_t a, uint32_t b) {
-    int order = reel_compare(reel_name_of(tables, a), reel_name_of(tables, b));
-    order = order ? order : reel_compare(reel_place_of(tables, a), reel_place_of(tables, b));
-    return order ? order : REEL_ORDER(tables->frames.items[a].line, tables->frames.items[b].line);
-}
-
 static int by_self(const void *context, uint32_t a, uint32_t b) {
     const reel_ranking *ranking = context;
     int order = REEL_ORDER(ranking->frames[b].self, ranking->frames[a].self);
