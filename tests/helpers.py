@@ -64,17 +64,21 @@ def info(*arguments, **options):
     return json.loads(run("info", "--json", *arguments, **options).text)
 
 
+def unavailable(reason):
+    """Skips a test that the machine cannot run. Under `tests/run --all` that is a failure."""
+    if os.environ.get("STACKREEL_REQUIRE_TOOLS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 def tool(name):
-    """The path of a real consumer. Under `tests/run --all` a missing one is a failure."""
-    path = shutil.which(name)
-    if not path and os.environ.get("STACKREEL_REQUIRE_TOOLS"):
-        pytest.fail(f"{name} is not installed")
-    if not path:
-        pytest.skip(f"{name} is not installed")
-    return path
+    """The path of a real consumer."""
+    return shutil.which(name) or unavailable(f"{name} is not installed")
 
 
 def corpus(pattern):
-    """Files of the optional corpus, to parametrise over: none without STACKREEL_CORPUS."""
+    """Files of the optional corpus, to parametrise over. Without them, one skipped case."""
     folder = os.environ.get("STACKREEL_CORPUS")
-    return sorted(Path(folder).glob(pattern)) if folder else []
+    absent = pytest.mark.skip(reason=f"STACKREEL_CORPUS has no {pattern}")
+    found = sorted(Path(folder).glob(pattern)) if folder else []
+    return found or [pytest.param(None, marks=absent, id="corpus")]

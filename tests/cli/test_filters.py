@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from captures import ALL_MODE, CPU, EXCEPTION, GIL, GIL_WAIT, Frame, Sample, steady, write
-from helpers import DEMO, collapsed, corpus, info, run, top
+from helpers import DATA, DEMO, collapsed, corpus, info, run, top
 
 LIBRARY = "/usr/lib/python3.15/json.py"
 FUNCTIONS = [("/srv/app/a.py", "alpha"), ("/srv/app/b.py", "beta"), ("/srv/apple/b.py", "gamma")]
@@ -238,9 +238,11 @@ def test_app_hides_all_beyond_a_system_call():
     assert collapsed("-", "--app", stdin=text) == {"main;work": 2}
 
 
-@pytest.mark.parametrize("path", corpus("svg/inferno.svg"))
+@pytest.mark.parametrize("path", [DATA / "svg/java.svg", *corpus("svg/inferno.svg")])
 def test_app_leaves_only_java_methods_in_a_drawing(path):
-    assert all("/" in row["name"] for row in top(path, "--app")["rows"])
+    names = [row["name"] for row in top(path, "--app")["rows"]]
+    assert names
+    assert all("/" in name for name in names)
 
 
 def test_a_part_has_its_own_duration():

@@ -61,6 +61,6 @@ def test_long_arguments_are_abbreviated(tmp_path, name, shown):
     assert top(capture)["rows"][0]["name"] == name
 
 
-@pytest.mark.parametrize("path", corpus("tachyon/service-1khz.bin"))
+@pytest.mark.parametrize("path", [DEMO, *corpus("tachyon/service-1khz.bin")])
 def test_the_real_hot_spot_comes_first(path):
     assert top(path, "--state", "running")["rows"][0]["name"] == "RegexLexer.get_tokens_unprocessed"

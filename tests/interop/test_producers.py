@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import DATA, DEMO, collapsed, info, parse_collapsed, run, tool, top
+from helpers import DATA, DEMO, collapsed, info, parse_collapsed, run, tool, top, unavailable
 
 DEBIAN_FLAMEGRAPH = Path("/usr/share/perl5/Devel/NYTProf/flamegraph.pl")
 BUSY = "import time\ndef spin():\n    while time.process_time() < 0.4: sum(range(999))\nspin()\n"
@@ -22,7 +22,7 @@ def output_of(*command, **options):
 def record(*command):
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode and re.search("ermi|paranoid|not supported", result.stderr):
-        pytest.skip(f"{command[0]} may not record here")
+        unavailable(f"{command[0]} may not record here: {result.stderr}")
 
 
 def pprof_top(path, metric, unit):

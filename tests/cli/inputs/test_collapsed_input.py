@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from helpers import DEMO, collapsed, corpus, info, parse_collapsed, run, top
+from helpers import DATA, DEMO, collapsed, corpus, info, parse_collapsed, run, top
 
 SPELLINGS = {
     "cpython": "tid:7;app.py:main:3;<GC> 5\ntid:7;<string>:<module>:0 2\ntid:8 1\n"
@@ -21,8 +21,8 @@ def fold(text, *flags):
     return run("convert", "-", "-f", "collapsed", *flags, stdin=text.encode())
 
 
-@pytest.mark.parametrize("path", corpus("collapsed/*"))
-def test_corpus(path):
+@pytest.mark.parametrize("path", [*sorted(DATA.glob("collapsed/*")), *corpus("collapsed/*")])
+def test_files_keep_every_line(path):
     text = path.read_text("utf-16" if "utf16" in path.name else "utf-8")
     lines = [line for line in text.splitlines() if line[:1] != "#" and line[-1:].isdigit()]
     assert collapsed(path) == parse_collapsed("\n".join(lines) + "\n")

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from helpers import DEMO, collapsed, corpus, info, run, top
+from helpers import DATA, DEMO, collapsed, corpus, info, run, top
 
 # Name, row, start and count. The root is not called "all", but a function is.
 BOXES = [
@@ -83,6 +83,18 @@ def test_a_cut_drawing_is_refused():
 def test_our_drawing_reads_back(source):
     drawing = run("convert", "-", "-f", "svg", stdin=source).stdout
     assert collapsed("-", stdin=drawing) == collapsed("-", stdin=source)
+
+
+@pytest.mark.parametrize("name", ["java.svg", "java-inverted.svg"])
+def test_drawings_of_flamegraph_pl(name):
+    assert collapsed(DATA / "svg" / name) == collapsed(DATA / "collapsed/java.txt")
+
+
+def test_a_drawing_of_inferno():
+    """py-spy drew it, and said how many samples it had taken."""
+    path = DATA / "svg/py-spy.svg"
+    assert info(path)["samples"] == 30
+    assert top(path)["rows"][0]["name"] == "spin"
 
 
 @pytest.mark.parametrize("path", corpus("svg/flamegraph-pl.svg"))

@@ -23,8 +23,10 @@ def test_byte_orders_and_header_layouts(order, prerelease):
     assert facts["mode"] == (None if prerelease else "wall")
 
 
-@pytest.mark.parametrize("path", corpus("tachyon/edge/[bp]*.bin"))
-def test_rewritten_corpus_captures_hold_the_same_samples(path):
+@pytest.mark.parametrize(
+    "path", [*sorted(EDGE.glob("rewritten/*")), *corpus("tachyon/edge/[bp]*.bin")]
+)
+def test_rewritten_captures_hold_the_same_samples(path):
     assert info(path)["samples"] == 27737
     assert collapsed(path) == collapsed(DEMO)
 
