@@ -9,6 +9,7 @@ from helpers import ROOT, run, shell
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/**/*.md"))]
 EXAMPLES = sorted(ROOT.glob("tests/examples/*.c"))
+FIGURE = r"\*\*(\d[\d.,]*)[^*]*\*\*"
 each_page = pytest.mark.parametrize("page", PAGES)
 
 
@@ -49,8 +50,18 @@ def test_the_readme_lists_every_page():
     assert all(f"({page.relative_to(ROOT)})" in PAGES[0].read_text() for page in PAGES[1:])
 
 
+def bold_figures_by_anchor(page):
+    _, *parts = re.split(r"(?m)^#+ (.*)$", page.read_text())
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-"): re.findall(FIGURE, text)
+        for heading, text in zip(parts[::2], parts[1::2], strict=True)
+    }
+
+
 def test_the_headline_figures_are_those_of_the_benchmarks():
-    headlines = re.findall(r"\*\*([\d.]+)[^*]*\*\*", PAGES[0].read_text())
-    measured = re.findall(r"\d+(?:\.\d+)?", (ROOT / "spec/benchmarks.md").read_text())
-    assert headlines
-    assert set(headlines) <= set(measured)
+    """Each links to its table, and is a bold figure of that table."""
+    readme = PAGES[0].read_text()
+    linked = re.findall(rf"\[{FIGURE}\]\(spec/benchmarks.md#([\w-]+)\)", readme)
+    measured = bold_figures_by_anchor(ROOT / "spec/benchmarks.md")
+    assert [figure for figure, _ in linked] == re.findall(FIGURE, readme) != []
+    assert [(figure, table) for figure, table in linked if figure not in measured[table]] == []
