@@ -39,12 +39,18 @@ endforeach()
 target_compile_definitions(reel_options INTERFACE _DEFAULT_SOURCE= _FILE_OFFSET_BITS=64)
 target_compile_options(reel_options INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        $<$<BOOL:${STACKREEL_WERROR}>:-Werror>)
+# Constants are enumerators here, also those that are compared with a double.
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  target_compile_options(reel_options INTERFACE -Wno-enum-float-conversion)
+endif()
 
 # The library's private headers, which the program does not see.
 add_library(reel_internal INTERFACE)
 target_include_directories(reel_internal INTERFACE . ${PROJECT_BINARY_DIR}/generated
                            ${ZSTD_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_compile_options(reel_internal INTERFACE -fno-semantic-interposition)
+if(NOT APPLE)
+  target_compile_options(reel_internal INTERFACE -fno-semantic-interposition)
+endif()
 target_link_libraries(reel_internal INTERFACE reel_options)
 
 # By path for this build, and by name for the installed package, which may move.

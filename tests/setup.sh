@@ -1,6 +1,12 @@
 # Shell functions that tests/run and .ci/run share, on top of convert/packaging/setup.sh.
 
-test_packages=(libcmocka-dev python3-pytest zstd)
+test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist zstd)
+
+sanitizer_packages=(clang libclang-rt-dev libcmocka-dev)
+
+cross_packages=(dpkg-dev file llvm musl-tools)
+
+without_optional_libraries=(-DSTACKREEL_ZLIB=OFF -DSTACKREEL_EXPAT=OFF -DSTACKREEL_YAJL=OFF)
 
 consumer_packages=(abigail-tools chromium dpkg-dev file fish fonts-dejavu-core git
     libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
@@ -37,12 +43,38 @@ install_consumers() {
         npm --prefix "$root/tests" ci --silent --no-audit --no-fund
 }
 
+install_zig() {
+    conda_environment "$root/.cache/zig" zig=0.15
+}
+
+# build_checked NAME TARGET C_FLAGS [CMAKE_OPTION...]: in build-NAME, with warnings as errors.
+build_checked() {
+    build "$root/build-$1" "$2" -DSTACKREEL_TESTS=ON -DSTACKREEL_WERROR=ON \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$3" "${@:4}"
+}
+
+# build_with_sanitizers TARGET: one set of objects serves the tests and the fuzzer.
+build_with_sanitizers() {
+    build_checked sanitizers "$1" \
+        "-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+        -DCMAKE_C_COMPILER=clang -DSTACKREEL_FUZZERS=ON
+}
+
+# On every core where pytest-xdist is there. Skipped tests are listed, with their reasons.
 run_pytest() {
-    PYTHONDONTWRITEBYTECODE=1 "$(type -P pytest-3 || type -P pytest)" --quiet "$@"
+    local pytest parallel=()
+    pytest=$(type -P pytest-3 || type -P pytest)
+    [[ $("$pytest" --help) != *--numprocesses* ]] || parallel=(--numprocesses "$(cores)")
+    PYTHONDONTWRITEBYTECODE=1 "$pytest" --quiet -rfEs "${parallel[@]}" "$@"
+}
+
+# run_unit_tests BUILD_DIRECTORY
+run_unit_tests() {
+    (cd "$1" && ctest --output-on-failure --parallel "$(cores)")
 }
 
 # run_tests BUILD_DIRECTORY [PYTEST_OPTION...]
 run_tests() {
-    (cd "$1" && ctest --output-on-failure --parallel 2)
+    run_unit_tests "$1"
     STACKREEL=$1/stackreel run_pytest "$root/tests/cli" "${@:2}"
 }

@@ -28,12 +28,15 @@ set_target_properties(stackreel_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # REEL_API decides what is exported. Where symbols can have versions, this file gives them.
-if(APPLE)
-  set(export_to_plugins -rdynamic)
-else()
+if(NOT APPLE)
   set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
-  target_link_options(stackreel_shared PRIVATE "LINKER:--version-script=${exports}")
+  target_link_options(stackreel_shared PRIVATE "LINKER:--version-script,${exports}")
   set_property(TARGET stackreel_shared APPEND PROPERTY LINK_DEPENDS ${exports})
+endif()
+
+# On Linux, -rdynamic would export the C library's start-up code as well.
+set(export_to_plugins -rdynamic)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/plugin-exports.list CONTENT "{ reel_*; };\n")
   set(export_to_plugins "LINKER:--dynamic-list=${PROJECT_BINARY_DIR}/plugin-exports.list")
 endif()

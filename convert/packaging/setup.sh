@@ -1,6 +1,10 @@
 # Shell functions that convert/run, tests/run and .ci/run share. They set `root` first.
 
-build_packages=(build-essential cmake libzstd-dev libxxhash-dev zlib1g-dev libexpat1-dev)
+build_packages=(build-essential cmake ninja-build libzstd-dev libxxhash-dev zlib1g-dev libexpat1-dev)
+
+cores() {
+    getconf _NPROCESSORS_ONLN
+}
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -28,8 +32,9 @@ build() {
     shift 2
     [[ -e $directory/CMakeCache.txt ]] || echo "Building in $directory" >&2
     log=$({
+        ! command -v ninja >/dev/null || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
         [[ -e $directory/stackreel && $# == 0 ]] || cmake -S "$root" -B "$directory" "$@" &&
-            cmake --build "$directory" --target "$target" -j "$(getconf _NPROCESSORS_ONLN)"
+            cmake --build "$directory" --target "$target" -j "$(cores)"
     } 2>&1 </dev/null) || {
         echo "$log" >&2
         return 1

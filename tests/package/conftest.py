@@ -22,6 +22,7 @@ def user(tmp_path, prefix):
     setup = f"""
         export PATH={prefix}/bin:$PATH PKG_CONFIG_PATH={libraries}/pkgconfig
         export LD_LIBRARY_PATH={libraries} CMAKE_PREFIX_PATH={prefix}
+        export CMAKE_BUILD_TYPE=None  # what is built here need not be fast, only soon done
         prefix={prefix} libraries={libraries} examples={ROOT}/tests/examples
     """
     return lambda script: shell(setup + script, tmp_path)

@@ -136,7 +136,7 @@ void install_signal_handlers(const char *const *inputs) {
 
 void die_if_interrupted(void) {
     if (stop_signal)
-        (void)raise(stop_signal);
+        (void)raise((int)stop_signal);
 }
 
 void open_in_browser(const char *path) {
