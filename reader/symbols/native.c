@@ -72,13 +72,52 @@ static size_t depth_after(reel_string symbol, size_t at, size_t depth) {
     return depth - (closes && depth);
 }
 
-/* Parentheses inside template arguments, and those of a Go receiver, are part of the name. */
+/* Removes what may follow an argument list: C++'s qualifiers, a tag such as [clone .cold] or .NET's
+ * [Optimized], or a mark of perf or of a JVM's agent. */
+static bool strip_qualifier(reel_string *name) {
+    static const char *const words[] = {" const", " volatile", " restrict", " noexcept",
+                                        "&",      " ",         "@plt"};
+    for (size_t i = 0; i < REEL_COUNT(words); i++)
+        if (reel_strip_end(name, words[i]))
+            return true;
+    size_t open = reel_last_of(*name, '[');
+    if (!reel_ends_with(*name, "]") || open == name->length)
+        return false;
+    name->length = open;
+    (void)reel_strip_end(name, "_");
+    return true;
+}
+
+/* What a JVM's method descriptor ends with, as in "(I)V" and "()[Ljava/lang/String;". */
+static bool is_java_type(reel_string text) {
+    while (reel_strip_start(&text, "[")) {
+    }
+    return (text.length == 1 && reel_consists_of(text, "BCDFIJSVZ")) ||
+           (reel_starts_with(text, "L") && reel_ends_with(text, ";"));
+}
+
+/* Only a list that ends the name is one. Other parentheses belong to the function around a lambda,
+ * to a Go receiver, to a path, or to operator(). */
 static size_t start_of_arguments(reel_string name) {
-    for (size_t at = 0, depth = 0; at < name.length; depth = depth_after(name, at++, depth))
-        if (name.data[at] == '(' && !depth && at && name.data[at - 1] != '.' &&
-            !reel_starts_with(reel_after(name, at), "(anonymous namespace)"))
-            return at;
-    return name.length;
+    size_t close = reel_last_of(name, ')');
+    if (close == name.length)
+        return name.length;
+    reel_string after = reel_after(name, close + 1);
+    while (strip_qualifier(&after)) {
+    }
+    if (after.length && !is_java_type(after))
+        return name.length;
+    size_t open = close;
+    for (size_t depth = 1; depth && open--;)
+        depth += (size_t)(name.data[open] == ')') - (size_t)(name.data[open] == '(');
+    if (!open || open > close)
+        return name.length;
+    reel_string before = reel_slice(name, 0, open);
+    bool is_call_operator = open + 1 == close && (reel_equals(before, "operator") ||
+                                                  reel_ends_with(before, ":operator"));
+    if (is_call_operator)
+        return close + 1;
+    return reel_ends_with(before, ".") || reel_ends_with(before, "/") ? name.length : open;
 }
 
 void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module) {
@@ -90,15 +129,15 @@ void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module) 
         reel_put_char(out, ']');
         return;
     }
-    bool is_rust = strip_rust_hash(&symbol); /* where an apostrophe marks a lifetime */
-    if (is_rust)
+    if (strip_rust_hash(&symbol))
         put_rust_path(out, symbol);
     else
         reel_put_string(out, symbol);
     size_t end = start_of_arguments(reel_buffer_text(out));
+    bool keeps_quotes = !reel_starts_with(symbol, "RegExp:");
     out->length = 0;
     for (size_t at = 0; at < end; at++)
-        if (is_rust || (out->data[at] != '"' && out->data[at] != '\''))
+        if (keeps_quotes || (out->data[at] != '"' && out->data[at] != '\''))
             out->data[out->length++] = (char)(out->data[at] == ';' ? ':' : out->data[at]);
 }
 

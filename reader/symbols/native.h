@@ -1,4 +1,4 @@
-/* What native symbols and modules are called in reports. The rules are stackcollapse-perf.pl's. */
+/* What native symbols and modules are called in reports, much as in stackcollapse-perf.pl. */
 #ifndef REEL_NATIVE_H
 #define REEL_NATIVE_H
 
@@ -10,7 +10,7 @@
 /* The last part of a module's path, up to the longest that a file's name can be. */
 reel_string reel_module_file(reel_string module);
 
-/* Replaces the contents of `out` with the symbol less its arguments and quotes, and with an old
+/* Replaces the contents of `out` with the symbol less its trailing argument list, and with an old
  * Rust mangling made readable. An unknown symbol is named after its module, in brackets. */
 void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module);
 

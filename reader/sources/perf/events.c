@@ -2,19 +2,25 @@
 
 #include <inttypes.h>
 
+#include "reader/sources/perf/event_names.h"
 #include "reader/text/words.h"
 
-static void describe(reel_metadata *metadata, const reel_perf_header *header, const char *event) {
+static void describe(reel_metadata *metadata, const reel_perf_clock *clock,
+                     const reel_perf_header *header) {
     reel_info *info = &metadata->info;
+    const char *event =
+        reel_metadata_keep(metadata, reel_perf_event_base(reel_perf_event_identity(header->event)));
     bool is_clock = strcmp(event, "cpu-clock") == 0 || strcmp(event, "task-clock") == 0;
     if (header->command.length || header->fields & (REEL_PERF_PID | REEL_PERF_TID))
         info->columns |= REEL_COLUMN_THREADS;
     if (header->fields & REEL_PERF_CPU)
         info->columns |= REEL_COLUMN_LABELS;
-    if (header->fields & REEL_PERF_TIME) {
+    info->unix_start_ns = reel_perf_unix_time(clock, header);
+    if (header->fields & (REEL_PERF_TIME | REEL_PERF_DATE)) {
         info->columns |= REEL_COLUMN_TIMES;
         info->known |= REEL_KNOWN_START;
-        info->start_ns = header->time_ns;
+        info->start_ns = header->fields & REEL_PERF_TIME ? header->time_ns : info->unix_start_ns;
+        info->clock = header->fields & REEL_PERF_TIME ? REEL_CLOCK_UNKNOWN : REEL_CLOCK_UNIX;
     }
     if (header->fields & REEL_PERF_PERIOD) {
         reel_metric periods = {.name = *event && strcmp(event, "samples") != 0 ? event : "period",
@@ -40,15 +46,15 @@ static void leave_out(reel_perf_events *events, reel_metadata *metadata, reel_st
 
 bool reel_perf_choose(reel_perf_events *events, reel_source *source,
                       const reel_perf_header *header) {
-    const char *wanted = events->asked ? events->asked : events->chosen;
-    reel_string bare = reel_perf_bare_event(header->event);
-    if (wanted && !reel_equals(bare, wanted) && !reel_equals(header->event, wanted)) {
+    reel_string identity = reel_perf_event_identity(header->event);
+    if ((events->chosen && !reel_equals(identity, events->chosen)) ||
+        (events->asked && !reel_perf_event_is_called(header->event, events->asked))) {
         leave_out(events, &source->metadata, header->event.length ? header->event : reel_text("?"));
         return false;
     }
     if (!events->chosen) {
-        events->chosen = reel_metadata_keep(&source->metadata, bare);
-        describe(&source->metadata, header, events->chosen);
+        events->chosen = reel_metadata_keep(&source->metadata, identity);
+        describe(&source->metadata, &events->clock, header);
     }
     return true;
 }

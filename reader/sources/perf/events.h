@@ -3,10 +3,11 @@
 #define REEL_PERF_EVENTS_H
 
 #include "reader/core/source.h"
-#include "reader/sources/perf/syntax.h"
+#include "reader/sources/perf/clock.h"
 
 typedef struct {
-    const char *asked;     /* by the setting, or NULL */
+    const char *asked; /* by the setting, or NULL */
+    reel_perf_clock clock;
     const char *chosen;    /* in the metadata; NULL until its first sample */
     const char *others[8]; /* the first few that were left out */
     size_t other_count;

@@ -28,6 +28,15 @@ void reel_perf_frames_free(reel_perf_frames *frames) {
     free(frames->name.data);
 }
 
+/* `python -X perf` names a function "py::NAME:FILE". */
+static bool split_python(reel_string symbol, reel_string *name, reel_string *file) {
+    if (!reel_strip_start(&symbol, "py::") || reel_first_of(symbol, ':') == symbol.length)
+        return false;
+    *name = reel_take_until(&symbol, ':');
+    *file = symbol;
+    return true;
+}
+
 /* Adds one function of a line, and narrows known->commands if its name depends on the command. */
 static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
                           const reel_perf_frame *parsed, uint32_t module,
@@ -46,10 +55,9 @@ static uint32_t add_frame(reel_perf_frames *frames, reel_tables *tables,
         name = reel_after(name, command == REEL_PERF_IN_JAVA);
         spelling = reel_after(spelling, command == REEL_PERF_IN_JAVA);
     }
-    /* `python -X perf` names a function "py::NAME:FILE". */
-    reel_string file = name;
-    bool is_python = reel_strip_start(&file, "py::") && reel_first_of(file, ':') < file.length;
-    name = is_python ? reel_take_until(&file, ':') : name;
+    reel_string file;
+    bool is_python = split_python(parsed->symbol, &name, &file);
+    spelling = is_python ? parsed->symbol : spelling;
     reel_function function = {.name = reel_add_string(tables, name), .module = module};
     function.file = is_python ? reel_add_string(tables, file) : 0;
     if (reel_compare(name, parsed->symbol) != 0)
@@ -75,7 +83,7 @@ static reel_perf_known_line parse_line(reel_perf_frames *frames, reel_tables *ta
                                    &parsed.offset);
     uint32_t module = reel_add_string(tables, parsed.module);
     for (reel_string rest = parsed.symbol; rest.length; known.count++) {
-        if (known.count < MAX_INLININGS) {
+        if (known.count < MAX_INLININGS && !reel_starts_with(rest, "py::")) {
             parsed.symbol = reel_take_inlining(&rest);
         } else {
             parsed.symbol = rest;

@@ -3,7 +3,7 @@
 #ifndef REEL_PERF_FRAMES_H
 #define REEL_PERF_FRAMES_H
 
-#include "reader/sources/perf/syntax.h"
+#include "reader/sources/perf/lines.h"
 #include "reader/symbols/map.h"
 
 enum {

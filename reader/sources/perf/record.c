@@ -23,11 +23,21 @@ bool reel_perf_is_record(reel_string start) {
     return reel_starts_with(start, "PERFILE2") || reel_starts_with(start, "2ELIFREP");
 }
 
+/* What it printed, on one line. */
+static reel_string read_complaints(const perf_child *child, char text[COMPLAINT_BYTES]) {
+    reel_string rest = {text, reel_read_start(child->complaints->fd, text, COMPLAINT_BYTES)};
+    size_t length = 0;
+    for (reel_string word; (word = reel_take_word(&rest)).length; length += word.length) {
+        if (length)
+            text[length++] = ' ';
+        memmove(text + length, word.data, word.length);
+    }
+    return (reel_string){text, length};
+}
+
 static reel_status report_failure(const perf_child *child, reel_error *error) {
     char text[COMPLAINT_BYTES];
-    size_t length = reel_read_start(child->complaints->fd, text, sizeof text);
-    reel_string said = reel_trim((reel_string){text, length});
-    said = reel_take_until(&said, '\n');
+    reel_string said = read_complaints(child, text);
     return reel_fail(error, REEL_ERROR_DAMAGED, "`perf script` failed on this perf.data file%s%.*s",
                      said.length ? ": " : "", (int)said.length, said.data);
 }
@@ -52,8 +62,22 @@ static void stop_child(void *state) {
     free(child);
 }
 
+static const reel_decoder perf_script = {.decode = read_child, .destroy = stop_child};
+
+void reel_perf_relay_complaints(const reel_source *source) {
+    if (source->input->decoder != &perf_script)
+        return;
+    char text[COMPLAINT_BYTES];
+    reel_string said = read_complaints(source->input->state, text);
+    if (said.length)
+        reel_source_warn(source, "perf says: %.*s", (int)said.length, said.data);
+}
+
 static reel_status start_child(perf_child *child, const char *path, reel_error *error) {
-    const char *words[] = {"perf", "script", "--header", "-F", "+pid", "-i", path, NULL};
+    /* Any -F makes perf print tracepoints without call chains, unless it asks for those too. */
+    const char *words[] = {
+        "perf", "script", "--header", "--show-lost-events", "-F", "+pid,+ip,+sym,+dso,+symoff",
+        "-i",   path,     NULL};
     child->complaints = reel_sink_open_spool(error);
     if (!child->complaints)
         return error->code;
@@ -66,7 +90,6 @@ static reel_status start_child(perf_child *child, const char *path, reel_error *
 }
 
 reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
-    static const reel_decoder decoder = {.decode = read_child, .destroy = stop_child};
     if (!reel_perf_is_record(reel_input_text(source->input)))
         return REEL_OK;
     if (!(source->options->flags & REEL_READ_RUN_PERF))
@@ -82,7 +105,7 @@ reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
     *child = (perf_child){.process.output = -1};
     reel_status status = start_child(child, source->input->path, error);
     if (status == REEL_OK)
-        return reel_input_decode(&source->input, &decoder, child, error);
+        return reel_input_decode(&source->input, &perf_script, child, error);
     stop_child(child);
     return status;
 }

@@ -9,4 +9,7 @@ bool reel_perf_is_record(reel_string start);
 /* If the source's input is a perf.data file, replaces it with what `perf script` prints for it. */
 reel_status reel_perf_convert_record(reel_source *source, reel_error *error);
 
+/* Once the input has ended: passes on as a warning what perf printed as one, if it ran. */
+void reel_perf_relay_complaints(const reel_source *source);
+
 #endif

@@ -1,7 +1,10 @@
 /* The text of `perf script`, as a stream of samples. */
+#include <inttypes.h>
+
 #include "format/model/remap.h"
 #include "reader/sources/perf/chain.h"
 #include "reader/sources/perf/events.h"
+#include "reader/sources/perf/layout.h"
 #include "reader/sources/perf/record.h"
 #include "reader/sources/table.h"
 #include "reader/text/scanner.h"
@@ -37,8 +40,7 @@ typedef struct {
     reel_perf_events events;
     perf_phase phase;
     perf_sample sample;
-    unsigned required;    /* the REEL_PERF_* fields by which a header is known */
-    bool is_headless;     /* -F left only the frames */
+    reel_perf_layout layout;
     bool in_command_line; /* which --header prints, and which may span lines */
     bool saw_chain, saw_text;
     uint64_t header_line; /* the number of the last one */
@@ -106,7 +108,9 @@ static void begin_sample(reel_source *source, perf_state *state, const reel_perf
     sample->thread = add_thread(tables, header);
     sample->command =
         reel_starts_with(header->command, "java") ? REEL_PERF_IN_JAVA : REEL_PERF_IN_OTHERS;
-    sample->time_ns = header->time_ns;
+    sample->time_ns = header->fields & REEL_PERF_TIME
+                          ? header->time_ns
+                          : reel_perf_unix_time(&state->events.clock, header);
     sample->period = header->fields & REEL_PERF_PERIOD ? (int64_t)header->period : 1;
     if (header->fields & REEL_PERF_CPU)
         sample->labels =
@@ -136,8 +140,10 @@ static bool read_header(reel_source *source, perf_state *state, const reel_perf_
         end_sample(source, state);
         return true;
     }
-    if (state->required & ~header->fields ||
-        (state->is_headless && !reel_perf_trailing_frame(header->rest).length))
+    if (reel_equals(header->event, "metric"))
+        return true; /* -F metric repeats the header of the sample before it */
+    if (state->layout.required & ~header->fields ||
+        (state->layout.is_headless && !reel_perf_trailing_frame(header->rest).length))
         return false;
     end_sample(source, state);
     state->header_line = state->scanner.number;
@@ -148,7 +154,7 @@ static bool read_header(reel_source *source, perf_state *state, const reel_perf_
 
 static bool read_frame(reel_source *source, perf_state *state, reel_string line) {
     perf_sample *sample = &state->sample;
-    bool begins = state->phase == BETWEEN_SAMPLES && state->is_headless;
+    bool begins = state->phase == BETWEEN_SAMPLES && state->layout.is_headless;
     if (!begins && state->phase != IN_SAMPLE)
         return state->phase == IN_OTHER_EVENT;
     uint32_t id = reel_perf_learn_line(&state->frames, &source->tables, line,
@@ -201,16 +207,43 @@ static void read_comment(reel_source *source, perf_state *state, reel_string lin
         state->in_command_line = true;
     else if (reel_starts_with(line, "# ====") || reel_starts_with(line, "# event"))
         state->in_command_line = false;
-    if (!state->events.chosen && reel_parse_property(line, &key, &value))
-        reel_keep_property(&source->metadata, key, value);
+    if (state->events.chosen || !reel_parse_property(line, &key, &value))
+        return;
+    reel_perf_clock_read(&state->events.clock, key, value);
+    reel_keep_property(&source->metadata, key, value);
+}
+
+static void read_blank(reel_source *source, perf_state *state) {
+    state->sample.saw_blank = true;
+    if (state->layout.is_headless)
+        end_sample(source, state);
+}
+
+/* After a call chain, perf prints the other fields in place of the blank line. */
+static bool read_fields(reel_source *source, perf_state *state, reel_string line) {
+    if (!reel_perf_is_field_line(line, state->layout.frames_have_tabs))
+        return false;
+    read_blank(source, state);
+    return true;
+}
+
+/* Text that was pasted from a web page has lost its indents. */
+static bool read_unindented_frame(reel_source *source, perf_state *state, reel_string line,
+                                  const reel_perf_header *header) {
+    bool is_in_chain = state->phase != BETWEEN_SAMPLES && !state->sample.saw_blank;
+    bool is_no_header = state->layout.required & ~header->fields;
+    return (reel_perf_is_unindented_frame(line, header) ||
+            (is_in_chain && is_no_header && !state->layout.frames_have_tabs &&
+             !(header->fields & REEL_PERF_TIME))) &&
+           read_frame(source, state, line);
 }
 
 /* Frames are indented by a tab. Where spaces took its place, the sample's layout decides. */
 static bool read_text(reel_source *source, perf_state *state, reel_string line) {
     bool is_indented = reel_is_space(*line.data);
-    if (*line.data == '\t' && read_frame(source, state, line))
+    if (*line.data == '\t' && (read_frame(source, state, line) || read_fields(source, state, line)))
         return true;
-    reel_perf_header header = reel_perf_parse_header(line);
+    reel_perf_header header = reel_perf_parse_header(line, state->layout.absent);
     if (state->in_command_line && *line.data != '#' &&
         ~header.fields & (REEL_PERF_TID | REEL_PERF_EVENT))
         return true;
@@ -222,20 +255,23 @@ static bool read_text(reel_source *source, perf_state *state, reel_string line) 
     }
     if (*line.data == '|' && state->events.chosen)
         return true; /* source code, from -F srccode */
-    bool expects_frame = state->phase != BETWEEN_SAMPLES && !state->sample.is_indented;
-    if (is_indented &&
-        (read_place(source, state, line) || (expects_frame && read_frame(source, state, line))))
+    if (is_indented && read_place(source, state, line))
+        return true;
+    if (read_fields(source, state, line))
+        return true;
+    bool expects_frame = state->phase != BETWEEN_SAMPLES && !state->sample.is_indented &&
+                         !state->layout.frames_have_tabs;
+    if (is_indented ? expects_frame && read_frame(source, state, line)
+                    : read_unindented_frame(source, state, line, &header))
         return true;
     return (*line.data != '\t' && read_header(source, state, &header, line)) ||
-           (is_indented && state->is_headless && read_frame(source, state, line));
+           (is_indented && state->layout.is_headless && read_frame(source, state, line));
 }
 
 static reel_status read_line(reel_source *source, perf_state *state, reel_string line,
                              reel_error *error) {
     if (!line.length) {
-        state->sample.saw_blank = true;
-        if (state->is_headless)
-            end_sample(source, state);
+        read_blank(source, state);
         return REEL_OK;
     }
     state->saw_text = true;
@@ -258,31 +294,28 @@ static reel_status look_ahead(reel_input *input, reel_string *start, bool *is_pe
     }
 }
 
-/* Finds the fields that mark a header, from the lines that the window starts with. */
-static reel_status settle_layout(perf_state *state, reel_error *error) {
+static reel_status settle_layout(reel_source *source, perf_state *state, reel_error *error) {
     reel_string start;
     bool is_perf = false;
-    REEL_TRY(look_ahead(state->scanner.input, &start, &is_perf, error));
-    const unsigned best = REEL_PERF_TIME | REEL_PERF_EVENT;
-    unsigned timed = 0;
-    unsigned untimed = 0;
-    state->is_headless = true;
-    while (start.length && timed != best) {
-        reel_string line = reel_trim_end(reel_take_until(&start, '\n'));
-        reel_perf_place place;
-        if (!line.length || *line.data == '#' || *line.data == '\t' ||
-            reel_perf_parse_place(line, &place))
-            continue;
-        reel_perf_header header = reel_perf_parse_header(line);
-        timed |= header.fields & REEL_PERF_TIME ? header.fields & best : 0;
-        untimed |= header.fields;
-        state->is_headless = state->is_headless && !header.fields && !header.command.length;
-    }
-    if (timed || !(is_perf || state->is_headless))
-        state->required = timed ? timed : best; /* without a time, any prose passes for a header */
-    else
-        state->required = untimed & (untimed & REEL_PERF_EVENT ? REEL_PERF_EVENT : REEL_PERF_TID);
+    REEL_TRY(look_ahead(source->input, &start, &is_perf, error));
+    state->layout = reel_perf_find_layout(start, is_perf);
+    if (state->layout.shared_id)
+        reel_source_warn(source,
+                         "several commands take turns under the id %" PRIu64
+                         ", which is read as a tid; if it is a pid, add -F +tid to perf script, "
+                         "to tell its threads apart",
+                         state->layout.shared_id);
     return REEL_OK;
+}
+
+static void report_lost(const reel_source *source, const perf_state *state) {
+    uint64_t lost = source->metadata.info.lost_samples;
+    if (lost)
+        reel_source_warn(source,
+                         "perf lost %" PRIu64 " sample%s while recording, and kept %" PRIu64
+                         "; a larger buffer (-m) or a lower rate (-F) avoids that",
+                         lost, lost == 1 ? "" : "s", state->samples + state->events.other_samples);
+    reel_perf_relay_complaints(source);
 }
 
 static reel_status finish(reel_source *source, perf_state *state, reel_error *error) {
@@ -292,6 +325,7 @@ static reel_status finish(reel_source *source, perf_state *state, reel_error *er
         info->duration_seconds = (double)(state->last_time_ns - info->start_ns) / 1e9;
         info->known |= REEL_KNOWN_DURATION;
     }
+    report_lost(source, state);
     reel_report_skipped(&state->scanner, source, EXPECTED);
     reel_report_unused_map(&state->frames.symbols, source);
     return reel_perf_report_events(&state->events, source, error);
@@ -301,12 +335,12 @@ static reel_status finish(reel_source *source, perf_state *state, reel_error *er
 static reel_status find_first_sample(reel_source *source, perf_state *state, reel_error *error) {
     reel_scanner *scanner = &state->scanner;
     bool is_settled = false;
-    state->required = REEL_PERF_TIME;
+    state->layout.required = REEL_PERF_TIME;
     while (!state->events.chosen && !reel_scanner_ended(scanner)) {
         REEL_TRY(reel_scanner_feed(scanner, error));
         reel_string next = reel_input_text(source->input);
         if (!is_settled && next.length && !state->in_command_line && !strchr("#\r\n", *next.data)) {
-            REEL_TRY(settle_layout(state, error));
+            REEL_TRY(settle_layout(source, state, error));
             is_settled = true;
         }
         reel_string line;
