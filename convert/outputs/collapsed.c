@@ -72,8 +72,7 @@ static bool sort(lines *all, const reel_profile *profile) {
     }
     if (!reel_sort_by_key(all->sorted, all->keys.count, all->orders))
         return false;
-    if (!reel_starts_with(reel_text(info->producer), "CPython") &&
-        strcmp(info->format, "tachyon") != 0)
+    if (!reel_starts_with(reel_text(info->producer), "CPython"))
         return true;
     for (size_t id = 0; id < all->keys.count; id++) /* the heaviest first */
         all->orders[id] = (uint64_t)(REEL_MAX_MAGNITUDE - all->weights[id]);

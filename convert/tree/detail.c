@@ -3,20 +3,6 @@
 #include "convert/text/escape.h"
 #include "format/base/text.h"
 
-bool reel_is_profiler_frame(const reel_tables *tables, uint32_t frame) {
-    reel_string file = reel_file_of(tables, frame);
-    static const char name[] = "_sync_coordinator.py";
-    if (!reel_ends_with(file, name))
-        return false;
-    size_t start = file.length - (sizeof name - 1);
-    return !start || file.data[start - 1] == '/' || file.data[start - 1] == '\\';
-}
-
-bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame) {
-    reel_string name = reel_name_of(tables, frame);
-    return reel_find(name, "<GC>") || reel_find(name, "gc_collect");
-}
-
 reel_string reel_place_of(const reel_tables *tables, uint32_t frame) {
     return tables->strings.items[reel_place_id(reel_function_of(tables, frame))];
 }

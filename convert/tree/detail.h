@@ -4,6 +4,7 @@
 
 #include "format/io/buffer.h"
 #include "format/model/remap.h"
+#include "reader/sources/runtimes.h"
 
 typedef enum {
     REEL_BY_FUNCTION, /* exactly one frame for each name, file and module */
@@ -30,9 +31,6 @@ typedef struct {
  * are merged. */
 uint32_t reel_reduce_frame(reel_remap *remap, uint32_t frame);
 void reel_reducer_free(reel_reducer *reducer);
-
-bool reel_is_profiler_frame(const reel_tables *tables, uint32_t frame);
-bool reel_is_gc_frame(const reel_tables *tables, uint32_t frame);
 
 /* The file, or else the module. */
 static inline uint32_t reel_place_id(const reel_function *function) {

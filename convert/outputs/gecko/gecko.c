@@ -1,8 +1,9 @@
 /* The profile's metadata, and its threads. */
-#include "convert/outputs/gecko/gecko.h"
-
 #include <inttypes.h>
 
+#include "convert/outputs/gecko/samples.h"
+#include "convert/outputs/gecko/schema.h"
+#include "convert/outputs/gecko/tables.h"
 #include "convert/outputs/table.h"
 #include "convert/text/json.h"
 #include "convert/text/quantity.h"

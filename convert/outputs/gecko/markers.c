@@ -1,5 +1,7 @@
+#include "convert/outputs/gecko/markers.h"
+
 #include "convert/naming/opcodes.h"
-#include "convert/outputs/gecko/gecko.h"
+#include "convert/outputs/gecko/schema.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
 #include "format/base/text.h"

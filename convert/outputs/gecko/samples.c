@@ -1,5 +1,7 @@
-/* A thread's table of samples. The stacks are written at once, while the other columns wait. */
-#include "convert/outputs/gecko/gecko.h"
+/* The stacks are written at once, while the other columns wait. */
+#include "convert/outputs/gecko/samples.h"
+
+#include "convert/outputs/gecko/schema.h"
 #include "convert/text/json.h"
 
 enum {

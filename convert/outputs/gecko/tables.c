@@ -1,6 +1,8 @@
-/* The tables that all threads share. Frames, functions and strings keep their ids; stack id s is
+/* Frames, functions and strings keep their ids; stack id s is
  * row s - 1, and each file or module is one source and one resource. */
-#include "convert/outputs/gecko/gecko.h"
+#include "convert/outputs/gecko/tables.h"
+
+#include "convert/outputs/gecko/schema.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
 

@@ -1,22 +1,8 @@
-/* The Firefox Profiler's processed format, version 60: the first whose threads share tables.
- * The profiler upgrades older versions as it loads them. */
-#ifndef REEL_GECKO_H
-#define REEL_GECKO_H
+/* A thread's table of markers. */
+#ifndef REEL_GECKO_MARKERS_H
+#define REEL_GECKO_MARKERS_H
 
 #include "convert/timeline/timeline.h"
-
-enum {
-    GECKO_OTHER,
-    GECKO_PYTHON,
-    GECKO_NATIVE,
-    GECKO_KERNEL,
-    GECKO_JIT,
-    GECKO_GC,
-    GECKO_GIL,
-    GECKO_CPU,
-    GECKO_EXCEPTION,
-    GECKO_OPCODE
-};
 
 /* The first ones are bits of a sample's conditions, in this order. */
 enum {
@@ -63,30 +49,5 @@ void reel_markers_add(reel_markers *markers, const reel_stretch *stretch);
 /* Writes the thread's marker table, and makes ready for the next. */
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error);
 void reel_markers_free(reel_markers *markers);
-
-/* Zero it and set the fields before `steps`. Free it whether or not it starts. */
-typedef struct {
-    reel_buffer *out;
-    reel_markers *markers; /* which get the samples too */
-    bool is_timed, has_weights;
-    const char *weight_type;
-    double weight_scale;
-    reel_sink *steps, *weights;
-    struct reel_gecko_numbers *numbers;
-    uint64_t count; /* of the thread at hand */
-    int64_t last_ns;
-} reel_gecko_samples;
-
-reel_status reel_gecko_samples_start(reel_gecko_samples *samples, reel_error *error);
-reel_status reel_put_gecko_samples(reel_gecko_samples *samples, uint32_t thread, reel_error *error);
-void reel_gecko_samples_free(reel_gecko_samples *samples);
-
-/* The members "shared" and "libs". */
-reel_status reel_put_gecko_tables(reel_timeline *timeline, reel_buffer *out, reel_error *error);
-
-/* Nanoseconds as milliseconds. */
-static inline void reel_put_gecko_time(reel_buffer *out, int64_t nanoseconds) {
-    reel_put_decimal(out, nanoseconds, 6);
-}
 
 #endif

@@ -1,0 +1,27 @@
+/* The Firefox Profiler's processed format, version 60: the first whose threads share tables.
+ * The profiler upgrades older versions as it loads them. */
+#ifndef REEL_GECKO_SCHEMA_H
+#define REEL_GECKO_SCHEMA_H
+
+#include "format/io/buffer.h"
+
+/* Categories. */
+enum {
+    GECKO_OTHER,
+    GECKO_PYTHON,
+    GECKO_NATIVE,
+    GECKO_KERNEL,
+    GECKO_JIT,
+    GECKO_GC,
+    GECKO_GIL,
+    GECKO_CPU,
+    GECKO_EXCEPTION,
+    GECKO_OPCODE
+};
+
+/* Nanoseconds as milliseconds. */
+static inline void reel_put_gecko_time(reel_buffer *out, int64_t nanoseconds) {
+    reel_put_decimal(out, nanoseconds, 6);
+}
+
+#endif
