@@ -1,6 +1,10 @@
 #include "writer/facts.h"
 
 #include "format/base/text.h"
+#include "format/system/clock.h"
+
+/* A monotonic start that is older than this may be of another boot, or another machine. */
+#define RECENT_NS INT64_C(3600000000000)
 
 #define UPDATE(field, known_bit)                                                                   \
     (info->field = given.field != 0 || given.known & (known_bit) ? given.field : info->field)
@@ -21,7 +25,11 @@ reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, re
     info->known |= given.known | reel_evident_facts(&given);
     UPDATE(mode, 0);
     UPDATE(clock, 0);
+    uint64_t start_ns = (uint64_t)info->start_ns;
     UPDATE(start_ns, REEL_KNOWN_START);
+    if (info->unix_start_ns) /* which is the same moment */
+        info->unix_start_ns =
+            (int64_t)((uint64_t)info->unix_start_ns + (uint64_t)info->start_ns - start_ns);
     UPDATE(unix_start_ns, 0);
     UPDATE(interval_ns, 0);
     UPDATE(time_resolution_ns, 0);
@@ -36,4 +44,16 @@ reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, re
         reel_metadata_set(metadata, reel_text(pair->key),
                           reel_text(pair->value ? pair->value : ""));
     return reel_metadata_check(metadata, error);
+}
+
+bool reel_note_wall_clock(reel_info *info) {
+    bool is_from_a_reader = *info->format;
+    if (info->unix_start_ns || is_from_a_reader)
+        return false;
+    uint32_t clock = info->known & REEL_KNOWN_START ? info->clock : REEL_CLOCK_UNKNOWN;
+    int64_t age_ns = clock == REEL_CLOCK_MONOTONIC ? reel_monotonic_ns() - info->start_ns : 0;
+    if (llabs(age_ns) > RECENT_NS)
+        return false;
+    info->unix_start_ns = clock == REEL_CLOCK_UNIX ? info->start_ns : reel_wall_clock_ns() - age_ns;
+    return true;
 }

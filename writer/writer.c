@@ -4,6 +4,7 @@
 #include "format/archive/info.h"
 #include "format/model/rows.h"
 #include "format/model/tables.h"
+#include "format/system/writing.h"
 #include "writer/archive/encoder.h"
 #include "writer/facts.h"
 #include "writer/names.h"
@@ -24,14 +25,31 @@ struct reel_writer {
     reel_rows rows;
     uint64_t magnitudes[REEL_MAX_METRICS];
     reel_error failure;
+    long owner; /* the process */
     bool is_archive, syncs, has_begun;
+    bool is_live; /* an archive that grows in place */
     bool ids_are_out;
+    bool has_replayed; /* so its samples are not of this moment */
+    bool has_own_wall_clock;
     bool fed_own_ids; /* the encoder last saw ids of `tables`, and not a replay's */
 };
 
 /* Takes the result of a call that filled `failure`. */
 static void remember(reel_writer *writer, reel_status status) {
     writer->failure.code = status;
+}
+
+/* A forked child has a copy of the writer, which must leave the parent's file alone. */
+static void check_process(reel_writer *writer) {
+    if (!writer->failure.code && writer->owner != reel_process_id())
+        (void)reel_fail(&writer->failure, REEL_ERROR_ARGUMENT,
+                        "the writer belongs to the process that opened it; a forked child can only "
+                        "abandon it, and open its own");
+}
+
+static void grow(reel_writer *writer) {
+    if (writer->is_live && !writer->failure.code)
+        remember(writer, reel_sink_grow(writer->sink, &writer->failure));
 }
 
 /* It waits for the first batch if that has to give the start. `batch` may be NULL. */
@@ -43,6 +61,8 @@ static void begin(reel_writer *writer, const reel_batch *batch) {
         info->start_ns = batch->times[0];
         info->known |= REEL_KNOWN_START;
     }
+    if (writer->is_live && !writer->has_replayed)
+        writer->has_own_wall_clock = reel_note_wall_clock(info);
     writer->has_begun = true;
     remember(writer, writer->encoder->begin(writer->encoder->self, info, &writer->failure));
 }
@@ -56,13 +76,17 @@ static void feed(reel_writer *writer, const reel_tables *tables, const reel_batc
     bool own = tables == &writer->tables;
     if (!batch->count && !writer->has_begun)
         return;
+    check_process(writer);
     begin(writer, batch);
     if (own != writer->fed_own_ids)
         retire(writer, tables);
     writer->fed_own_ids = own;
+    if (batch->count)
+        reel_sink_note_samples(writer->sink);
     if (!writer->failure.code)
         remember(writer,
                  writer->encoder->samples(writer->encoder->self, tables, batch, &writer->failure));
+    grow(writer);
 }
 
 static void feed_rows(reel_writer *writer) {
@@ -73,9 +97,11 @@ static void feed_rows(reel_writer *writer) {
 }
 
 static void flush(reel_writer *writer) {
+    check_process(writer);
     feed_rows(writer);
     if (writer->is_archive && writer->has_begun && !writer->failure.code)
         remember(writer, reel_archive_flush(writer->encoder, &writer->failure));
+    grow(writer);
 }
 
 /* When an entry could not be added, the samples that were accepted before it are written out. */
@@ -259,6 +285,9 @@ static reel_status collector_begin(void *self, const reel_info *info, reel_error
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "the replay has other metrics or columns than the writer; open the writer "
                          "with the reader's info");
+    if (!writer->has_replayed && writer->has_own_wall_clock)
+        writer->metadata.info.unix_start_ns = 0;
+    writer->has_replayed = true;
     retire(writer, &writer->tables); /* an earlier replay may have failed with its ids alive */
     return report(writer, error);
 }
@@ -297,9 +326,12 @@ static void destroy(reel_writer *writer) {
 }
 
 static reel_status finish(reel_writer *writer, const reel_info *info, reel_error *error) {
+    check_process(writer);
     feed_rows(writer);
     begin(writer, NULL);
     REEL_TRY(report(writer, error));
+    if (writer->is_live)
+        REEL_TRY(reel_sink_require_samples(writer->sink, error));
     /* Bad facts are reported, but must not cost the recording. */
     reel_status facts = info ? reel_update_facts(&writer->metadata, info, error) : REEL_OK;
     REEL_TRY(writer->encoder->finish(writer->encoder->self, &writer->metadata.info, error));
@@ -315,6 +347,14 @@ reel_status reel_writer_close(reel_writer *writer, const reel_info *info, reel_e
     reel_status status = finish(writer, info, error);
     destroy(writer);
     return status;
+}
+
+void reel_writer_abandon(reel_writer *writer) {
+    if (!writer)
+        return;
+    if (writer->is_live && !reel_sink_is_hidden(writer->sink))
+        flush(writer);
+    destroy(writer);
 }
 
 static reel_status start(reel_writer *writer, const reel_writer_options *given, reel_error *error) {
@@ -336,6 +376,9 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
     REEL_TRY(reel_tables_reset(&writer->tables, error));
     REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, REEL_BATCH_ROWS, error));
     writer->is_archive = options.format == REEL_WRITE_ARCHIVE;
+    writer->is_live = writer->is_archive && !(options.flags & REEL_WRITE_OFFLINE);
+    if (writer->is_live)
+        REEL_TRY(reel_sink_hold(writer->sink, error));
     writer->syncs = options.flags & REEL_WRITE_FSYNC;
     reel_tachyon_options tachyon = {.uncompressed =
                                         options.format == REEL_WRITE_TACHYON_UNCOMPRESSED,
@@ -347,9 +390,10 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
         return error->code;
     if (info->known & REEL_KNOWN_START || !(info->columns & REEL_COLUMN_TIMES))
         begin(writer, NULL);
-    REEL_TRY(report(writer, error));
-    bool grows = writer->is_archive && !(options.flags & REEL_WRITE_OFFLINE);
-    return grows ? reel_sink_publish(writer->sink, error) : REEL_OK;
+    if (writer->is_live && !writer->failure.code)
+        remember(writer, reel_sink_flush(writer->sink, &writer->failure));
+    grow(writer);
+    return report(writer, error);
 }
 
 /* Takes over `sink`, which is NULL if it failed to open and filled `error`. */
@@ -364,6 +408,7 @@ static reel_writer *open_writer(reel_sink *sink, const reel_writer_options *opti
         return NULL;
     }
     writer->sink = sink;
+    writer->owner = reel_process_id();
     writer->collector = (reel_collector){.size = sizeof(reel_collector),
                                          .self = writer,
                                          .needs = REEL_ALL_COLUMNS,
@@ -380,7 +425,7 @@ static reel_writer *open_writer(reel_sink *sink, const reel_writer_options *opti
 
 reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
                               reel_error *error) {
-    return open_writer(reel_sink_open(path, error), options, error);
+    return open_writer(reel_sink_open(path, REEL_OLD_FILE_REPLACED, error), options, error);
 }
 
 reel_writer *reel_writer_open_fd(int fd, const reel_writer_options *options, reel_error *error) {

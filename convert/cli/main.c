@@ -60,9 +60,11 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    occupy_closed_descriptors();
     prepare_heap();
     int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 && errno != EPIPE && status == EXIT_DONE)
-        return print_error("standard output: cannot write: %s", strerror(errno));
+    int failure = flush_output();
+    if (failure && failure != EPIPE)
+        return print_error("standard output: cannot write: %s", strerror(failure));
     return status;
 }

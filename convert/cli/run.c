@@ -8,6 +8,12 @@
 
 #include "system/terminal.h"
 
+/* Whoever reads standard output may well stop early, as `head` does. */
+static bool is_only_shown(const reel_output *outputs) {
+    return outputs->path && !outputs[1].path &&
+           (strcmp(outputs->path, "-") == 0 || strcmp(outputs->path, "/dev/stdout") == 0);
+}
+
 int run_job(cli_arguments *arguments, reel_job *job, reel_outcome *outcome) {
     reel_outcome result = {.size = sizeof result};
     reel_error error;
@@ -18,13 +24,15 @@ int run_job(cli_arguments *arguments, reel_job *job, reel_outcome *outcome) {
     job->settings = arguments->groups[GROUP_SETTING].items;
     reel_status status = reel_run(job, &result, &error);
     clear_progress();
+    if (is_interrupted() && status != REEL_OK && status != REEL_ERROR_CANCELLED &&
+        error.system_errno != EINTR)
+        (void)print_error("%s", error.message); /* such as a recording that could not be closed */
     die_if_interrupted();
     if (outcome)
         *outcome = result;
     if (status == REEL_ERROR_ARGUMENT)
         return usage_error(arguments->command, "%s", error.message);
-    bool pipe_closed = status == REEL_ERROR_IO && error.system_errno == EPIPE;
-    if (status != REEL_OK && !(pipe_closed && !job->outputs[1].path))
+    if (status != REEL_OK && !(error.system_errno == EPIPE && is_only_shown(job->outputs)))
         return print_error("%s", error.message);
     for (const reel_output *output = job->outputs; output->path; output++)
         if (flag_value(arguments, GROUP_OWN, "browser") && strcmp(output->path, "-") != 0 &&

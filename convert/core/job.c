@@ -1,18 +1,46 @@
 /* Running a job: wiring its readers, filters and outputs together, and publishing. */
+#include "convert/core/overlap.h"
 #include "convert/core/plan.h"
 #include "convert/filter/filter.h"
-#include "format/model/collector.h"
 
 typedef struct {
     reel_plan plan;
     reel_reader *reader, *baseline;
     REEL_ARRAY(const reel_collector *) collectors;
     reel_collector outputs; /* a tee of them all */
+    bool is_stopped;
+    bool is_recording; /* a stream is being kept, so a stop must end the input and not the job */
+    bool has_begun;
 } run_state;
+
+static bool is_stop_requested(void *context) {
+    run_state *run = context;
+    const reel_reader_options *options = &run->plan.options;
+    reel_progress done = {.samples = run->plan.outcome.samples};
+    if (!run->is_stopped && !run->is_recording && options->progress)
+        run->is_stopped = !options->progress(options->user, &done);
+    return run->is_stopped;
+}
+
+static reel_status check_stop(run_state *run, reel_error *error) {
+    return is_stop_requested(run) ? reel_fail(error, REEL_ERROR_CANCELLED, "cancelled") : REEL_OK;
+}
+
+static void warn_if_held_back(const reel_plan *plan, const reel_target *target) {
+    bool looks_ahead =
+        reel_pair_value(plan->job.filters, "app") || reel_pair_value(plan->job.filters, "skip");
+    if (target->is_recording && (looks_ahead || target->gzip))
+        reel_warn(plan->options.warn, plan->options.user,
+                  "%s: with %s, it is written only when the input ends or is interrupted, so a "
+                  "kill or a crash would lose the recording",
+                  target->file->name, looks_ahead ? "--app or --skip" : "gzip");
+}
 
 static reel_status open_all(run_state *run, reel_error *error) {
     reel_plan *plan = &run->plan;
     const reel_job *job = &plan->job;
+    for (size_t i = 0; i < plan->targets.count && reel_names_a_stream(job->inputs); i++)
+        REEL_TRY(reel_target_reserve(&plan->targets.items[i], error));
     if (job->baseline &&
         !(run->baseline = reel_reader_open_many(job->baseline, &plan->options, error)))
         return error->code;
@@ -26,7 +54,10 @@ static reel_status open_all(run_state *run, reel_error *error) {
         reel_target *target = &plan->targets.items[i];
         target->context.reader = run->reader;
         REEL_TRY(reel_target_open(target, error));
-        fits = fits && REEL_PUSH(run->collectors, target->collector);
+        reel_target_watch_for_stop(target, is_stop_requested, run);
+        warn_if_held_back(plan, target);
+        run->is_recording |= target->is_recording;
+        fits = fits && REEL_PUSH(run->collectors, &target->branch);
     }
     if (!fits || !REEL_PUSH(run->collectors, NULL))
         return reel_fail_memory(error);
@@ -37,17 +68,24 @@ static reel_status open_all(run_state *run, reel_error *error) {
     return REEL_OK;
 }
 
-/* An interrupted stream is the ordinary end of a live recording, so its file is closed properly. */
-static void close_growing_targets(run_state *run) {
+static reel_status grow_recordings(run_state *run, reel_error *error) {
+    for (size_t i = 0; i < run->plan.targets.count; i++)
+        REEL_TRY(reel_target_grow(&run->plan.targets.items[i], error));
+    return REEL_OK;
+}
+
+/* One that fails does not cost the others. */
+static reel_status end_recordings(run_state *run, const reel_info *info, reel_error *error) {
+    reel_status status = REEL_OK;
     for (size_t i = 0; i < run->plan.targets.count; i++) {
-        reel_target *target = &run->plan.targets.items[i];
-        reel_collector collector;
-        reel_error unwanted;
-        if (target->grows &&
-            reel_collector_adopt(&collector, target->collector, &unwanted) == REEL_OK &&
-            collector.finish(collector.self, reel_reader_info(run->reader), &unwanted) == REEL_OK)
-            (void)reel_target_flush(target, &unwanted);
+        reel_error reason = {0};
+        if (reel_target_end_recording(&run->plan.targets.items[i], info, &reason) != REEL_OK) {
+            *error = reason;
+            status = reason.code ? reason.code : REEL_ERROR_COLLECTOR;
+        }
     }
+    run->is_recording = false;
+    return status;
 }
 
 /* These four pass the inputs on to the outputs, and tend the outputs' files meanwhile. */
@@ -55,15 +93,17 @@ static void close_growing_targets(run_state *run) {
 static reel_status begin_outputs(void *self, const reel_info *info, reel_error *error) {
     run_state *run = self;
     REEL_TRY(run->outputs.begin(run->outputs.self, info, error));
-    for (size_t i = 0; i < run->plan.targets.count; i++)
-        REEL_TRY(reel_target_start_growing(&run->plan.targets.items[i], error));
-    return REEL_OK;
+    run->has_begun = true;
+    return grow_recordings(run, error);
 }
 
 static reel_status feed_outputs(void *self, const reel_tables *tables, const reel_batch *batch,
                                 reel_error *error) {
-    const run_state *run = self;
-    return run->outputs.samples(run->outputs.self, tables, batch, error);
+    run_state *run = self;
+    for (size_t i = 0; i < run->plan.targets.count && batch->count; i++)
+        reel_sink_note_samples(run->plan.targets.items[i].file);
+    REEL_TRY(run->outputs.samples(run->outputs.self, tables, batch, error));
+    return grow_recordings(run, error);
 }
 
 static reel_status retire_outputs(void *self, const reel_tables *tables, reel_error *error) {
@@ -74,6 +114,12 @@ static reel_status retire_outputs(void *self, const reel_tables *tables, reel_er
 static reel_status finish_outputs(void *self, const reel_info *info, reel_error *error) {
     run_state *run = self;
     reel_plan *plan = &run->plan;
+    REEL_TRY(end_recordings(run, info, error));
+    REEL_TRY(check_stop(run, error));
+    /* A stream without samples is what a failed recorder gives. */
+    if (reel_reader_flags(run->reader) & REEL_READER_STREAM && !plan->outcome.samples)
+        for (size_t i = 0; i < plan->targets.count; i++)
+            REEL_TRY(reel_sink_require_samples(plan->targets.items[i].file, error));
     /* The second thread has no more to read, so it can write. */
     uint64_t threads = 1;
     for (size_t i = 0; i < plan->targets.count && threads < plan->options.threads; i++)
@@ -105,15 +151,15 @@ static reel_status replay_all(run_state *run, reel_error *error) {
     return reel_replay_filtered(&replay, error);
 }
 
-static reel_status publish_all(reel_plan *plan, reel_error *error) {
-    for (size_t i = 0; i < plan->targets.count; i++)
-        REEL_TRY(reel_target_flush(&plan->targets.items[i], error));
-    /* Rendering can take a while, and a request to stop meanwhile must leave no file. */
-    reel_progress done = {.samples = plan->outcome.samples};
-    if (plan->options.progress && !plan->options.progress(plan->options.user, &done))
-        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
-    for (size_t i = 0; i < plan->targets.count; i++)
-        REEL_TRY(reel_target_publish(&plan->targets.items[i], error));
+static reel_status publish_all(run_state *run, reel_error *error) {
+    reel_target *targets = run->plan.targets.items;
+    for (size_t i = 0; i < run->plan.targets.count; i++)
+        if (!targets[i].is_recording)
+            REEL_TRY(reel_target_flush(&targets[i], error));
+    REEL_TRY(check_stop(run, error));
+    for (size_t i = 0; i < run->plan.targets.count; i++)
+        if (!targets[i].is_recording)
+            REEL_TRY(reel_target_publish(&targets[i], error));
     return REEL_OK;
 }
 
@@ -121,9 +167,14 @@ static reel_status run_job(run_state *run, const reel_job *given, reel_error *er
     REEL_TRY(reel_plan_job(&run->plan, given, error));
     REEL_TRY(open_all(run, error));
     reel_status status = replay_all(run, error);
-    if (status == REEL_ERROR_CANCELLED)
-        close_growing_targets(run);
-    return status == REEL_OK ? publish_all(&run->plan, error) : status;
+    if (status == REEL_OK)
+        status = publish_all(run, error);
+    /* An output that was stopped may know only that its writes failed. */
+    if (status != REEL_OK && run->is_stopped)
+        return check_stop(run, error);
+    if (status == REEL_ERROR_CANCELLED && run->has_begun)
+        REEL_TRY(end_recordings(run, reel_reader_info(run->reader), error));
+    return status;
 }
 
 reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error) {

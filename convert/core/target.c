@@ -2,29 +2,30 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "format/base/text.h"
 #include "format/io/behind.h"
+#include "format/model/collector.h"
+#include "format/system/path.h"
+#include "format/system/writing.h"
 
 static bool wants_directory(const reel_target *target) {
     reel_string path = reel_text(target->path);
-    struct stat existing;
+    reel_file_facts existing;
     if (!(target->context.format->flags & REEL_FORMAT_DIRECTORY) || reel_equals(path, "-"))
         return false;
-    if (stat(target->path, &existing) == 0)
-        return S_ISDIR(existing.st_mode);
+    if (reel_examine_path(target->path, &existing))
+        return existing.is_directory;
     return !reel_ends_with(path, ".html") && !reel_ends_with(path, ".htm") &&
            !reel_ends_with(path, ".gz");
 }
 
 static reel_status open_file(reel_target *target, reel_error *error) {
     if (!wants_directory(target)) {
-        target->file = reel_sink_open(target->path, error);
+        target->file = reel_sink_open(target->path, REEL_OLD_FILE_REPLACED, error);
         return target->file ? REEL_OK : error->code;
     }
-    target->made_directory = mkdir(target->path, 0777) == 0;
+    target->made_directory = reel_make_directory(target->path);
     if (!target->made_directory && errno != EEXIST)
         return reel_fail_errno(error, errno, "%s: cannot create", target->path);
     reel_buffer index = {0};
@@ -32,16 +33,30 @@ static reel_status open_file(reel_target *target, reel_error *error) {
     if (index.failed)
         (void)reel_fail_memory(error);
     else
-        target->file = reel_sink_open(index.data, error);
+        target->file = reel_sink_open(index.data, REEL_OLD_FILE_REPLACED, error);
     free(index.data);
     return target->file ? REEL_OK : error->code;
 }
 
+reel_status reel_target_reserve(reel_target *target, reel_error *error) {
+    /* Opening a FIFO waits for its reader, which may itself be waiting for the input to open. */
+    if (!(target->context.format->flags & REEL_FORMAT_GROWS) ||
+        reel_is_written_in_place(target->path))
+        return REEL_OK;
+    REEL_TRY(open_file(target, error));
+    return reel_sink_hold(target->file, error);
+}
+
 reel_status reel_target_open(reel_target *target, reel_error *error) {
     const reel_format *format = target->context.format;
-    REEL_TRY(open_file(target, error));
+    if (!target->file)
+        REEL_TRY(open_file(target, error));
+    target->is_recording = format->flags & REEL_FORMAT_GROWS &&
+                           reel_reader_flags(target->context.reader) & REEL_READER_STREAM;
+    if (target->is_recording)
+        REEL_TRY(reel_sink_hold(target->file, error));
     bool binary = format->flags & REEL_FORMAT_BINARY;
-    if (binary && isatty(target->file->fd))
+    if (binary && reel_is_terminal(target->file->fd))
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "%s output is binary, and will not be written to a terminal; use -o FILE",
                          format->name);
@@ -57,17 +72,46 @@ reel_status reel_target_open(reel_target *target, reel_error *error) {
     if (!target->collector && error->code == REEL_OK)
         return reel_fail(error, REEL_ERROR_COLLECTOR, "the %s format could not start",
                          format->name);
-    return target->collector ? REEL_OK : error->code;
+    if (!target->collector)
+        return error->code;
+    REEL_TRY(reel_collector_adopt(&target->branch, target->collector, error));
+    if (target->is_recording) {
+        target->end_recording = target->branch.finish;
+        target->branch.finish = NULL;
+    }
+    return REEL_OK;
 }
 
-reel_status reel_target_start_growing(reel_target *target, reel_error *error) {
-    target->grows = !target->gzip && target->context.format->flags & REEL_FORMAT_GROWS &&
-                    reel_reader_flags(target->context.reader) & REEL_READER_STREAM;
-    return target->grows ? reel_sink_publish(target->file, error) : REEL_OK;
+void reel_target_watch_for_stop(reel_target *target, bool (*is_stop_requested)(void *context),
+                                void *context) {
+    if (target->is_recording)
+        return;
+    target->context.sink->is_stop_requested = is_stop_requested;
+    target->context.sink->stop_context = context;
+    /* Behind gzip, a hidden file may be written by the second thread, and never has to wait. */
+    if (!reel_sink_is_hidden(target->file)) {
+        target->file->is_stop_requested = is_stop_requested;
+        target->file->stop_context = context;
+    }
+}
+
+reel_status reel_target_grow(reel_target *target, reel_error *error) {
+    return target->is_recording && !target->gzip ? reel_sink_grow(target->file, error) : REEL_OK;
+}
+
+reel_status reel_target_end_recording(reel_target *target, const reel_info *info,
+                                      reel_error *error) {
+    if (!target->is_recording || target->has_ended)
+        return REEL_OK;
+    target->has_ended = true;
+    REEL_TRY(reel_sink_require_samples(target->file, error));
+    REEL_TRY(target->end_recording(target->branch.self, info, error));
+    REEL_TRY(reel_target_flush(target, error));
+    return reel_target_publish(target, error);
 }
 
 bool reel_target_write_behind(reel_target *target) {
-    if (!target->file->destination || target->grows)
+    if (!reel_sink_is_hidden(target->file))
         return false;
     reel_sink_write_behind(target->context.sink);
     return true;
@@ -76,7 +120,8 @@ bool reel_target_write_behind(reel_target *target) {
 reel_status reel_target_flush(reel_target *target, reel_error *error) {
     if (target->gzip)
         REEL_TRY(reel_gzip_finish(target->gzip, error));
-    return reel_sink_flush(target->file, error);
+    return target->gzip && target->context.sink->was_synced ? reel_sink_sync(target->file, error)
+                                                            : reel_sink_flush(target->file, error);
 }
 
 reel_status reel_target_publish(reel_target *target, reel_error *error) {
@@ -90,5 +135,5 @@ void reel_target_close(reel_target *target) {
     reel_gzip_close(target->gzip);
     reel_sink_close(target->file);
     if (target->made_directory)
-        (void)rmdir(target->path);
+        reel_remove_directory(target->path);
 }

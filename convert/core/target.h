@@ -13,14 +13,28 @@ typedef struct {
     reel_sink *file;
     reel_gzip *gzip;
     const reel_collector *collector;
+    reel_collector branch; /* what the job feeds: the same, but a recording's has no `finish` */
+    reel_status (*end_recording)(void *self, const reel_info *info, reel_error *error);
     bool made_directory;
-    bool grows; /* the file is published already */
+    /* It keeps a stream, which cannot be read again. So it does not wait for the other outputs, and
+     * a request to stop is its ordinary end. */
+    bool is_recording;
+    bool has_ended;
 } reel_target;
 
+/* Optional, before a stream is opened, since that can be silent for long: keeps other writers off
+ * the path of what will be a recording. */
+reel_status reel_target_reserve(reel_target *target, reel_error *error);
 /* Creates the file, out of sight, and the collector. */
 reel_status reel_target_open(reel_target *target, reel_error *error);
-/* If the format asks for it and the input is a stream, shows the file from now on. */
-reel_status reel_target_start_growing(reel_target *target, reel_error *error);
+/* Makes its writes fail once a stop is requested, unless it is a recording. */
+void reel_target_watch_for_stop(reel_target *target, bool (*is_stop_requested)(void *context),
+                                void *context);
+/* These two do nothing unless it is a recording. The first shows its file as soon as it may, and
+ * the second finishes and publishes it, once. */
+reel_status reel_target_grow(reel_target *target, reel_error *error);
+reel_status reel_target_end_recording(reel_target *target, const reel_info *info,
+                                      reel_error *error);
 /* Lets a thread of its own write and compress. False unless it is a file still out of sight. */
 bool reel_target_write_behind(reel_target *target);
 /* Writes the last bytes. Publishing is apart, so that one failure holds back every file. */

@@ -1,8 +1,10 @@
-/* Where output goes: a file that appears whole or not at all, a descriptor, or a callback. */
+/* Where output goes: a file that appears whole or not at all, a descriptor, or a callback. Only the
+ * process that opened a sink can write to it. */
 #ifndef REEL_SINK_H
 #define REEL_SINK_H
 
 #include "format/io/buffer.h"
+#include "format/system/staged.h"
 
 /* See behind.h. By pointer, so that a program which only writes archives needs no threads. */
 typedef struct {
@@ -12,45 +14,87 @@ typedef struct {
     void (*stop)(reel_sink *sink);
 } reel_sink_helper;
 
+/* The failures that are no errno value. */
+enum {
+    REEL_SINK_STOPPED = -1,
+    REEL_SINK_FORKED = -2
+};
+
 struct reel_sink {
     reel_buffer buffer; /* append here; first, so that draining finds the sink */
     char *name;         /* for messages */
     uint64_t written;   /* bytes passed on so far */
-    int failure;        /* errno of the first failed write */
+    int failure;        /* errno of the first failed write, or REEL_SINK_* */
     int fd;
     bool owns_fd;
+    long owner; /* the process */
     reel_write_fn write;
     void *user;
-    char *destination; /* the file's path once it is published; NULL if it needs none */
-    char *temporary;   /* its name until then, where the system cannot leave it nameless */
-    bool is_published, was_synced;
+    reel_staged_file file; /* if it has a name */
+    bool was_synced;
+    bool has_samples;
+    uint64_t samples_at; /* the position before the first of them */
+    /* Optional: asked between writes, on the caller's thread. True fails the sink as cancelled. */
+    bool (*is_stop_requested)(void *context);
+    void *stop_context;
     const reel_sink_helper *helper; /* optional */
     struct reel_behind *behind;     /* while it is at work */
 };
 
-/* The file stays out of sight until it is published. Symbolic links are followed; a device or
- * FIFO is written in place; "-" is standard output. */
-reel_sink *reel_sink_open(const char *path, reel_error *error);
 /* The descriptor stays the caller's. */
 reel_sink *reel_sink_open_fd(int fd, const char *name, reel_error *error);
 reel_sink *reel_sink_open_callback(reel_write_fn write, void *user, reel_error *error);
+/* The reel_write_fn of a sink with a descriptor; `user` is that sink. */
+int reel_sink_write_fd(void *user, const void *bytes, size_t length);
+
+/* Reports a failure that has already happened, without writing. */
+reel_status reel_sink_check(const reel_sink *sink, reel_error *error);
+/* The same, after asking whether to stop. For long loops that write nothing. */
+reel_status reel_sink_poll(reel_sink *sink, reel_error *error);
+reel_status reel_sink_flush(reel_sink *sink, reel_error *error);
+/* Flushes, and waits for the disk where there is one. */
+reel_status reel_sink_sync(reel_sink *sink, reel_error *error);
+
+static inline uint64_t reel_sink_position(const reel_sink *sink) {
+    return sink->written + sink->buffer.length;
+}
+
+/* Drops whatever was not flushed, and the file too if it was not published. NULL is ignored. */
+void reel_sink_close(reel_sink *sink);
+
+/* ---- Sinks at a path: publish.c ---- */
+
+/* The file stays out of sight until it is published. Symbolic links are followed; a device or
+ * FIFO is written in place; "-" is standard output. */
+reel_sink *reel_sink_open(const char *path, reel_old_file old_file, reel_error *error);
+/* Keeps other writers off the path until the sink is closed. */
+reel_status reel_sink_hold(reel_sink *sink, reel_error *error);
+/* Flushes and puts the file at its path. Writing may go on, and the file then grows in place. */
+reel_status reel_sink_publish(reel_sink *sink, reel_error *error);
+
+static inline bool reel_sink_is_hidden(const reel_sink *sink) {
+    return sink->file.name && !sink->file.is_published;
+}
+
+/* Call it before samples go to the collector that fills the sink. */
+static inline void reel_sink_note_samples(reel_sink *sink) {
+    sink->samples_at = sink->has_samples ? sink->samples_at : reel_sink_position(sink);
+    sink->has_samples = true;
+}
+
+/* Publishes a live recording once that costs nothing: at once if no old bytes are at the path, and
+ * else when the first samples have been written. Call it between the collector's calls. */
+reel_status reel_sink_grow(reel_sink *sink, reel_error *error);
+/* Refuses a stream that brought no samples, if a file would change for it. */
+reel_status reel_sink_require_samples(const reel_sink *sink, reel_error *error);
+
+/* ---- Spools: spool.c ---- */
+
 /* For data that must wait and could outgrow memory. Its first write makes a nameless file in
  * $TMPDIR. */
 reel_sink *reel_sink_open_spool(reel_error *error);
 /* Makes the file of a new spool at once, for one that another process is to write. */
 reel_status reel_spool_create_file(reel_sink *spool, reel_error *error);
-
-/* Reports a failure that has already happened, without writing. */
-reel_status reel_sink_check(const reel_sink *sink, reel_error *error);
-reel_status reel_sink_flush(reel_sink *sink, reel_error *error);
-/* Flushes, and waits for the disk where there is one. */
-reel_status reel_sink_sync(reel_sink *sink, reel_error *error);
-/* Flushes and gives the file its name. Writing may go on, and the file then grows in place. */
-reel_status reel_sink_publish(reel_sink *sink, reel_error *error);
-
-static inline uint64_t reel_sink_position(const reel_sink *sink) {
-    return sink->written + sink->buffer.length;
-}
 
 /* Appends a range of a spool's bytes to `out`. */
 reel_status reel_spool_copy(reel_sink *spool, uint64_t offset, uint64_t length, reel_buffer *out,
@@ -58,8 +102,5 @@ reel_status reel_spool_copy(reel_sink *spool, uint64_t offset, uint64_t length, 
 
 /* Moves all of a spool's bytes to `out`, and leaves it empty for more. */
 reel_status reel_spool_move(reel_sink *spool, reel_buffer *out, reel_error *error);
-
-/* Drops whatever was not flushed, and the file too if it was not published. NULL is ignored. */
-void reel_sink_close(reel_sink *sink);
 
 #endif

@@ -19,3 +19,7 @@ int64_t reel_coarse_monotonic_ns(void) {
     return read_clock(CLOCK_MONOTONIC);
 #endif
 }
+
+int64_t reel_wall_clock_ns(void) {
+    return read_clock(CLOCK_REALTIME);
+}

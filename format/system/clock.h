@@ -1,4 +1,4 @@
-/* Clocks for measuring intervals. */
+/* The machine's clocks. */
 #ifndef REEL_SYSTEM_CLOCK_H
 #define REEL_SYSTEM_CLOCK_H
 
@@ -8,5 +8,8 @@ int64_t reel_monotonic_ns(void);
 
 /* The same clock, cheaper to read where the system allows, and right to a few milliseconds. */
 int64_t reel_coarse_monotonic_ns(void);
+
+/* Since 1970. */
+int64_t reel_wall_clock_ns(void);
 
 #endif

@@ -11,17 +11,29 @@
 
 _Static_assert(PATH_MAX <= REEL_MAX_PATH_BYTES, "realpath needs more room");
 
+static reel_file_facts facts_of(const struct stat *file) {
+    return (reel_file_facts){.is_regular = S_ISREG(file->st_mode),
+                             .is_directory = S_ISDIR(file->st_mode),
+                             .length = (uint64_t)file->st_size,
+                             .device = (uint64_t)file->st_dev,
+                             .inode = (uint64_t)file->st_ino,
+                             .modified_ns = (int64_t)((uint64_t)file->st_mtim.tv_sec * 1000000000 +
+                                                      (uint64_t)file->st_mtim.tv_nsec)};
+}
+
 bool reel_examine_path(const char *path, reel_file_facts *facts) {
     struct stat file;
     if (stat(path, &file) != 0)
         return false;
-    *facts = (reel_file_facts){.is_regular = S_ISREG(file.st_mode),
-                               .is_directory = S_ISDIR(file.st_mode),
-                               .length = (uint64_t)file.st_size,
-                               .device = (uint64_t)file.st_dev,
-                               .inode = (uint64_t)file.st_ino,
-                               .modified_ns = (int64_t)((uint64_t)file.st_mtim.tv_sec * 1000000000 +
-                                                        (uint64_t)file.st_mtim.tv_nsec)};
+    *facts = facts_of(&file);
+    return true;
+}
+
+bool reel_examine_descriptor(int fd, reel_file_facts *facts) {
+    struct stat file;
+    if (fstat(fd, &file) != 0)
+        return false;
+    *facts = facts_of(&file);
     return true;
 }
 

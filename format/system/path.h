@@ -18,6 +18,7 @@ typedef struct {
 
 /* Follows symbolic links. */
 bool reel_examine_path(const char *path, reel_file_facts *facts);
+bool reel_examine_descriptor(int fd, reel_file_facts *facts);
 
 /* The absolute path with no link in it. */
 bool reel_resolve_path(const char *path, char resolved[REEL_MAX_PATH_BYTES]);

@@ -106,7 +106,8 @@ static void metrics_labels_and_late_facts_are_kept(void **state) {
                       .metric = 1,
                       .properties = (const reel_pair[]){{"a", "1"}, {"b", "2"}, {0}}};
     reel_buffer bytes = {0};
-    reel_writer *writer = open_into(&bytes, (reel_writer_options){.info = &info});
+    reel_writer *writer =
+        open_into(&bytes, (reel_writer_options){.info = &info, .flags = REEL_WRITE_OFFLINE});
     reel_label label = {.key = reel_writer_string(writer, reel_text("size")), .number = 64};
     reel_sample sample = {sizeof sample, .values = (const int64_t[]){3, -192},
                           .labels = reel_writer_label(writer, &label), .state = REEL_STATE_CPU};

@@ -13,11 +13,16 @@ enum {
     /* A repeat record starts with its count, so its encoded steps wait, up to these sizes. */
     MAX_RUN_BYTES = 1 << 13,
     MAX_WAITING_BYTES = 1 << 22,
+    SAMPLES_BETWEEN_POLLS = 1 << 20,
     ZSTD_LEVEL = 5
 };
 
 /* CPython's reader decompresses all records at once, and refuses more than this. */
 #define CPYTHON_MAX_RECORD_BYTES (UINT64_C(1) << 30)
+/* Every sample is spelled out, so a short line of text could ask for terabytes. These are the most
+ * that one row may stand for, and that all rows together may add to their own number. */
+#define MAX_ROW_SAMPLES (INT64_C(1) << 27)
+#define MAX_ADDED_SAMPLES (INT64_C(1) << 28)
 
 typedef struct {
     uint64_t tid;
@@ -46,7 +51,8 @@ typedef struct {
     REEL_ARRAY(thread_state) threads; /* by thread id */
     REEL_SET(written_identity) written_threads;
     uint64_t samples, record_bytes, waiting_bytes, spare_tid;
-    bool too_deep, finer_times, renumbered;
+    int64_t added_samples;
+    bool guessed_states, too_deep, finer_times, renumbered;
 } encoder;
 
 static bool compress(encoder *self, ZSTD_EndDirective directive) {
@@ -194,21 +200,36 @@ static reel_status encoder_begin(void *context, const reel_info *info, reel_erro
     return reel_metadata_copy(&self->metadata, info, error);
 }
 
+static reel_status check_counts(encoder *self, const reel_batch *batch, reel_error *error) {
+    for (size_t row = 0; row < batch->count; row++) {
+        int64_t count = batch->counts[row];
+        if (REEL_UNLIKELY(count > 1) &&
+            (count > MAX_ROW_SAMPLES || (self->added_samples += count - 1) > MAX_ADDED_SAMPLES))
+            return reel_fail(error, REEL_ERROR_LIMIT,
+                             "one stack has %" PRId64 " samples%s, too many for the tachyon "
+                             "format, which cannot hold weights; write a .reel",
+                             count,
+                             count > MAX_ROW_SAMPLES ? "" : " and all pass the limit of 2^28");
+    }
+    return REEL_OK;
+}
+
 static reel_status encoder_samples(void *context, const reel_tables *tables,
                                    const reel_batch *batch, reel_error *error) {
     encoder *self = context;
     const reel_info *info = &self->metadata.info;
     uint64_t interval_us = reel_tachyon_interval_us(info);
+    /* The format has no way to leave states out, and no bits would mean idle. */
+    const reel_info *capture = batch->capture_info ? batch->capture_info : info;
+    bool has_states = capture->columns & REEL_COLUMN_STATES;
+    uint8_t running =
+        REEL_STATE_CPU | (capture->mode == REEL_MODE_CPU ? 0 : REEL_STATE_CPU_UNKNOWN);
+    self->guessed_states |= batch->count && !has_states && running != REEL_STATE_CPU;
+    REEL_TRY(check_counts(self, batch, error));
     REEL_TRY(reel_remap_attach(&self->remap, tables, error));
     for (size_t row = 0; row < batch->count; row++) {
         if (batch->counts[row] <= 0)
             continue;
-        /* Every sample is spelled out, so a short line of text could ask for terabytes. */
-        if (batch->counts[row] > (int64_t)(CPYTHON_MAX_RECORD_BYTES / 8))
-            return reel_fail(error, REEL_ERROR_LIMIT,
-                             "one stack has %" PRId64 " samples, too many for the tachyon format, "
-                             "which cannot hold weights; write a .reel",
-                             batch->counts[row]);
         uint32_t stack = reel_remap_stack(&self->remap, batch->stacks[row]);
         uint32_t id = reel_remap_thread(&self->remap, batch->threads[row]);
         if (!REEL_EXTEND(self->threads, (size_t)id + 1))
@@ -217,14 +238,15 @@ static reel_status encoder_samples(void *context, const reel_tables *tables,
         if (!thread->started && !start_thread(self, thread, &self->tables.threads.items[id]))
             return reel_fail_memory(error);
         bool timed = info->columns & REEL_COLUMN_TIMES;
-        uint8_t status =
-            info->columns & REEL_COLUMN_STATES ? batch->states[row] : REEL_STATE_CPU_UNKNOWN;
+        uint8_t status = has_states ? batch->states[row] : running;
         self->finer_times |= timed && batch->times[row] % 1000;
-        for (int64_t i = 0; i < batch->counts[row]; i++)
+        for (int64_t i = 0; i < batch->counts[row]; i++) {
             put_sample(self, thread, stack,
                        timed ? (uint64_t)(batch->times[row] / 1000) : thread->time_us + interval_us,
                        status);
-        self->samples += (uint64_t)batch->counts[row];
+            if (REEL_UNLIKELY(++self->samples % SAMPLES_BETWEEN_POLLS == 0))
+                REEL_TRY(reel_sink_poll(self->sink, error));
+        }
     }
     return check(self, error);
 }
@@ -255,6 +277,7 @@ static void warn_of_losses(const encoder *self) {
         self->renumbered ? "equal thread ids in two processes (renumbered)" : NULL,
         info->interval_ns ? NULL
                           : "an unknown or mixed interval (1 ms is written; --interval sets it)",
+        self->guessed_states ? "samples without states (marked as running)" : NULL,
         self->finer_times ? "times finer than a microsecond" : NULL,
         info->columns & REEL_COLUMN_TIMES ? NULL : "samples without times (spaced evenly)"};
     reel_buffer text = {0};

@@ -1,5 +1,7 @@
 #include "terminal.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
@@ -19,12 +21,33 @@ extern char **environ;
 enum {
     FIRST_DRAW_MS = 500,
     REDRAW_MS = 100,
+    SAME_REQUEST_MS = 1000,
     BAR_CELLS = 30
 };
 
 static volatile sig_atomic_t stop_signal;
 static reel_error truncation;
 static bool progress_shown;
+static int output_failure; /* errno of the first failed write to standard output */
+
+/* Each gets something on which its usual use fails, so that nothing vanishes as in /dev/null. */
+void occupy_closed_descriptors(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)(fd == STDIN_FILENO ? open("/dev/null", O_WRONLY) : open("/", O_RDONLY));
+}
+
+int flush_output(void) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !output_failure)
+        output_failure = errno ? errno : EIO;
+    return output_failure;
+}
+
+static int64_t now_ms(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
 
 __attribute__((format(printf, 3, 0))) static void
 print_safely(FILE *stream, const char *prefix, const char *format, va_list arguments) {
@@ -48,7 +71,7 @@ void print_line(const char *format, ...) {
     va_start(arguments, format);
     print_safely(stdout, "", format, arguments);
     va_end(arguments);
-    (void)fflush(stdout); /* the library writes to the descriptor */
+    (void)flush_output(); /* the library writes to the descriptor */
 }
 
 void print_warning(void *user, const char *message) {
@@ -82,16 +105,15 @@ static void draw_progress(const reel_progress *progress) {
 bool show_progress(void *user, const reel_progress *progress) {
     static int64_t next_draw_ms;
     (void)user;
-    struct timespec now;
-    if (next_draw_ms != INT64_MAX && clock_gettime(CLOCK_MONOTONIC, &now) == 0) {
-        int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    if (next_draw_ms != INT64_MAX) {
+        int64_t now = now_ms();
         if (!next_draw_ms) {
-            next_draw_ms = is_capable_terminal(STDERR_FILENO) ? now_ms + FIRST_DRAW_MS : INT64_MAX;
+            next_draw_ms = is_capable_terminal(STDERR_FILENO) ? now + FIRST_DRAW_MS : INT64_MAX;
         } else if (progress->total_bytes && progress->bytes >= progress->total_bytes) {
             clear_progress(); /* results come next, perhaps on the same terminal */
-        } else if (now_ms >= next_draw_ms && progress->bytes) {
+        } else if (now >= next_draw_ms && progress->bytes) {
             draw_progress(progress);
-            next_draw_ms = now_ms + REDRAW_MS;
+            next_draw_ms = now + REDRAW_MS;
         }
     }
     return !stop_signal;
@@ -103,8 +125,21 @@ void clear_progress(void) {
     progress_shown = false;
 }
 
+static void die_of(int number) {
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+/* The first signal asks the work to stop, and a later one kills. `timeout` and `sudo` deliver one
+ * request twice, so a signal soon after the first is the same request. */
 static void note_stop(int number) {
-    stop_signal = number;
+    static int64_t first_ms;
+    if (!stop_signal) {
+        first_ms = now_ms();
+        stop_signal = number;
+    } else if (now_ms() - first_ms >= SAME_REQUEST_MS) {
+        die_of(number);
+    }
 }
 
 static void report_truncation(int number) {
@@ -120,23 +155,26 @@ void install_signal_handlers(const char *const *inputs) {
         "stackreel: %.800s%s was truncated, or its disk failed, while it was being read", inputs[0],
         inputs[1] ? " or another input" : "");
     (void)sigaction(SIGBUS, &(struct sigaction){.sa_handler = report_truncation}, NULL);
-    /* The first signal asks the work to stop, and a second one kills. */
+    struct sigaction stop = {.sa_handler = note_stop};
+    (void)sigfillset(&stop.sa_mask);
     const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
         struct sigaction before;
         if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            (void)sigaction(
-                stops[i],
-                &(struct sigaction){.sa_handler = note_stop, .sa_flags = (int)SA_RESETHAND}, NULL);
+            (void)sigaction(stops[i], &stop, NULL);
     }
     /* These become failed writes, which clean up after themselves. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_interrupted(void) {
+    return stop_signal;
+}
+
 void die_if_interrupted(void) {
     if (stop_signal)
-        (void)raise((int)stop_signal);
+        die_of((int)stop_signal);
 }
 
 void open_in_browser(const char *path) {

@@ -19,7 +19,13 @@ bool wants_color(void);
 void install_signal_handlers(const char *const *inputs);
 /* If a signal asked the program to stop, dies of it, so that the shell sees why. */
 void die_if_interrupted(void);
+bool is_interrupted(void);
 
 void open_in_browser(const char *path);
+
+/* Keeps the files that are opened later from taking the numbers of closed standard streams. */
+void occupy_closed_descriptors(void);
+/* Returns 0, or the errno of the first write to standard output that failed. */
+int flush_output(void);
 
 #endif

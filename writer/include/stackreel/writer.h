@@ -2,7 +2,10 @@
  *
  * A writer never seeks, starts no thread, and is not safe to call from a signal handler. Once a
  * write or an allocation has failed, every later call reports that failure, and what was written
- * before it stays readable. */
+ * before it stays readable.
+ *
+ * A writer belongs to the process that opened it. In a forked child it writes and unlinks nothing:
+ * flushing or closing it there fails with REEL_ERROR_ARGUMENT, and abandoning it frees it. */
 #ifndef STACKREEL_WRITER_H
 #define STACKREEL_WRITER_H
 
@@ -37,7 +40,8 @@ typedef struct {
     /* The metadata, which is copied. Its `columns` say what the samples will carry; NULL, or no
      * columns, means stacks, threads and times. The first of any metrics must be {"samples",
      * "count"}. A fact that is not 0 counts as known, and an unknown start is the first sample's
-     * time. */
+     * time. A live archive without `unix_start_ns` takes that from the machine's clock, unless its
+     * metadata came from a reader or its samples from a replay. */
     const reel_info *info;
     reel_warn_fn warn; /* told what CPython's format cannot hold */
     void *user;        /* passed to `warn` until the writer is closed */
@@ -53,9 +57,13 @@ typedef struct {
 typedef struct reel_writer reel_writer;
 
 /* Start a profile. They return NULL on failure; otherwise the caller owns the writer and must
- * close it. `options` may be NULL.
+ * close or abandon it. `options` may be NULL.
  *
- * A file at `path` is replaced, and "-" is standard output. The descriptor stays the caller's.
+ * `path` is resolved at once, and "-" is standard output. A file there is replaced, keeping its
+ * owner and mode: by a live archive once its first samples are written, and else on closing. While
+ * a live archive is open, other writers of its path fail with REEL_ERROR_IO and EBUSY.
+ *
+ * The descriptor stays the caller's.
  * `write` is called with `user` from inside the writer's functions, until it is closed. */
 REEL_API reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
                                        reel_error *error);
@@ -67,9 +75,15 @@ REEL_API reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
 
 /* Ends the profile and frees the writer, whatever the result. NULL is ignored. `info` may be NULL;
  * otherwise the facts and properties that it sets, such as the duration, join or replace those
- * given at the start. The columns and metrics stay as they were. */
+ * given at the start. The columns and metrics stay as they were. A live archive with no samples
+ * leaves an existing file as it was, and fails with REEL_ERROR_UNSUPPORTED. */
 REEL_API reel_status reel_writer_close(reel_writer *writer, const reel_info *info,
                                        reel_error *error);
+
+/* Frees the writer without ending the profile, as after a failed replay. A file that has not
+ * appeared yet never does, and an older one stays. A live archive that has appeared keeps its
+ * samples, and reads as unfinished. NULL is ignored. */
+REEL_API void reel_writer_abandon(reel_writer *writer);
 
 /* Writes out the samples that wait. Unless it is offline, a writer does this itself when a sample
  * is added half a second or more after the last flush, so call it only before a pause. */
