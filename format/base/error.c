@@ -48,6 +48,10 @@ reel_status reel_fail(reel_error *error, reel_status code, const char *format, .
     return code;
 }
 
+reel_status reel_set_error(reel_error *error, reel_status code, const char *message) {
+    return reel_fail(error, code, "%s", message ? message : "");
+}
+
 reel_status reel_fail_at(reel_error *error, reel_status code, uint64_t offset, const char *format,
                          ...) {
     char place[32];

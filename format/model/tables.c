@@ -245,6 +245,18 @@ const reel_label *reel_label_at(const reel_tables *tables, uint32_t id) {
     return ENTRY(tables->labels, id);
 }
 
+size_t reel_table_size(const reel_tables *tables, reel_table table) {
+    const size_t sizes[] = {tables->strings.count, tables->functions.count, tables->frames.count,
+                            tables->stacks.count,  tables->threads.count,   tables->labels.count};
+    return (size_t)table < REEL_COUNT(sizes) ? sizes[table] : 0;
+}
+
+const void *reel_table_entries(const reel_tables *tables, reel_table table) {
+    const void *entries[] = {tables->strings.items, tables->functions.items, tables->frames.items,
+                             tables->stacks.items,  tables->threads.items,   tables->labels.items};
+    return (size_t)table < REEL_COUNT(entries) ? entries[table] : NULL;
+}
+
 bool reel_walk(const reel_tables *tables, uint32_t *stack, reel_site *site) {
     const reel_stack *node = reel_stack_at(tables, *stack);
     if (!node->depth)

@@ -69,6 +69,9 @@ typedef struct {
 REEL_API reel_status reel_fail(reel_error *error, reel_status code, const char *format, ...)
     REEL_PRINTF(3);
 
+/* The same with a finished message, for languages that cannot make variadic calls. */
+REEL_API reel_status reel_set_error(reel_error *error, reel_status code, const char *message);
+
 /* Receives one printable line, borrowed for the call, on the thread that called the library. */
 typedef void (*reel_warn_fn)(void *user, const char *message);
 
@@ -174,6 +177,20 @@ REEL_API const reel_frame *reel_frame_at(const reel_tables *tables, uint32_t id)
 REEL_API const reel_stack *reel_stack_at(const reel_tables *tables, uint32_t id);
 REEL_API const reel_thread *reel_thread_at(const reel_tables *tables, uint32_t id);
 REEL_API const reel_label *reel_label_at(const reel_tables *tables, uint32_t id);
+
+typedef enum {
+    REEL_TABLE_STRINGS = 0,   /* of reel_string */
+    REEL_TABLE_FUNCTIONS = 1, /* of reel_function, and so on */
+    REEL_TABLE_FRAMES = 2,
+    REEL_TABLE_STACKS = 3,
+    REEL_TABLE_THREADS = 4,
+    REEL_TABLE_LABELS = 5
+} reel_table;
+
+/* A whole table as an array by id, entry 0 included, which lasts as long as the batch. An unknown
+ * table has the size 0 and no entries. */
+REEL_API size_t reel_table_size(const reel_tables *tables, reel_table table);
+REEL_API const void *reel_table_entries(const reel_tables *tables, reel_table table);
 
 /* A frame by its names. */
 typedef struct {

@@ -1,0 +1,19 @@
+# The extension, with the library linked in, and the command. scikit-build-core runs this.
+cmake_minimum_required(VERSION 3.18)
+project(stackreel_python C)
+
+add_subdirectory(../.. library EXCLUDE_FROM_ALL)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.SABIModule)
+
+file(GLOB sources CONFIGURE_DEPENDS extension/*.c)
+python_add_library(_native MODULE USE_SABI 3.11 WITH_SOABI ${sources})
+set_target_properties(_native PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
+target_link_libraries(_native PRIVATE reel_options stackreel::static)
+if(NOT APPLE)
+  # Another copy of the library in the same process must not stand in for this one.
+  target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+install(TARGETS _native DESTINATION stackreel COMPONENT python)
+install(TARGETS stackreel DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+install(FILES ../../LICENSE DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python)

@@ -1,0 +1,139 @@
+#include "job.h"
+
+#include <time.h>
+
+enum {
+    /* Taking the GIL from a busy thread costs milliseconds, so it is not done for every batch. */
+    SIGNAL_CHECK_NS = 50000000
+};
+
+reel_status keep_exception(native_job *job, reel_error *error) {
+    PyObject *type = NULL;
+    PyObject *exception = NULL;
+    PyObject *traceback = NULL;
+    PyErr_Fetch(&type, &exception, &traceback);
+    PyErr_NormalizeException(&type, &exception, &traceback);
+    if (traceback)
+        PyException_SetTraceback(exception, traceback);
+    if (!job->exception)
+        job->exception = Py_XNewRef(exception);
+    Py_XDECREF(type);
+    Py_XDECREF(exception);
+    Py_XDECREF(traceback);
+    return reel_set_error(error, REEL_ERROR_COLLECTOR, "stopped by a Python exception");
+}
+
+static void on_warning(void *user, const char *message) {
+    native_job *job = user;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (!job->exception && !issue_warning(message))
+        (void)keep_exception(job, NULL);
+    PyGILState_Release(gil);
+}
+
+static bool is_signal_check_due(native_job *job) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    int64_t now_ns = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    if (now_ns < job->next_signal_check_ns)
+        return false;
+    job->next_signal_check_ns = now_ns + SIGNAL_CHECK_NS;
+    return true;
+}
+
+static bool report_progress(PyObject *callback, uint64_t samples) {
+    PyObject *result = PyObject_CallFunction(callback, "K", (unsigned long long)samples);
+    Py_XDECREF(result);
+    return result;
+}
+
+static bool on_progress(void *user, const reel_progress *progress) {
+    native_job *job = user;
+    if (job->exception || (!job->progress && !is_signal_check_due(job)))
+        return !job->exception;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (PyErr_CheckSignals() < 0 ||
+        (job->progress && !report_progress(job->progress, progress->samples)))
+        (void)keep_exception(job, NULL);
+    PyGILState_Release(gil);
+    return !job->exception;
+}
+
+static void load_reader_options(native_job *job) {
+    copies *memory = &job->memory;
+    reel_reader_options *options = &job->options;
+    *options = (reel_reader_options){.size = sizeof *options, .progress = on_progress, .user = job};
+    options->warn = copy_integer(memory, "quiet") ? NULL : on_warning;
+    options->format = copy_text(memory, "input_format");
+    options->metric = copy_text(memory, "metric");
+    options->settings = copy_pairs(memory, "input_settings");
+    options->interval_ns = copy_integer(memory, "interval_ns");
+    options->max_memory = (uint64_t)copy_integer(memory, "max_memory");
+    options->threads = (uint64_t)copy_integer(memory, "jobs");
+    options->start = copy_text(memory, "start");
+    options->first_capture = (uint64_t)copy_integer(memory, "first_capture");
+    options->capture_count = (uint64_t)copy_integer(memory, "capture_count");
+    options->flags = REEL_READ_RUN_PERF;
+    options->flags |= copy_integer(memory, "recursive") ? REEL_READ_RECURSIVE : 0;
+    options->flags |= copy_integer(memory, "strict") ? REEL_READ_STRICT : 0;
+    options->flags |= copy_integer(memory, "salvage") ? REEL_READ_SALVAGE : 0;
+}
+
+bool load_job(native_job *job, PyObject *description) {
+    copies *memory = &job->memory;
+    memory->from = description;
+    load_reader_options(job);
+    job->job = (reel_job){.size = sizeof job->job, .reader = &job->options};
+    job->job.inputs = copy_texts(memory, "inputs", NULL);
+    job->job.baseline = copy_texts(memory, "baseline", NULL);
+    job->job.filters = copy_pairs(memory, "filters");
+    job->job.settings = copy_pairs(memory, "settings");
+    reel_output *outputs = allocate_copy(memory, 2, sizeof *outputs);
+    if (outputs) {
+        outputs->path = copy_text(memory, "output");
+        outputs->format = copy_text(memory, "output_format");
+    }
+    job->job.outputs = outputs;
+    if (memory->failed)
+        free_copies(memory);
+    return !memory->failed;
+}
+
+bool end_job(native_job *job, reel_status status, const reel_error *error) {
+    free_copies(&job->memory);
+    if (job->exception) {
+        /* Not PyErr_SetObject, which would give the exception a new context. */
+        PyErr_Restore(Py_NewRef((PyObject *)Py_TYPE(job->exception)), job->exception,
+                      PyException_GetTraceback(job->exception));
+        job->exception = NULL;
+        return false;
+    }
+    if (status != REEL_OK)
+        raise_error(error);
+    return status == REEL_OK;
+}
+
+bool run_job(native_job *job, const reel_collector *collector, reel_outcome *outcome) {
+    reel_job work = job->job;
+    work.collectors = (const reel_collector *[]){collector, NULL};
+    reel_error error;
+    *outcome = (reel_outcome){.size = sizeof *outcome};
+    PyThreadState *thread = PyEval_SaveThread();
+    reel_status status = reel_run(&work, outcome, &error);
+    PyEval_RestoreThread(thread);
+    return end_job(job, status, &error);
+}
+
+PyObject *native_run(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *description = NULL;
+    native_job job = {0};
+    reel_outcome outcome;
+    if (!PyArg_ParseTuple(arguments, "O|O", &description, &job.progress) ||
+        !load_job(&job, description) || !run_job(&job, NULL, &outcome))
+        return NULL;
+    return Py_BuildValue("KKNN", (unsigned long long)outcome.samples,
+                         (unsigned long long)outcome.kept_samples,
+                         PyBool_FromLong(!!(outcome.flags & REEL_OUTCOME_INCOMPLETE)),
+                         PyBool_FromLong(!!(outcome.flags & REEL_OUTCOME_REGRESSED)));
+}

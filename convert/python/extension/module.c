@@ -1,0 +1,102 @@
+#include "module.h"
+
+#include <stackreel/convert.h>
+#include <string.h>
+
+static PyObject *call_errors_module(const char *function, PyObject *arguments) {
+    PyObject *errors = arguments ? PyImport_ImportModule("stackreel._errors") : NULL;
+    PyObject *callable = errors ? PyObject_GetAttrString(errors, function) : NULL;
+    PyObject *result = callable ? PyObject_CallObject(callable, arguments) : NULL;
+    Py_XDECREF(callable);
+    Py_XDECREF(errors);
+    Py_XDECREF(arguments);
+    return result;
+}
+
+PyObject *decode_text(reel_string text) {
+    return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.length, "replace");
+}
+
+static PyObject *decode_message(const char *message) {
+    return decode_text((reel_string){message, strlen(message)});
+}
+
+PyObject *raise_error(const reel_error *error) {
+    PyObject *exception = call_errors_module(
+        "exception_for", Py_BuildValue("(NiiKK)", decode_message(error->message), (int)error->code,
+                                       error->system_errno, (unsigned long long)error->offset,
+                                       (unsigned long long)error->line));
+    if (exception)
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+    Py_XDECREF(exception);
+    return NULL;
+}
+
+bool issue_warning(const char *message) {
+    PyObject *result = call_errors_module("warn", Py_BuildValue("(N)", decode_message(message)));
+    Py_XDECREF(result);
+    return result;
+}
+
+static bool append_name(PyObject *list, const char *name) {
+    PyObject *text = PyUnicode_FromString(name);
+    bool appended = text && PyList_Append(list, text) == 0;
+    Py_XDECREF(text);
+    return appended;
+}
+
+static bool append_options(PyObject *list, const reel_option *option) {
+    for (; option && option->name; option++)
+        if (!append_name(list, option->name))
+            return false;
+    return true;
+}
+
+/* The names that the library's tables declare, so that the Python layer repeats none. */
+static bool add_names(PyObject *module) {
+    PyObject *filters = PyList_New(0);
+    PyObject *settings = PyList_New(0);
+    PyObject *formats = PyList_New(0);
+    bool fine = filters && settings && formats && append_options(filters, reel_filter_options());
+    for (size_t i = 0; fine && reel_input_format(i); i++)
+        fine = append_options(settings, reel_input_settings(i));
+    for (size_t i = 0; fine && reel_output_format(i); i++)
+        fine = append_name(formats, reel_output_format(i)->name);
+    fine = fine && PyModule_AddObjectRef(module, "FILTERS", filters) == 0 &&
+           PyModule_AddObjectRef(module, "INPUT_SETTINGS", settings) == 0 &&
+           PyModule_AddObjectRef(module, "OUTPUT_FORMATS", formats) == 0;
+    Py_XDECREF(filters);
+    Py_XDECREF(settings);
+    Py_XDECREF(formats);
+    return fine;
+}
+
+static PyObject *native_parse_duration(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *text = NULL;
+    int64_t nanoseconds = 0;
+    reel_error error;
+    if (!PyArg_ParseTuple(arguments, "s", &text))
+        return NULL;
+    if (reel_parse_duration(text, &nanoseconds, &error) != REEL_OK)
+        return raise_error(&error);
+    return PyLong_FromLongLong(nanoseconds);
+}
+
+static PyMethodDef functions[] = {{"run", native_run, METH_VARARGS, NULL},
+                                  {"replay", native_replay, METH_VARARGS, NULL},
+                                  {"survey", native_survey, METH_VARARGS, NULL},
+                                  {"parse_duration", native_parse_duration, METH_VARARGS, NULL},
+                                  {0}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "stackreel._native", .m_size = -1,
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__native(void) {
+    PyObject *module = PyModule_Create(&definition);
+    if (module && PyModule_AddStringConstant(module, "VERSION", reel_version()) == 0 &&
+        add_names(module) && add_sample_types(module) && add_writer_type(module))
+        return module;
+    Py_XDECREF(module);
+    return NULL;
+}

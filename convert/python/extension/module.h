@@ -1,0 +1,29 @@
+/* The module stackreel._native. It uses the library's public headers only.
+ * stackreel/_native.pyi describes what it offers. */
+#ifndef NATIVE_MODULE_H
+#define NATIVE_MODULE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <stackreel/format.h>
+
+/* Raises the exception that stands for a failure of the library. Returns NULL. */
+PyObject *raise_error(const reel_error *error);
+
+/* Issues a ProfileWarning. False if that raised an exception. */
+bool issue_warning(const char *message);
+
+/* A str, with U+FFFD for each ill-formed sequence, as CPython's own reader gives. */
+PyObject *decode_text(reel_string text);
+
+PyObject *native_run(PyObject *module, PyObject *arguments);
+PyObject *native_replay(PyObject *module, PyObject *arguments);
+PyObject *native_survey(PyObject *module, PyObject *arguments);
+PyObject *native_stacks(PyObject *module, PyObject *arguments);
+PyObject *native_arrow_stream(PyObject *module, PyObject *arguments);
+
+bool add_sample_types(PyObject *module);
+bool add_writer_type(PyObject *module);
+
+#endif

@@ -1,0 +1,73 @@
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypedDict, final, type_check_only
+
+from ._job import Job
+from ._writer import Destination, Facts
+
+VERSION: str
+FILTERS: list[str]
+INPUT_SETTINGS: list[str]
+OUTPUT_FORMATS: list[str]
+
+class FrameInfo(NamedTuple):
+    filename: str
+    location: tuple[int, int, int, int] | None
+    funcname: str
+    opcode: int | None
+
+class ThreadInfo(NamedTuple):
+    thread_id: int
+    status: int
+    frame_info: list[FrameInfo]
+
+class InterpreterInfo(NamedTuple):
+    interpreter_id: int
+    threads: list[ThreadInfo]
+
+@type_check_only
+class Survey(TypedDict):
+    producer: bytes
+    features: bytes | None
+    mode: int
+    start_ns: int
+    interval_ns: int
+    duration: float | None
+    rate: float | None
+    failed: float | None
+    missed: float | None
+    # The rest are known only when the samples were read.
+    statistics: dict[str, int]
+    samples: int
+    strings: int
+    frames: int
+    threads: int
+
+def survey(job: Job, reads_samples: bool, /) -> Survey: ...
+def run(job: Job, progress: Callable[[int], object] = ..., /) -> tuple[int, int, bool, bool]:
+    """Gives the samples, the kept samples, and whether it was incomplete, and regressed."""
+
+def replay(
+    job: Job,
+    collect: Callable[[list[InterpreterInfo], list[int]], object],
+    progress: Callable[[int], object] | None,
+    /,
+) -> int: ...
+def parse_duration(text: str, /) -> int: ...
+@final
+class Writer:
+    def __new__(cls, destination: Destination, facts: Facts, /) -> Writer: ...
+    def add(
+        self,
+        frames: tuple[tuple[str, str, int], ...],
+        values: tuple[int, ...],
+        time_ns: int,
+        pid: int,
+        tid: int,
+        thread_name: str,
+        state: int,
+        labels: tuple[tuple[str, str | int], ...],
+        /,
+    ) -> None: ...
+    def add_interpreters(self, interpreters: Sequence[Any], time_ns: int, pid: int, /) -> None: ...
+    def flush(self) -> None: ...
+    def close(self, facts: Facts | None, /) -> None: ...

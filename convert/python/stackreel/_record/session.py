@@ -1,0 +1,157 @@
+"""Running or attaching to the target, and sampling it."""
+
+import contextlib
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from typing import Any
+
+from profiling.sampling import cli
+from profiling.sampling.sample import SampleProfiler
+
+from .arguments import parse_arguments
+from .children import ChildRecorders
+from .collector import ArchiveCollector
+
+_ATTACH_SECONDS = 2.0  # a process that has just started has no interpreter to find yet
+_GRACE_SECONDS = 2.0
+
+
+def _on_stop_signals(handler: Callable[[int], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: handler(number))
+
+
+def _is_in_foreground() -> bool:
+    """If so, the terminal sends its Ctrl-C to the program as well."""
+    try:
+        with open(os.ctermid(), "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False
+
+
+def _command_of(pid: int) -> str:
+    try:
+        with open(f"/proc/{pid}/cmdline", "rb") as file:
+            return shlex.join(map(os.fsdecode, file.read().split(b"\0")[:-1]))
+    except OSError:
+        return ""
+
+
+def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -> Any:
+    """None if the process ended first."""
+    deadline = time.monotonic() + _ATTACH_SECONDS
+    while True:
+        try:
+            sampler = SampleProfiler(
+                pid,
+                options.sample_interval_usec,
+                options.all_threads,
+                mode=cli._parse_mode(options.mode),
+                native=options.native,
+                gc=options.gc,
+                opcodes=options.opcodes,
+                collect_stats=options.realtime_stats,
+                blocking=options.blocking,
+            )
+            sampler.realtime_stats = options.realtime_stats
+            return sampler
+        except (SystemExit, OSError) as error:
+            if has_ended():
+                return None
+            if time.monotonic() > deadline:
+                hint = "; it takes the right to ptrace" if isinstance(error, PermissionError) else ""
+                raise OSError(f"cannot sample process {pid}: {error}{hint}") from error
+            time.sleep(0.02)
+
+
+def _record(options: Namespace, sampler: Any, collector: ArchiveCollector) -> bool:
+    """Samples to the end, and closes the archive. False if a subprocess could not be recorded."""
+    children = ChildRecorders(options, sampler.pid) if options.subprocesses else None
+    try:
+        # Standard output is the program's. A child's recorder has nothing to add to its parent's.
+        with contextlib.redirect_stdout(None if options.as_child else sys.stderr):
+            sampler.sample(
+                collector, options.duration, async_aware=options.async_aware and options.async_mode
+            )
+    finally:
+        if children:
+            children.stop()
+        collector.close()
+    if children and not options.rotate:
+        children.join_files()
+    return not (children and children.has_failed)
+
+
+def _attach(options: Namespace) -> int:
+    def has_ended() -> bool:
+        return not cli._is_process_running(options.pid)
+
+    sampler = _make_sampler(options, options.pid, has_ended)
+    if not sampler and options.as_child:
+        print(f"stackreel: warning: process {options.pid} ended unsampled", file=sys.stderr)
+        return 0
+    if not sampler:
+        raise OSError(f"there is no process {options.pid}")
+    collector = ArchiveCollector(options, options.pid, _command_of(options.pid))
+    _on_stop_signals(lambda _: setattr(collector, "running", False))
+    return 0 if _record(options, sampler, collector) else 1
+
+
+def _end_program(program: subprocess.Popen[bytes]) -> None:
+    program.terminate()
+    try:
+        program.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        program.kill()
+        program.wait()
+
+
+def _run(options: Namespace) -> int:
+    command = [sys.executable, *["-m"] * options.module, *options.program]
+    try:
+        program: subprocess.Popen[bytes] = cli._run_with_sync(command)
+    except RuntimeError as error:
+        raise OSError(f"{options.program[0]} did not start: {error}") from error
+
+    def pass_on(number: int) -> None:
+        if number != signal.SIGINT or not _is_in_foreground():
+            program.send_signal(number)
+
+    _on_stop_signals(pass_on)
+    try:
+        sampler = _make_sampler(options, program.pid, lambda: program.poll() is not None)
+        collector = ArchiveCollector(options, program.pid, shlex.join(command))
+    except BaseException:
+        _end_program(program)
+        raise
+    started = time.monotonic()
+    try:
+        if sampler:
+            is_whole = _record(options, sampler, collector)
+        else:
+            print("stackreel: warning: the program ended before its first sample", file=sys.stderr)
+            collector.close()
+            is_whole = True
+    except (OSError, ValueError) as error:
+        # A service must not go down with its recorder.
+        print(f"stackreel: the recording has stopped: {error}", file=sys.stderr)
+        is_whole = False
+    is_due = options.duration is not None and time.monotonic() - started >= options.duration
+    if is_due and program.poll() is None:
+        _end_program(program)
+        return 0 if is_whole else 1
+    status = program.wait()
+    return 128 - status if status < 0 else status or (0 if is_whole else 1)
+
+
+def main(words: list[str]) -> int:
+    options = parse_arguments(words)
+    return _attach(options) if options.pid is not None else _run(options)

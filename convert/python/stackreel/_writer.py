@@ -1,0 +1,196 @@
+"""Writing .reel archives."""
+
+import contextlib
+import dataclasses
+import os
+import threading
+import time
+import weakref
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Self
+
+from . import _native
+from ._errors import Error
+from ._job import Duration, Path, byte_count, nanoseconds, spell
+
+_FLUSH_SECONDS = 0.4
+_UNKNOWN = -1.0
+MODES = {"wall": 1, "cpu": 2, "gil": 3, "all": 4, "exception": 5}
+
+
+class Frame(NamedTuple):
+    name: str
+    file: str = ""
+    line: int = 0
+
+
+@dataclasses.dataclass(frozen=True)
+class Destination:
+    path: bytes
+    append: bool = False
+    fsync: bool = False
+    rotate_ns: int = 0
+    rotate_bytes: int = 0
+
+
+@dataclasses.dataclass(frozen=True)
+class Facts:
+    """A capture's description. In `metrics` and `properties`, keys and values take turns."""
+
+    producer: bytes | None = None
+    metrics: tuple[bytes, ...] = ()
+    properties: tuple[bytes, ...] = ()
+    has_states: bool = False
+    has_labels: bool = False
+    mode: int = 0
+    is_monotonic: bool = False
+    start_ns: int = 0
+    unix_start_ns: int = 0
+    interval_ns: int = 0
+    duration: float = _UNKNOWN
+    rate: float = _UNKNOWN
+    failed: float = _UNKNOWN
+    missed: float = _UNKNOWN
+
+
+def flatten(mapping: Mapping[str, object]) -> tuple[bytes, ...]:
+    return tuple(spell(word) for pair in mapping.items() for word in pair)
+
+
+def make_destination(
+    path: Path, append: bool, rotate: Duration | int | None, fsync: bool = False
+) -> Destination:
+    destination = Destination(os.fsencode(path), append, fsync)
+    if rotate is None:
+        return destination
+    try:
+        if isinstance(rotate, int) or str(rotate).endswith(tuple("KMGTB")):
+            destination = dataclasses.replace(destination, rotate_bytes=byte_count(str(rotate)))
+        else:
+            destination = dataclasses.replace(destination, rotate_ns=nanoseconds(rotate))
+    except Error:
+        pass
+    if not destination.rotate_bytes and not destination.rotate_ns:
+        raise Error(f"rotate: {rotate!r} is neither a duration such as 1h nor a size such as 100M")
+    return destination
+
+
+class LiveArchive:
+    """The extension's writer, with a thread that flushes it, so that a crash costs under a second.
+
+    Hold `lock` while using `writer`.
+    """
+
+    def __init__(self, destination: Destination, facts: Facts):
+        self.writer = _native.Writer(destination, facts)
+        self.lock = threading.RLock()
+        self.owner = os.getpid()
+        self._closed = threading.Event()
+        threading.Thread(target=self._keep_flushing, name="stackreel flush", daemon=True).start()
+
+    def _keep_flushing(self) -> None:
+        # The writer remembers a failure, and reports it again at the owner's next call.
+        with contextlib.suppress(OSError, MemoryError, ValueError):
+            while not self._closed.wait(_FLUSH_SECONDS):
+                with self.lock:
+                    self.writer.flush()
+
+    def close(self, facts: Facts | None = None) -> None:
+        if self.owner != os.getpid():
+            return
+        with self.lock:
+            if not self._closed.is_set():
+                self._closed.set()
+                self.writer.close(facts)
+
+
+class Writer:
+    """Writes samples into a .reel archive, which stays readable if the process is killed.
+
+    `metrics` maps the names of weights to their units; the first is the one that reports show.
+    With `states`, samples say what their threads were doing. With `rotate`, a duration or a size,
+    `path` takes strftime fields. Any thread may add samples.
+    """
+
+    __module__ = "stackreel"
+
+    def __init__(
+        self,
+        path: Path,
+        *,
+        interval: Duration | None = None,
+        mode: str | None = None,
+        metrics: Mapping[str, str] | None = None,
+        properties: Mapping[str, object] | None = None,
+        states: bool = False,
+        append: bool = False,
+        rotate: Duration | int | None = None,
+        fsync: bool = False,
+    ):
+        if mode is not None and mode not in MODES:
+            raise Error(f"mode: {mode!r} is not one of {', '.join(MODES)}")
+        self._metrics = list(metrics or {})
+        self._facts = Facts(
+            metrics=flatten(metrics or {}),
+            properties=flatten(properties or {}),
+            has_states=states,
+            has_labels=True,
+            mode=MODES[mode] if mode else 0,
+            interval_ns=nanoseconds(interval) if interval else 0,
+        )
+        self._archive = LiveArchive(make_destination(path, append, rotate, fsync), self._facts)
+        weakref.finalize(self, self._archive.close)
+
+    def _owned(self) -> LiveArchive:
+        if self._archive.owner != os.getpid():
+            raise RuntimeError("a writer cannot be used after a fork; open another in the child")
+        return self._archive
+
+    def add(
+        self,
+        stack: Iterable[str | tuple[str, str] | tuple[str, str, int]],
+        *,
+        samples: int = 1,
+        values: Mapping[str, int] | None = None,
+        time_ns: int | None = None,
+        pid: int = 0,
+        tid: int = 0,
+        thread: str = "",
+        state: int = 0,
+        labels: Mapping[str, str | int] | None = None,
+    ) -> None:
+        """Adds a stack, outermost first, of names or of (name, file, line).
+
+        `values` gives the metrics by name. `time_ns` counts from 1970, and is now by default.
+        """
+        if isinstance(stack, str):
+            raise TypeError("a stack is a list of frames, not one string")
+        values = values or {}
+        if unknown := [name for name in values if name not in self._metrics]:
+            raise Error(f"{unknown[0]!r} is not one of the writer's metrics")
+        if state and not self._facts.has_states:
+            raise Error("a sample has a state, but the writer was not opened with states=True")
+        if not (0 <= pid < 2**32 and 0 <= tid < 2**64 and 0 <= state < 256):
+            raise OverflowError("the pid, tid or state is out of range")
+        frames = tuple(Frame(each) if isinstance(each, str) else Frame(*each) for each in stack)
+        numbers = (samples, *(values.get(name, 0) for name in self._metrics))
+        pairs = tuple((labels or {}).items())
+        archive = self._owned()
+        with archive.lock:
+            when = time.time_ns() if time_ns is None else time_ns
+            archive.writer.add(frames, numbers, when, pid, tid, thread, state, pairs)
+
+    def flush(self) -> None:
+        """Writes out the samples that wait, which otherwise happens within half a second."""
+        archive = self._owned()
+        with archive.lock:
+            archive.writer.flush()
+
+    def close(self) -> None:
+        self._archive.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
