@@ -54,8 +54,8 @@ endif()
 target_link_libraries(reel_internal INTERFACE reel_options)
 
 # By path for this build, and by name for the installed package, which may move.
-set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS} -pthread)
-set(dependency_names zstd ${CMAKE_DL_LIBS} pthread)
+set(dependencies ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS} m -pthread)
+set(dependency_names zstd ${CMAKE_DL_LIBS} m pthread)
 find_package(Iconv REQUIRED)
 if(NOT Iconv_IS_BUILT_IN)
   target_include_directories(reel_internal INTERFACE ${Iconv_INCLUDE_DIRS})

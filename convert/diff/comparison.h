@@ -1,8 +1,11 @@
 /* Two profiles side by side, by function. A format that compares sets `create` to
- * reel_comparison_create and `data` to its reel_comparison_report. */
+ * reel_comparison_create and `data` to its reel_comparison_report. spec/diff.md has the method. */
 #ifndef REEL_COMPARISON_H
 #define REEL_COMPARISON_H
 
+#include "convert/diff/noise.h"
+#include "convert/diff/notes.h"
+#include "convert/diff/settings.h"
 #include "convert/tree/tree.h"
 
 enum {
@@ -11,17 +14,55 @@ enum {
     REEL_SIDES
 };
 
+/* The two ways to put a weight on a scale that both sides have in common. */
+typedef enum {
+    REEL_AS_SHARE,  /* percent of its side */
+    REEL_AS_AMOUNT, /* time, bytes or events: for each run, or with --compare rate each second */
+    REEL_MEASURES
+} reel_measure;
+
+/* Captures beyond this many are pooled with their neighbours, which bounds the cost. */
+#define REEL_MOST_BATCHES 16
+
+/* One or more captures, which count as one observation of the spread. */
 typedef struct {
-    const reel_profile *profile; /* for its metadata, `samples` and `weight` */
-    reel_weights *stacks;        /* by stack id of the comparison's tables */
-    reel_weights *functions;     /* by frame id of the comparison's tables */
+    double parts[REEL_MEASURES]; /* its fraction of what the side's weights are divided by */
+} reel_batch_of_runs;
+
+typedef struct {
+    const reel_profile *profile;
+    reel_buffer name;        /* the input's path, and the conditions that chose this side */
+    reel_weights *stacks;    /* by stack id of the comparison's tables */
+    reel_weights *functions; /* by frame id of the comparison's tables; 0 is the whole */
+    /* By stack id of the profile's own tables: the comparison's frame, and its stack. */
+    uint32_t *frame_of_stack, *joined_stacks;
+    size_t runs;
+    double seconds;   /* that were recorded; 0 if unknown */
+    const char *unit; /* of amounts */
+    double step;      /* the units that a weight of 1 stands for */
+    reel_batch_of_runs batches[REEL_MOST_BATCHES];
+    size_t batch_count;
 } reel_side;
+
+/* The squared deviations of the batches from their side's figure, summed over both sides. */
+typedef struct {
+    double self[REEL_MEASURES], total[REEL_MEASURES];
+} reel_scatter;
 
 typedef struct {
     const reel_output_context *context;
+    reel_diff_settings settings;
+    reel_measure shown; /* what --compare asks for */
     /* One frame for each function. One that moved has a single frame, with its later path. */
     reel_tables tables;
     reel_side sides[REEL_SIDES];
+    bool has_amounts; /* in one unit on both sides */
+    bool is_sampled;  /* or else weights are exact */
+    reel_noise_limits limits;
+    reel_scatter *function_scatter, *stack_scatter; /* NULL with one run a side */
+    reel_ids ranked;                                /* the functions, likeliest cause first */
+    uint32_t cause; /* the first of those, or 0 if no change is more than noise */
+    reel_notes notes;
 } reel_comparison;
 
 typedef struct {
@@ -29,21 +70,22 @@ typedef struct {
     reel_status (*configure)(const reel_output_context *context, reel_error *error);
     reel_status (*render)(const reel_comparison *comparison, reel_buffer *out, reel_error *error);
     bool shows_stacks; /* or else it has only `functions` */
+    bool omits_notes;  /* it has no place for them, so they become warnings */
 } reel_comparison_report;
 
 const reel_collector *reel_comparison_create(const reel_output_context *context, reel_error *error);
 
-/* The setting that every comparing format takes. */
-#define REEL_FAIL_ABOVE_OPTION                                                                     \
-    { "fail-above", "POINTS", "exit 4 if a function's share of self time grew by more than this" }
+static inline bool reel_has_spread(const reel_comparison *comparison) {
+    return comparison->limits.degrees_of_freedom > 0;
+}
 
-/* A weight as a percentage of its side. Comparing shares cancels out rate and length. */
-double reel_share(const reel_comparison *comparison, int side, int64_t weight);
+static inline bool reel_has_regressed(const reel_comparison *comparison) {
+    return comparison->context->outcome->flags & REEL_OUTCOME_REGRESSED;
+}
 
-/* How many percentage points a share grew. */
-double reel_change(const reel_comparison *comparison, int64_t before, int64_t after);
-
-/* Whether sampling alone could explain that change: it is within three standard errors. */
-bool reel_is_noise(const reel_comparison *comparison, int64_t before, int64_t after);
+static inline bool reel_has_empty_side(const reel_comparison *comparison) {
+    return !comparison->sides[REEL_BEFORE].profile->weight ||
+           !comparison->sides[REEL_AFTER].profile->weight;
+}
 
 #endif

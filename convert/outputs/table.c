@@ -21,6 +21,7 @@ static const reel_format *const formats[] = {
     &reel_cpython_table_format,
     &reel_diff_table_format,
     &reel_diff_json_format,
+    &reel_diff_markdown_format,
     &reel_diff_flamegraph_format,
     &reel_diff_svg_format,
     &reel_diff_collapsed_format,

@@ -12,7 +12,7 @@ extern const reel_format reel_archive_format, reel_tachyon_format, reel_collapse
 extern const reel_format reel_top_format, reel_info_format, reel_cpython_pstats_format,
     reel_cpython_table_format;
 
-extern const reel_format reel_diff_table_format, reel_diff_json_format, reel_diff_flamegraph_format,
-    reel_diff_svg_format, reel_diff_collapsed_format;
+extern const reel_format reel_diff_table_format, reel_diff_json_format, reel_diff_markdown_format,
+    reel_diff_flamegraph_format, reel_diff_svg_format, reel_diff_collapsed_format;
 
 #endif

@@ -11,7 +11,7 @@ enum {
 };
 
 /* Its end, which says the most. */
-static void put_short_path(reel_buffer *out, reel_string path) {
+void reel_put_short_path(reel_buffer *out, reel_string path) {
     const char *cut = path.length > WIDEST_PATH
                           ? memchr(path.data + path.length - WIDEST_PATH, '/', WIDEST_PATH)
                           : NULL;
@@ -26,7 +26,7 @@ void reel_add_frame_cells(reel_grid *grid, const reel_tables *tables, uint32_t f
     (full_names ? reel_put_printable : reel_put_abbreviated)(&grid->text, name);
     reel_end_cell(grid, NULL);
     if (place.data != name.data && !reel_equals(place, "~"))
-        (full_names ? reel_put_printable : put_short_path)(&grid->text, place);
+        (full_names ? reel_put_printable : reel_put_short_path)(&grid->text, place);
     if (tables->frames.items[frame].line)
         reel_put_format(&grid->text, ":%d", (int)tables->frames.items[frame].line);
     reel_end_cell(grid, REEL_FAINT);

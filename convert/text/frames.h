@@ -12,4 +12,7 @@ void reel_add_frame_cells(reel_grid *grid, const reel_tables *tables, uint32_t f
 void reel_put_frame_json(reel_buffer *out, const reel_tables *tables, uint32_t frame);
 int reel_order_by_name(const reel_tables *tables, uint32_t a, uint32_t b);
 
+/* A printable path, with the start of a long one as an ellipsis. */
+void reel_put_short_path(reel_buffer *out, reel_string path);
+
 #endif

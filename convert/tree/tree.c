@@ -106,6 +106,16 @@ reel_weights *reel_weigh_frames(const reel_profile *profile, uint32_t metric) {
     return frames;
 }
 
+int64_t reel_count_idle(const reel_profile *profile) {
+    if (!(profile->shape.columns & REEL_COLUMN_STATES))
+        return -1;
+    int64_t idle = 0;
+    for (size_t row = 0; row < profile->rows.count; row++)
+        if (!reel_is_running((uint8_t)profile->rows.items[row].state))
+            idle += reel_profile_value(profile, row, 0);
+    return idle;
+}
+
 bool reel_list_calls(reel_call_graph *graph, const reel_tables *tables) {
     *graph =
         (reel_call_graph){.call_of_stack = reel_calloc(tables->stacks.count, sizeof(uint32_t))};

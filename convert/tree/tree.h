@@ -33,6 +33,9 @@ reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *sta
 /* The same by frame, straight from a profile. */
 reel_weights *reel_weigh_frames(const reel_profile *profile, uint32_t metric);
 
+/* The samples that were not running, or -1 if the profile does not tell states apart. */
+int64_t reel_count_idle(const reel_profile *profile);
+
 /* Appends every frame once, in the order in which CPython's collectors meet them: by row, and
  * within a stack from the innermost. False when memory runs out. */
 bool reel_frames_in_order_seen(const reel_profile *profile, reel_ids *frames);

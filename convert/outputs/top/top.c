@@ -119,10 +119,7 @@ static reel_status rank(reel_ranking *ranking, reel_error *error) {
     free(stacks);
     if (!fine)
         return reel_fail_memory(error);
-    ranking->idle_samples = profile->shape.columns & REEL_COLUMN_STATES ? 0 : -1;
-    for (size_t row = 0; ranking->idle_samples >= 0 && row < profile->rows.count; row++)
-        if (!reel_is_running((uint8_t)profile->rows.items[row].state))
-            ranking->idle_samples += reel_profile_value(profile, row, 0);
+    ranking->idle_samples = reel_count_idle(profile);
     return choose_rows(ranking, error);
 }
 

@@ -1,0 +1,171 @@
+/* A function that got slower raises the totals of all its callers, and one that does more work
+ * raises those of all its callees. So a function is blamed for the change in its total only where
+ * it grew, or shrank, unlike the rest of its caller. Otherwise only its self counts. */
+#include "convert/diff/causes.h"
+
+#include <math.h>
+
+#include "convert/diff/change.h"
+#include "convert/text/frames.h"
+
+/* The rest of a caller says nothing unless it is this much of it, and has this many samples. */
+#define LEAST_REST 0.02
+#define LEAST_REST_SAMPLES 10
+/* A function that holds this much of a caller's change is the better explanation. */
+#define EXPLAINING_PART 0.8
+/* Where one function gains what another loses, the one that grew comes first. */
+#define SHRINKING_WEIGHT 0.9
+
+typedef struct {
+    double self, total; /* the sizes of its changes; 0 within noise */
+    int larger_side;
+    uint32_t heaviest_stack; /* in the profile of that side */
+    double owned;            /* the change that is of its own making */
+    double blame;            /* less than `owned` if a callee explains that */
+} suspect;
+
+typedef struct {
+    const reel_comparison *comparison;
+    suspect *suspects; /* by frame */
+} inquiry;
+
+static bool stands_out(const reel_comparison *comparison, uint32_t frame, uint32_t caller,
+                       int larger_side) {
+    double own[REEL_SIDES];
+    double rest[REEL_SIDES];
+    int smaller_side = !larger_side;
+    const reel_side *smaller = &comparison->sides[smaller_side];
+    bool has_other_callers = false;
+    for (int side = 0; side < REEL_SIDES; side++) {
+        own[side] = (double)comparison->sides[side].functions[frame].total;
+        rest[side] = (double)comparison->sides[side].functions[caller].total;
+        has_other_callers |= own[side] > rest[side] * (1 + LEAST_REST);
+    }
+    for (int side = 0; side < REEL_SIDES && !has_other_callers; side++)
+        rest[side] -= own[side];
+    double rest_samples =
+        rest[smaller_side] / (double)smaller->profile->weight * (double)smaller->profile->samples;
+    if (rest[smaller_side] <= LEAST_REST * (double)smaller->functions[caller].total ||
+        (comparison->is_sampled && rest_samples < LEAST_REST_SAMPLES))
+        return false;
+    double expected = own[smaller_side] * rest[larger_side] / rest[smaller_side];
+    double before = reel_measured(comparison, comparison->shown, smaller_side, own[smaller_side]);
+    double after = reel_measured(comparison, comparison->shown, larger_side, own[larger_side]);
+    return after - reel_measured(comparison, comparison->shown, larger_side, expected) >=
+           (after - before) / 2;
+}
+
+static void find_heaviest_stacks(const inquiry *state, int side, const reel_weights *stacks) {
+    const reel_side *own = &state->comparison->sides[side];
+    for (uint32_t id = 1; id < own->profile->tables.stacks.count; id++) {
+        suspect *each = &state->suspects[own->frame_of_stack[id]];
+        if (each->larger_side == side &&
+            (!each->heaviest_stack || stacks[id].total > stacks[each->heaviest_stack].total))
+            each->heaviest_stack = id;
+    }
+}
+
+/* From the leaves up. `below` has, for each stack, the function under it that owns most change. */
+static void lay_blame(const inquiry *state, int side, uint32_t *below) {
+    const reel_side *own = &state->comparison->sides[side];
+    const reel_tables *tables = &own->profile->tables;
+    for (uint32_t id = (uint32_t)tables->stacks.count - 1; id > 0; id--) {
+        uint32_t parent = reel_node_at(tables, id)->parent;
+        uint32_t frame = own->frame_of_stack[id];
+        suspect *each = &state->suspects[frame];
+        const suspect *callee = &state->suspects[below[id]];
+        if (each->larger_side == side && each->heaviest_stack == id) {
+            bool is_explained = callee->owned >= EXPLAINING_PART * each->total;
+            if (each->total > each->self &&
+                stands_out(state->comparison, frame, own->frame_of_stack[parent], side)) {
+                each->owned = each->total;
+                each->blame = fmax(each->self, is_explained ? fmin(callee->blame, each->total) / 2
+                                                            : each->total);
+            }
+            if (each->owned > callee->owned)
+                below[id] = frame;
+        }
+        if (state->suspects[below[id]].owned > state->suspects[below[parent]].owned)
+            below[parent] = below[id];
+    }
+}
+
+static bool inquire(const inquiry *state, int side) {
+    const reel_profile *profile = state->comparison->sides[side].profile;
+    reel_weights *stacks = reel_weigh_stacks(profile, profile->metadata.info.metric);
+    uint32_t *below = reel_calloc(profile->tables.stacks.count, sizeof *below);
+    bool fits = stacks && below;
+    if (fits) {
+        find_heaviest_stacks(state, side, stacks);
+        lay_blame(state, side, below);
+    }
+    free(stacks);
+    free(below);
+    return fits;
+}
+
+static double size_of_change(const reel_comparison *comparison, uint32_t frame, reel_part part) {
+    double values[REEL_SIDES];
+    for (int side = 0; side < REEL_SIDES; side++) {
+        reel_weights weights = comparison->sides[side].functions[frame];
+        values[side] =
+            reel_measured(comparison, comparison->shown, side,
+                          (double)(part == REEL_PART_SELF ? weights.self : weights.total));
+    }
+    return fabs(values[REEL_AFTER] - values[REEL_BEFORE]);
+}
+
+int reel_order_by_self_change(const void *comparison, uint32_t a, uint32_t b) {
+    for (reel_part part = REEL_PART_SELF; part <= REEL_PART_TOTAL; part++) {
+        double first = size_of_change(comparison, a, part);
+        double second = size_of_change(comparison, b, part);
+        if (first != second)
+            return REEL_ORDER(second, first);
+    }
+    return reel_order_by_name(&((const reel_comparison *)comparison)->tables, a, b);
+}
+
+static int by_blame(const void *context, uint32_t a, uint32_t b) {
+    const inquiry *state = context;
+    int order = REEL_ORDER(state->suspects[b].blame, state->suspects[a].blame);
+    return order ? order : reel_order_by_self_change(state->comparison, a, b);
+}
+
+/* 0 within noise, and for a share that moved while the function's amount stood still. */
+static double telling_change(const reel_comparison *comparison, uint32_t frame, reel_part part) {
+    reel_change change = reel_function_change(comparison, comparison->shown, frame, part);
+    if (change.is_noise ||
+        (comparison->shown == REEL_AS_SHARE && reel_is_displaced(comparison, frame, part) &&
+         reel_function_change(comparison, REEL_AS_AMOUNT, frame, part).is_noise))
+        return 0;
+    return change.difference < 0 ? change.difference * SHRINKING_WEIGHT : change.difference;
+}
+
+static suspect suspect_of(const reel_comparison *comparison, uint32_t frame) {
+    double self = fabs(telling_change(comparison, frame, REEL_PART_SELF));
+    double total = telling_change(comparison, frame, REEL_PART_TOTAL);
+    return (suspect){.self = self,
+                     .total = fabs(total),
+                     .larger_side = total < 0 ? REEL_BEFORE : REEL_AFTER,
+                     .owned = self,
+                     .blame = self};
+}
+
+bool reel_rank_causes(reel_comparison *comparison) {
+    size_t count = comparison->tables.frames.count;
+    reel_ids *ranked = &comparison->ranked;
+    inquiry state = {comparison, reel_calloc(count, sizeof(suspect))};
+    bool fits = state.suspects && REEL_RESERVE(*ranked, count);
+    for (uint32_t frame = 1; fits && frame < count; frame++) {
+        state.suspects[frame] = suspect_of(comparison, frame);
+        if (comparison->sides[REEL_BEFORE].functions[frame].total ||
+            comparison->sides[REEL_AFTER].functions[frame].total)
+            ranked->items[ranked->count++] = frame;
+    }
+    fits = fits && inquire(&state, REEL_BEFORE) && inquire(&state, REEL_AFTER) &&
+           reel_sort_ids(ranked->items, ranked->count, by_blame, &state);
+    if (fits && ranked->count && state.suspects[ranked->items[0]].blame > 0)
+        comparison->cause = ranked->items[0];
+    free(state.suspects);
+    return fits;
+}

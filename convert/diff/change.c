@@ -1,0 +1,114 @@
+#include "convert/diff/change.h"
+
+#include <math.h>
+
+/* Equal amounts in different units may differ by this much once they are converted. */
+#define ROUNDING 1e-12
+
+double reel_measured(const reel_comparison *comparison, reel_measure measure, int side,
+                     double weight) {
+    const reel_side *own = &comparison->sides[side];
+    if (measure == REEL_AS_SHARE)
+        return own->profile->weight ? 100 * weight / (double)own->profile->weight : 0;
+    double divisor =
+        comparison->settings.compare == REEL_COMPARE_RATE ? own->seconds : (double)own->runs;
+    return divisor > 0 ? weight * own->step / divisor : 0;
+}
+
+/* Samples fall on a function by chance: binomially for its share, and as a Poisson count for its
+ * amount. Both sides' samples estimate the figure that they would share if nothing had changed. */
+static double sampling_error(const reel_comparison *comparison, reel_measure measure,
+                             const reel_change *change) {
+    if (!comparison->is_sampled)
+        return 0;
+    double one_sample[REEL_SIDES];
+    for (int side = 0; side < REEL_SIDES; side++) {
+        const reel_profile *profile = comparison->sides[side].profile;
+        one_sample[side] = fabs(reel_measured(comparison, measure, side, (double)profile->weight)) /
+                           (double)profile->samples;
+    }
+    double both = one_sample[REEL_BEFORE] + one_sample[REEL_AFTER];
+    double pooled = (fabs(change->before) * one_sample[REEL_AFTER] +
+                     fabs(change->after) * one_sample[REEL_BEFORE]) /
+                    both;
+    return sqrt(pooled * both * (measure == REEL_AS_SHARE ? fmax(1 - pooled / 100, 0) : 1));
+}
+
+/* As in Student's test for two samples. */
+static double spread_error(const reel_comparison *comparison, double scatter) {
+    if (!reel_has_spread(comparison))
+        return 0;
+    double variance = scatter / (double)comparison->limits.degrees_of_freedom;
+    return sqrt(variance / (double)comparison->sides[REEL_BEFORE].batch_count +
+                variance / (double)comparison->sides[REEL_AFTER].batch_count);
+}
+
+static reel_change judge(const reel_comparison *comparison, reel_measure measure, int64_t before,
+                         int64_t after, double scatter) {
+    reel_change change = {.before = reel_measured(comparison, measure, REEL_BEFORE, (double)before),
+                          .after = reel_measured(comparison, measure, REEL_AFTER, (double)after),
+                          .margin = INFINITY,
+                          .is_noise = true};
+    change.difference = change.after - change.before;
+    if (fabs(change.difference) <= fabs(change.before) * ROUNDING && before != after)
+        change.difference = 0;
+    if (reel_has_empty_side(comparison))
+        return change;
+    size_t level = reel_noise_level(
+        (fabs(reel_measured(comparison, REEL_AS_SHARE, REEL_BEFORE, (double)before)) +
+         fabs(reel_measured(comparison, REEL_AS_SHARE, REEL_AFTER, (double)after))) /
+        200);
+    change.margin =
+        fmax(comparison->limits.sampling[level] * sampling_error(comparison, measure, &change),
+             comparison->limits.spread[level] * spread_error(comparison, scatter));
+    change.is_noise = fabs(change.difference) <= change.margin;
+    return change;
+}
+
+reel_change reel_function_change(const reel_comparison *comparison, reel_measure measure,
+                                 uint32_t frame, reel_part part) {
+    reel_weights before = comparison->sides[REEL_BEFORE].functions[frame];
+    reel_weights after = comparison->sides[REEL_AFTER].functions[frame];
+    reel_scatter scatter =
+        comparison->function_scatter ? comparison->function_scatter[frame] : (reel_scatter){0};
+    return part == REEL_PART_SELF
+               ? judge(comparison, measure, before.self, after.self, scatter.self[measure])
+               : judge(comparison, measure, before.total, after.total, scatter.total[measure]);
+}
+
+reel_change reel_stack_change(const reel_comparison *comparison, reel_measure measure,
+                              uint32_t stack) {
+    const reel_scatter *scatter = comparison->stack_scatter;
+    return judge(comparison, measure, comparison->sides[REEL_BEFORE].stacks[stack].total,
+                 comparison->sides[REEL_AFTER].stacks[stack].total,
+                 scatter ? scatter[stack].total[measure] : 0);
+}
+
+double reel_percent_of_before(reel_change change, double amount) {
+    return 100 * amount / fabs(change.before);
+}
+
+const char *reel_fate(reel_change total) {
+    if (total.is_noise)
+        return "";
+    return total.before == 0 ? "new" : total.after == 0 ? "gone" : "";
+}
+
+static bool is_displaced(const reel_comparison *comparison, reel_change share, reel_change amount) {
+    if (share.is_noise || !comparison->has_amounts)
+        return false;
+    reel_change whole = reel_whole_change(comparison);
+    /* What its own change would have made of its share, as a part of what became of it. */
+    double own_part = reel_percent_of_before(whole, amount.difference) / share.difference;
+    return !whole.is_noise && (own_part <= 0 || (amount.is_noise && own_part < 0.5));
+}
+
+bool reel_is_displaced(const reel_comparison *comparison, uint32_t frame, reel_part part) {
+    return is_displaced(comparison, reel_function_change(comparison, REEL_AS_SHARE, frame, part),
+                        reel_function_change(comparison, REEL_AS_AMOUNT, frame, part));
+}
+
+bool reel_is_stack_displaced(const reel_comparison *comparison, uint32_t stack) {
+    return is_displaced(comparison, reel_stack_change(comparison, REEL_AS_SHARE, stack),
+                        reel_stack_change(comparison, REEL_AS_AMOUNT, stack));
+}

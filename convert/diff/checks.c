@@ -1,0 +1,158 @@
+#include "convert/diff/checks.h"
+
+#include "convert/text/quantity.h"
+#include "format/base/text.h"
+
+static const reel_info *info_of(const reel_side *side) {
+    return &side->profile->metadata.info;
+}
+
+static void put_name(reel_comparison *comparison, int side) {
+    reel_put_quoted(&comparison->notes.text, reel_buffer_text(&comparison->sides[side].name));
+}
+
+static bool is_time_like(const reel_info *info) {
+    return reel_metric_is_samples(&info->metrics[info->metric]) ||
+           reel_metric_seconds(info, info->metric) > 0;
+}
+
+reel_status reel_check_metrics(reel_comparison *comparison, const reel_info *after,
+                               reel_error *error) {
+    const reel_output_context *context = comparison->context;
+    const reel_info *before = info_of(&comparison->sides[REEL_BEFORE]);
+    const reel_metric *first = &before->metrics[before->metric];
+    const reel_metric *second = &after->metrics[after->metric];
+    reel_buffer *text = &comparison->notes.text;
+    bool counts_time = is_time_like(before) && is_time_like(after);
+    if (!counts_time && strcmp(reel_unit_name(first), reel_unit_name(second)) != 0)
+        return reel_fail(error, REEL_ERROR_UNSUPPORTED,
+                         "cannot compare %s, which measures %s (%s), with %s, which measures %s "
+                         "(%s); --metric picks one that they share",
+                         context->baseline_name, first->name, first->unit, context->input_name,
+                         second->name, second->unit);
+    if (!counts_time && strcmp(first->name, second->name) != 0) {
+        for (int side = 0; side < REEL_SIDES; side++) {
+            reel_put_text(text, side ? " but " : "");
+            put_name(comparison, side);
+            reel_put_text(text, " measures ");
+            reel_put_quoted(text, reel_text(side ? second->name : first->name));
+        }
+        reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+    }
+    return REEL_OK;
+}
+
+static void note_modes(reel_comparison *comparison) {
+    uint32_t before = info_of(&comparison->sides[REEL_BEFORE])->mode;
+    uint32_t after = info_of(&comparison->sides[REEL_AFTER])->mode;
+    if (!before || !after || before == after)
+        return;
+    put_name(comparison, REEL_BEFORE);
+    reel_put_format(&comparison->notes.text, " is a %s capture but ", reel_mode_name(before));
+    put_name(comparison, REEL_AFTER);
+    reel_put_format(&comparison->notes.text,
+                    " is a %s capture, so their shares measure different things",
+                    reel_mode_name(after));
+    reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+}
+
+/* Amounts are times wherever both sides can be told as time, so that their rates may differ. */
+static void choose_units(reel_comparison *comparison) {
+    reel_side *sides = comparison->sides;
+    double seconds[REEL_SIDES];
+    bool are_samples = true;
+    for (int side = 0; side < REEL_SIDES; side++) {
+        seconds[side] = reel_metric_seconds(info_of(&sides[side]), info_of(&sides[side])->metric);
+        are_samples &= reel_metric_is_samples(reel_profile_metric(sides[side].profile));
+    }
+    bool lacks_interval = are_samples && (seconds[REEL_BEFORE] > 0) != (seconds[REEL_AFTER] > 0);
+    for (int side = 0; side < REEL_SIDES; side++) {
+        const reel_metric *metric = reel_profile_metric(sides[side].profile);
+        bool is_time = seconds[side] > 0 && !lacks_interval;
+        sides[side].unit = is_time ? "nanoseconds" : reel_unit_name(metric);
+        sides[side].step = is_time ? seconds[side] * 1e9 : reel_metric_step(metric);
+    }
+    for (int side = 0; side < REEL_SIDES; side++)
+        if (!sides[side].profile->weight)
+            sides[side].unit = sides[!side].unit;
+    comparison->has_amounts = strcmp(sides[REEL_BEFORE].unit, sides[REEL_AFTER].unit) == 0;
+    if (lacks_interval && !reel_has_empty_side(comparison) &&
+        (comparison->shown == REEL_AS_AMOUNT || comparison->settings.fail_growth >= 0)) {
+        put_name(comparison, seconds[REEL_BEFORE] > 0 ? REEL_AFTER : REEL_BEFORE);
+        reel_put_text(&comparison->notes.text,
+                      " has no sampling interval, so both sides are taken to have the same");
+        reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+    }
+}
+
+/* The number of rows says nothing of the noise in a weight such as bytes. */
+static bool is_sampled(const reel_side *side) {
+    return !(info_of(side)->metrics[0].flags & REEL_METRIC_IMPLIED) && side->profile->samples > 0 &&
+           strcmp(side->unit, "bytes") != 0;
+}
+
+static void note_idleness(reel_comparison *comparison) {
+    double idle = 0;
+    double all = 0;
+    for (int side = 0; side < REEL_SIDES; side++) {
+        const reel_profile *profile = comparison->sides[side].profile;
+        int64_t own = reel_count_idle(profile);
+        if (own > profile->samples / 2) {
+            idle += (double)own;
+            all += (double)profile->samples;
+        }
+    }
+    if (all <= 0 || reel_pair_value(comparison->context->filters, "state"))
+        return;
+    reel_put_text(&comparison->notes.text, "Most samples are idle (");
+    reel_put_places(&comparison->notes.text, 100 * idle / all, 1);
+    reel_put_text(&comparison->notes.text, "%); --state running shows only the work");
+    reel_end_note(&comparison->notes, REEL_NOTE_REMARK);
+}
+
+static reel_status check_side(reel_comparison *comparison, int side, reel_error *error) {
+    const reel_diff_settings *settings = &comparison->settings;
+    const reel_side *own = &comparison->sides[side];
+    reel_string name = reel_buffer_text(&own->name);
+    /* A gate must not pass, or fail, because one recording came out empty. */
+    if (!own->profile->weight && reel_has_gate(settings))
+        return reel_fail(error, REEL_ERROR_UNSUPPORTED, "%.*s: no samples to compare for %s",
+                         (int)name.length, name.data,
+                         settings->fail_above >= 0 ? "--fail-above" : "--fail-growth");
+    if (!own->profile->weight) {
+        put_name(comparison, side);
+        reel_put_text(&comparison->notes.text, " has no samples, so there is nothing to compare");
+        reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+    } else if (settings->compare == REEL_COMPARE_RATE && own->seconds <= 0) {
+        return reel_fail(error, REEL_ERROR_UNSUPPORTED,
+                         "%.*s: --compare rate needs to know for how long every capture was "
+                         "recorded; use --compare total or share",
+                         (int)name.length, name.data);
+    } else if (reel_has_gate(settings) && !is_sampled(own) &&
+               comparison->sides[REEL_BEFORE].runs + comparison->sides[REEL_AFTER].runs == 2) {
+        put_name(comparison, side);
+        reel_put_text(&comparison->notes.text,
+                      " has no sample counts to tell a change from noise; several captures a side "
+                      "would");
+        reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+    }
+    return REEL_OK;
+}
+
+reel_status reel_check_sides(reel_comparison *comparison, reel_error *error) {
+    const reel_side *sides = comparison->sides;
+    note_modes(comparison);
+    choose_units(comparison);
+    comparison->is_sampled = is_sampled(&sides[REEL_BEFORE]) && is_sampled(&sides[REEL_AFTER]);
+    for (int side = 0; side < REEL_SIDES; side++)
+        REEL_TRY(check_side(comparison, side, error));
+    if (!comparison->has_amounts &&
+        (comparison->shown == REEL_AS_AMOUNT || comparison->settings.fail_growth >= 0))
+        return reel_fail(error, REEL_ERROR_UNSUPPORTED,
+                         "cannot compare the totals of %s, in %s, and %s, in %s; --interval says "
+                         "what time a sample stands for",
+                         comparison->context->baseline_name, sides[REEL_BEFORE].unit,
+                         comparison->context->input_name, sides[REEL_AFTER].unit);
+    note_idleness(comparison);
+    return REEL_OK;
+}

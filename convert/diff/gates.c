@@ -1,0 +1,131 @@
+#include "convert/diff/gates.h"
+
+#include "convert/diff/wording.h"
+#include "convert/text/quantity.h"
+
+enum {
+    MOST_TOTALS_NAMED = 5, /* the callers and callees of one cause grow with it */
+    ADVISED_RUNS = 5
+};
+
+static void fail(reel_comparison *comparison) {
+    reel_end_note(&comparison->notes, REEL_NOTE_FAILURE);
+    comparison->context->outcome->flags |= REEL_OUTCOME_REGRESSED;
+}
+
+/* A gate that cannot tell passes, but never in silence. */
+static void excuse(reel_comparison *comparison) {
+    reel_buffer *text = &comparison->notes.text;
+    reel_put_text(text, ", but that is within noise; ");
+    if (!reel_has_spread(comparison))
+        reel_put_text(text, "longer recordings would tell");
+    else if (comparison->limits.degrees_of_freedom < 2 * ADVISED_RUNS - 2)
+        reel_put_format(text,
+                        "record %d runs a side, or use --one-run if the captures are parts "
+                        "of one",
+                        ADVISED_RUNS);
+    else
+        reel_put_text(text, "the captures differ too much to tell");
+    reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+}
+
+static uint32_t first_that_grew(const reel_comparison *comparison) {
+    for (size_t i = 0; comparison->shown == REEL_AS_AMOUNT && i < comparison->ranked.count; i++) {
+        uint32_t frame = comparison->ranked.items[i];
+        reel_change total =
+            reel_function_change(comparison, REEL_AS_AMOUNT, frame, REEL_PART_TOTAL);
+        if (total.difference > 0)
+            return total.is_noise ? 0 : frame;
+    }
+    return 0;
+}
+
+static void limit_growth(reel_comparison *comparison) {
+    reel_buffer *text = &comparison->notes.text;
+    reel_change whole = reel_whole_change(comparison);
+    double limit = comparison->settings.fail_growth;
+    if (reel_percent_of_before(whole, whole.difference) <= limit * (1 + 1e-9))
+        return;
+    reel_put_format(text, "the %s grew ",
+                    comparison->settings.compare == REEL_COMPARE_RATE ? "rate" : "total");
+    reel_put_from_to(text, comparison, whole);
+    reel_put_text(text, " (");
+    reel_put_growth(text, whole);
+    reel_put_text(text, "), by more than ");
+    reel_put_double(text, limit, 6);
+    reel_put_char(text, '%');
+    if (whole.is_noise) {
+        excuse(comparison);
+        return;
+    }
+    uint32_t cause = first_that_grew(comparison);
+    if (cause) {
+        reel_put_text(text, ", most of all in ");
+        reel_put_quoted(text, reel_name_of(&comparison->tables, cause));
+    }
+    fail(comparison);
+}
+
+static void put_share_growth(reel_comparison *comparison, uint32_t frame, reel_change share) {
+    reel_buffer *text = &comparison->notes.text;
+    reel_put_quoted(text, reel_name_of(&comparison->tables, frame));
+    reel_put_text(text, " grew from ");
+    reel_put_places(text, share.before, 1);
+    reel_put_text(text, "% to ");
+    reel_put_places(text, share.after, 1);
+    reel_put_format(text, "%% of %s time, by more than ",
+                    reel_part_names[comparison->settings.fail_on]);
+    reel_put_double(text, comparison->settings.fail_above, 6);
+    reel_put_text(text, " points");
+    if (reel_place_of(&comparison->tables, frame).length) {
+        reel_put_text(text, " (");
+        reel_put_quoted(text, reel_place_of(&comparison->tables, frame));
+        reel_put_char(text, ')');
+    }
+}
+
+static void fail_share(reel_comparison *comparison, uint32_t frame, reel_change share) {
+    reel_buffer *text = &comparison->notes.text;
+    reel_part part = comparison->settings.fail_on;
+    put_share_growth(comparison, frame, share);
+    if (reel_is_displaced(comparison, frame, part)) {
+        reel_put_text(text, ", but only because other code shrank: its own amount went ");
+        reel_put_from_to(text, comparison,
+                         reel_function_change(comparison, REEL_AS_AMOUNT, frame, part));
+        reel_put_text(text, "; for runs of the same work, use --fail-growth");
+    }
+    fail(comparison);
+}
+
+static void limit_shares(reel_comparison *comparison) {
+    reel_part part = comparison->settings.fail_on;
+    size_t failures = 0;
+    uint32_t doubtful = 0;
+    for (size_t i = 0; i < comparison->ranked.count; i++) {
+        uint32_t frame = comparison->ranked.items[i];
+        reel_change share = reel_function_change(comparison, REEL_AS_SHARE, frame, part);
+        if (share.difference <= comparison->settings.fail_above)
+            continue;
+        if (share.is_noise)
+            doubtful = doubtful ? doubtful : frame;
+        else if (++failures <= MOST_TOTALS_NAMED || part == REEL_PART_SELF)
+            fail_share(comparison, frame, share);
+    }
+    if (failures > MOST_TOTALS_NAMED && part == REEL_PART_TOTAL) {
+        reel_put_format(&comparison->notes.text, "so did %zu more of the functions",
+                        failures - MOST_TOTALS_NAMED);
+        fail(comparison);
+    }
+    if (doubtful && !failures) {
+        put_share_growth(comparison, doubtful,
+                         reel_function_change(comparison, REEL_AS_SHARE, doubtful, part));
+        excuse(comparison);
+    }
+}
+
+void reel_apply_gates(reel_comparison *comparison) {
+    if (comparison->settings.fail_growth >= 0)
+        limit_growth(comparison);
+    if (comparison->settings.fail_above >= 0)
+        limit_shares(comparison);
+}

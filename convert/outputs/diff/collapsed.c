@@ -1,0 +1,75 @@
+/* A comparison as collapsed stacks with two counts, which flamegraph.pl draws. */
+#include "convert/diff/wording.h"
+#include "convert/naming/lines.h"
+#include "convert/outputs/diff/spelled.h"
+#include "convert/outputs/table.h"
+
+static reel_status put_lines(const reel_comparison *comparison, const reel_tables *tables,
+                             reel_buffer *out, reel_error *error) {
+    size_t count = tables->stacks.count;
+    const reel_side *sides = comparison->sides;
+    const reel_metric *metric = reel_profile_metric(sides[REEL_AFTER].profile);
+    uint32_t *name_ranks = reel_rank_names(tables);
+    uint32_t *ranks = name_ranks ? reel_rank_lines(tables, name_ranks) : NULL;
+    uint32_t *sorted = ranks ? reel_calloc(count, sizeof *sorted) : NULL;
+    reel_line line = {0};
+    for (uint32_t id = 0; sorted && id < count; id++)
+        sorted[ranks[id]] = id;
+    for (size_t rank = 1; sorted && rank < count && !out->failed; rank++) {
+        int64_t before = sides[REEL_BEFORE].stacks[sorted[rank]].self;
+        int64_t after = sides[REEL_AFTER].stacks[sorted[rank]].self;
+        if (!before && !after)
+            continue;
+        reel_string frames = reel_line_of(&line, tables, sorted[rank]);
+        reel_put(out, frames.data, frames.length - (frames.length > 0));
+        reel_put_char(out, ' ');
+        reel_put_double(out, reel_rescale(comparison, before) * reel_metric_step(metric),
+                        metric->decimals);
+        reel_put_char(out, ' ');
+        reel_put_decimal(out, after, metric->decimals);
+        reel_put_char(out, '\n');
+    }
+    bool fine = sorted && !line.text.failed;
+    reel_line_free(&line);
+    free(name_ranks);
+    free(ranks);
+    free(sorted);
+    return fine ? REEL_OK : reel_fail_memory(error);
+}
+
+/* Scaling to one total hides what became of it, and the format has no place for a comment. */
+static reel_status warn_of_totals(const reel_comparison *comparison, reel_error *error) {
+    if (comparison->shown != REEL_AS_SHARE || reel_has_empty_side(comparison) ||
+        (comparison->has_amounts && reel_whole_change(comparison).is_noise))
+        return REEL_OK;
+    reel_buffer text = {0};
+    reel_put_headline(&text, comparison);
+    reel_string plain = reel_unquote(&text);
+    reel_warn(
+        comparison->context->warn, comparison->context->user,
+        "%.*s; the base's counts are scaled to the new total, unless --compare total is given",
+        (int)plain.length, plain.data);
+    free(text.data);
+    return text.failed ? reel_fail_memory(error) : REEL_OK;
+}
+
+static reel_status render(const reel_comparison *comparison, reel_buffer *out, reel_error *error) {
+    reel_tables spelled = {0};
+    REEL_TRY(warn_of_totals(comparison, error));
+    reel_status status = reel_spell_comparison(comparison, &spelled, error);
+    if (status == REEL_OK)
+        status = put_lines(comparison, &spelled, out, error);
+    reel_tables_free(&spelled);
+    return status;
+}
+
+const reel_format reel_diff_collapsed_format = {
+    .size = sizeof(reel_format),
+    .name = "collapsed",
+    .description = "stacks with two counts, the first scaled to the second",
+    .create = reel_comparison_create,
+    .extensions = (const char *const[]){".collapsed", ".folded", NULL},
+    .settings = (const reel_option[]){REEL_DIFF_OPTIONS, {0}},
+    .flags = REEL_FORMAT_COMPARES,
+    .data = &(const reel_comparison_report){
+        .render = render, .shows_stacks = true, .omits_notes = true}};
