@@ -10,7 +10,7 @@ const reel_pair exit_statuses[] = {
     {"1", "failed"},
     {"2", "wrong usage"},
     {"3", "output was written, from an unfinished or salvaged input"},
-    {"4", "--fail-above was exceeded"},
+    {"4", "--fail-growth or --fail-above was exceeded"},
     {NULL, NULL}};
 
 const char *const group_titles[GROUP_COUNT] = {"Options", "Output settings", "Filters",
@@ -20,21 +20,32 @@ const char *const group_titles[GROUP_COUNT] = {"Options", "Output settings", "Fi
     { {name, argument, help}, letter, GROUP_OWN, NULL }
 
 #define BROWSER_FLAG OWN(0, "browser", NULL, "open the page in a web browser")
+#define PLUGIN_FLAG OWN(0, "plugin", "FILE", "load more formats from a shared object")
+#define OPTION_FLAG OWN(0, "option", "KEY=VALUE", "a setting for a plug-in's format")
 
 static const cli_flag convert_flags[] = {
     OWN('f', "format", "FORMAT", "the format of the next -o; otherwise its extension decides"),
     OWN('o', "output", "OUT",
         "where to write, several times if you like; the default is standard output"),
-    OWN(0, "plugin", "FILE", "load more formats from a shared object"),
-    OWN(0, "option", "KEY=VALUE", "a setting for a plug-in's format"),
+    PLUGIN_FLAG,
+    OPTION_FLAG,
     BROWSER_FLAG,
     {{0}, 0, 0, NULL}};
 
 static const cli_flag diff_flags[] = {
     OWN('f', "format", "FORMAT",
         "the format; otherwise the extension of -o decides, or it is a table"),
-    OWN('o', "output", "OUT", "where to write; the default is standard output"),
+    OWN('o', "output", "OUT",
+        "where to write, several times if you like; the default is standard output"),
+    OWN(0, "json", NULL, "the same as -f json"),
+    PLUGIN_FLAG,
+    OPTION_FLAG,
     BROWSER_FLAG,
+    {{"base-where", "CONDITION", "--where for BASE alone"}, 0, GROUP_FILTER, NULL},
+    {{"new-where", "CONDITION", "--where for NEW alone, which may then be left out to mean BASE"},
+     0,
+     GROUP_FILTER,
+     NULL},
     {{0}, 0, 0, NULL}};
 
 static const cli_flag no_flags[] = {{{0}, 0, 0, NULL}};
@@ -89,9 +100,10 @@ static const cli_command commands[] = {
      .takes_filters = true,
      .takes_input_flags = true},
     {.name = "diff",
-     .usage = "BASE NEW [-f FORMAT] [-o OUT] [--fail-above POINTS] [FILTER...]",
+     .usage = "BASE NEW [--compare share|total|rate] [--fail-growth PERCENT] [-o OUT] [FILTER...]",
      .summary = "Compare two profiles by function",
-     .examples = "stackreel diff before.bin after.bin --fail-above 5\n"
+     .examples = "stackreel diff before/ after/ --fail-growth 10\n"
+                 "stackreel diff fleet.reel --base-where release=1.0 --new-where release=1.1\n"
                  "stackreel diff before.bin after.bin -o change.html\n",
      .flags = diff_flags,
      .lists_formats = true,

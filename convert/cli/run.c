@@ -54,11 +54,12 @@ static int pair_outputs(const cli_arguments *arguments, reel_output *outputs) {
     size_t count = 0;
     const char *format = NULL;
     for (const reel_pair *flag = arguments->groups[GROUP_OWN].items; flag->key; flag++) {
-        bool is_format = strcmp(flag->key, "format") == 0;
+        bool is_json = strcmp(flag->key, "json") == 0;
+        bool is_format = is_json || strcmp(flag->key, "format") == 0;
         if (is_format && format)
             return usage_error(arguments->command, "-f %s has no -o of its own", format);
         if (is_format)
-            format = flag->value;
+            format = is_json ? "json" : flag->value;
         if (strcmp(flag->key, "output") == 0) {
             outputs[count++] = (reel_output){flag->value, format};
             format = NULL;
@@ -119,6 +120,9 @@ int run_convert(cli_arguments *arguments) {
 }
 
 int run_diff(cli_arguments *arguments) {
+    if (arguments->operand_count == 1 && (flag_value(arguments, GROUP_FILTER, "base-where") ||
+                                          flag_value(arguments, GROUP_FILTER, "new-where")))
+        arguments->operands[arguments->operand_count++] = arguments->operands[0];
     if (arguments->operand_count != 2)
         return usage_error(arguments->command,
                            "diff takes two inputs, BASE and NEW; each may be a directory");

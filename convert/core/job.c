@@ -129,7 +129,7 @@ static reel_status finish_outputs(void *self, const reel_info *info, reel_error 
 
 static reel_status replay_all(run_state *run, reel_error *error) {
     reel_plan *plan = &run->plan;
-    reel_filtered_replay replay = {.rules = plan->rules,
+    reel_filtered_replay replay = {.rules = plan->baseline_rules,
                                    .options = &plan->options,
                                    .collector = &run->outputs,
                                    .outcome = &plan->outcome,
@@ -146,6 +146,7 @@ static reel_status replay_all(run_state *run, reel_error *error) {
                              .finish = finish_outputs,
                              .time_resolution = run->outputs.time_resolution};
     replay.collector = &tended;
+    replay.rules = plan->rules;
     replay.paths = plan->job.inputs;
     replay.reader = run->reader;
     return reel_replay_filtered(&replay, error);

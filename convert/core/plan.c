@@ -6,6 +6,16 @@ static void ignore_warning(void *user, const char *message) {
     (void)user, (void)message;
 }
 
+/* The outputs of a comparison all reach the same verdict, which is to be said once. */
+static void warn_once(void *user, const char *message) {
+    reel_plan *plan = user;
+    uint64_t hash = reel_hash_bytes(message, strlen(message), 0);
+    size_t known = plan->warnings.count;
+    uint32_t id = 0;
+    if (!REEL_INTERN(plan->warnings, &hash, &id) || id == known)
+        plan->options.warn(plan->options.user, message);
+}
+
 static reel_status plan_targets(reel_plan *plan, reel_error *error) {
     const reel_job *job = &plan->job;
     for (const reel_output *output = job->outputs; output && output->path; output++) {
@@ -31,6 +41,10 @@ static reel_status plan_targets(reel_plan *plan, reel_error *error) {
                                        .warn = plan->options.warn,
                                        .user = plan->options.user,
                                        .max_memory = plan->options.max_memory};
+        if (job->baseline && job->outputs[1].path) {
+            context.warn = warn_once;
+            context.user = plan;
+        }
         if (!REEL_PUSH(plan->targets, (reel_target){.path = output->path, .context = context}))
             return reel_fail_memory(error);
     }
@@ -45,6 +59,34 @@ static bool is_read(const reel_plan *plan, const char *key) {
                 return true;
     }
     return false;
+}
+
+/* The rules for one side of a comparison: its own conditions are "where", the other's left out. */
+static reel_filter_rules *parse_side(const reel_pair *filters, const char *own, const char *other,
+                                     reel_error *error) {
+    REEL_ARRAY(reel_pair) kept = {0};
+    bool fits = true;
+    for (; filters && filters->key; filters++) {
+        reel_pair filter = {strcmp(filters->key, own) == 0 ? "where" : filters->key,
+                            filters->value};
+        fits = fits && (strcmp(filter.key, other) == 0 || REEL_PUSH(kept, filter));
+    }
+    reel_filter_rules *rules = NULL;
+    if (fits && REEL_PUSH(kept, (reel_pair){NULL, NULL}))
+        rules = reel_filter_rules_parse(kept.items, error);
+    else
+        (void)reel_fail_memory(error);
+    free(kept.items);
+    return rules;
+}
+
+static reel_status plan_filters(reel_plan *plan, reel_error *error) {
+    const reel_pair *filters = plan->job.filters;
+    if (!plan->job.baseline)
+        plan->rules = reel_filter_rules_parse(filters, error);
+    else if ((plan->baseline_rules = parse_side(filters, "base-where", "new-where", error)))
+        plan->rules = parse_side(filters, "new-where", "base-where", error);
+    return plan->rules ? REEL_OK : error->code;
 }
 
 reel_status reel_plan_job(reel_plan *plan, const reel_job *given, reel_error *error) {
@@ -64,12 +106,13 @@ reel_status reel_plan_job(reel_plan *plan, const reel_job *given, reel_error *er
                              plan->targets.count == 1 ? plan->targets.items[0].context.format->name
                                                       : "the",
                              setting->key);
-    plan->rules = reel_filter_rules_parse(job->filters, error);
-    return plan->rules ? REEL_OK : error->code;
+    return plan_filters(plan, error);
 }
 
 void reel_plan_free(reel_plan *plan) {
     free(plan->targets.items);
     reel_filter_rules_free(plan->rules);
+    reel_filter_rules_free(plan->baseline_rules);
+    REEL_SET_FREE(plan->warnings);
     reel_catalog_free(&plan->catalog);
 }

@@ -5,14 +5,16 @@
 #include "convert/core/catalog.h"
 #include "convert/core/target.h"
 #include "convert/filter/rules.h"
+#include "format/base/index.h"
 
 typedef struct {
     reel_job job;
     reel_reader_options options; /* with `warn` set */
     reel_outcome outcome;
     reel_catalog catalog;
-    reel_filter_rules *rules;
+    reel_filter_rules *rules, *baseline_rules;
     REEL_ARRAY(reel_target) targets; /* not yet open */
+    REEL_SET(uint64_t) warnings;     /* the hashes of those that a comparison has given */
 } reel_plan;
 
 /* Fills a zeroed plan, which must not move afterwards, and must be freed whatever the result. */
