@@ -141,13 +141,14 @@ def test_totals_are_times_whatever_the_rate(tmp_path):
     assert run("diff", base, new).text.startswith("Total: 4.00 s → 6.00 s, +50.0%")
 
 
-def perf(path, seconds, counts, event="cpu-clock"):
+def perf(path, seconds, counts):
     """Samples of a millisecond each, spread evenly over `seconds`."""
     names = [name for name, count in counts.items() for _ in range(count)]
+    step = seconds / (len(names) - 1)
     path.parent.mkdir(exist_ok=True)
     path.write_text(
         "".join(
-            f"app 7 {100 + seconds * at / (len(names) - 1):.6f}: 1000000 {event}:\n\t10 {name} (/a)\n\n"
+            f"app 7 {100 + step * at:.6f}: 1000000 cpu-clock:\n\t10 {name} (/a)\n\n"
             for at, name in enumerate(names)
         )
     )

@@ -85,17 +85,7 @@ def test_the_table(capture, flags):
     assert run("replay", capture, *flags).text == theirs
 
 
-# In a random order, because a fixed rhythm can fall in step with the sampler's.
-WORKLOAD = """
-import random, sys
-def steady(): sum(range(60_000))
-def tunable(): sum(range(int(sys.argv[1])))
-for function in random.Random(1).sample([steady, tunable] * 1500, 3000):
-    function()
-"""
-
-
-def record(directory, rate, *arguments, script=WORKLOAD, flags=()):
+def record(directory, rate, script, *arguments, flags=()):
     output = directory / "out" / "capture.bin"
     output.parent.mkdir(parents=True)
     (directory / "app.py").write_text(script)
@@ -103,11 +93,31 @@ def record(directory, rate, *arguments, script=WORKLOAD, flags=()):
     return output
 
 
+WORKLOAD = """
+import sys, time
+def usual(): time.sleep(float(sys.argv[2]))
+def unusual(): time.sleep(float(sys.argv[2]))
+globals()[sys.argv[1]]()
+"""
+FOCUS = ["--focus", "usual$"]
+
+
+def record_function(directory, rate, function):
+    """A capture with a hundred samples in the function, however few a busy machine lets through."""
+    for attempt in range(8):
+        capture = record(directory / str(attempt), rate, WORKLOAD, function, 0.6 * 2**attempt)
+        if top(capture, *FOCUS)["samples"] >= 100:
+            return capture
+    raise AssertionError(f"the recorder never sees {function}")
+
+
 def test_the_gate_on_fresh_recordings(tmp_path):
-    base = record(tmp_path / "one", "1khz", 60_000)
-    run("diff", base, record(tmp_path / "two", "100hz", 60_000), "--fail-above", "5")
-    slower = record(tmp_path / "three", "100hz", 240_000)
-    assert "tunable grew" in run("diff", base, slower, "--fail-above", "5", status=4).errors
+    """Behind the focus, one function has all of each capture, so timing cannot move a share."""
+    gate = [*FOCUS, "--fail-above", "50"]
+    base = record_function(tmp_path / "one", "1khz", "usual")
+    run("diff", base, record_function(tmp_path / "two", "250hz", "usual"), *gate)
+    changed = record_function(tmp_path / "three", "250hz", "unusual")
+    assert "unusual grew" in run("diff", base, changed, *gate, status=4).errors
 
 
 FAMILY = """
@@ -120,7 +130,7 @@ time.sleep(0 if sys.argv[1:] else 1)
 
 
 def test_the_files_of_a_subprocess_recording_merge(tmp_path):
-    output = record(tmp_path / "run", "1khz", script=FAMILY, flags=["--subprocesses"])
+    output = record(tmp_path / "run", "1khz", FAMILY, flags=["--subprocesses"])
     files = list(output.parent.iterdir())
     report = top(output.parent)
     assert len(files) == 2
