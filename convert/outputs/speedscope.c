@@ -4,6 +4,7 @@
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
 #include "convert/timeline/timeline.h"
+#include "format/layout/json.h"
 #include "format/model/metadata.h"
 
 typedef struct {
@@ -110,8 +111,11 @@ static reel_status put_file(exporting *state, reel_string *numbers, reel_error *
     reel_timeline *timeline = state->timeline;
     reel_buffer *out = state->out;
     choose_unit(state);
-    reel_put_text(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
-                       "\"exporter\":\"stackreel\",\"shared\":{\"frames\":[");
+    reel_put_text(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"");
+    reel_json_text(out, "exporter", REEL_JSON_EXPORTER);
+    if (!timeline->info->metric && reel_metric_seconds(timeline->info, 0) > 0)
+        reel_json_double(out, REEL_SPEEDSCOPE_RATE_KEY, 1e3 / state->scale, true);
+    reel_put_text(out, ",\"shared\":{\"frames\":[");
     put_frames(timeline, numbers, out);
     REEL_TRY(reel_tables_check(&timeline->tables, error));
     reel_put_text(out, "]},\"profiles\":[");

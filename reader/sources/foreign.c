@@ -7,6 +7,11 @@
 #define PSTATS                                                                                     \
     "a pstats file, which holds totals and no stacks; record with `python -m profiling.sampling "  \
     "run --binary` instead"
+#define OWN_REPORT "a report of stackreel's as JSON, which has no stacks" REEL_READ_THE_CAPTURE
+#define OTHER_JSON                                                                                 \
+    "JSON, but no V8, speedscope or gecko profile by its start; if it is one, --input-format "     \
+    "says "                                                                                        \
+    "which, and otherwise have its recorder write one of those, or collapsed stacks"
 
 /* The first row that fits is used. */
 static const reel_lookalike foreign_files[] = {
@@ -38,15 +43,16 @@ static const reel_lookalike foreign_files[] = {
     {REEL_BYTES("<!DOCTYPE html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("<!doctype html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("<html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{"), "speedscope.app", "a speedscope profile" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{\"type\""), "\"meta\"", "a profile as JSON lines" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{"), "\"meta\"", "a Firefox Profiler (gecko) profile" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{"), "\"callFrame\"",
-     "a V8 .cpuprofile; record with `node --perf-basic-prof` under `perf record -g` instead"},
-    {REEL_BYTES("{\""), NULL, "JSON" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{\n"), "\":", "JSON" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("{\r\n"), "\":", "JSON" REEL_READ_THE_CAPTURE},
-    {REEL_BYTES("[{\""), NULL, "JSON" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{\"type\""), "\"run_id\"",
+     "a profile as JSON lines, which has totals and no stacks" REEL_READ_THE_CAPTURE},
+    {REEL_BYTES("{"), "\"metric\"", OWN_REPORT},
+    {REEL_BYTES("{"), "\"captures\"", OWN_REPORT},
+    {REEL_BYTES("{\""), NULL, OTHER_JSON},
+    {REEL_BYTES("{\n"), "\":", OTHER_JSON},
+    {REEL_BYTES("{\r\n"), "\":", OTHER_JSON},
+    {REEL_BYTES("[{\""), NULL, OTHER_JSON},
+    {REEL_BYTES("[\n"), "\":", OTHER_JSON},
+    {REEL_BYTES("[\r\n"), "\":", OTHER_JSON},
     {{0}, NULL, NULL}};
 
 static bool is_table(reel_string start) {

@@ -10,6 +10,9 @@ extern const reel_source_kind reel_perf_source;
 extern const reel_source_kind reel_collapsed_source;
 extern const reel_source_kind reel_pprof_source;
 extern const reel_source_kind reel_svg_source;
+extern const reel_source_kind reel_v8_source;
+extern const reel_source_kind reel_speedscope_source;
+extern const reel_source_kind reel_gecko_source;
 
 /* NULL-terminated. Of two that rate an input alike, the earlier one reads it. */
 extern const reel_source_kind *const reel_source_kinds[];

@@ -71,6 +71,12 @@ bool reel_consists_of(reel_string text, const char *allowed) {
     return text.length > 0;
 }
 
+bool reel_is_python_file(reel_string file) {
+    return reel_ends_with(file, ".py") || reel_ends_with(file, ".pyw") ||
+           reel_ends_with(file, ".pyx") || reel_ends_with(file, ".pyc") ||
+           (reel_starts_with(file, "<") && reel_ends_with(file, ">"));
+}
+
 bool reel_parse_hex(reel_string text, uint64_t *value) {
     if (!text.length || text.length > 16)
         return false;

@@ -61,6 +61,9 @@ bool reel_split_parenthesis(reel_string text, reel_string *head, reel_string *in
 /* Whether the text is not empty and has only characters of `allowed`. */
 bool reel_consists_of(reel_string text, const char *allowed);
 
+/* By its ending, or by the angle brackets of one such as <frozen runpy>. */
+bool reel_is_python_file(reel_string file);
+
 /* One to sixteen hexadecimal digits. */
 bool reel_parse_hex(reel_string text, uint64_t *value);
 /* Digits only, up to INT32_MAX. */

@@ -7,6 +7,7 @@
 #include "convert/outputs/table.h"
 #include "convert/text/json.h"
 #include "convert/text/quantity.h"
+#include "format/layout/json.h"
 #include "format/model/metadata.h"
 
 enum {
@@ -86,7 +87,12 @@ static void put_meta(const exporting *state) {
                                          : 0,
                      true);
     reel_json_text(out, "product", *info->producer ? info->producer : "stackreel");
-    reel_put_text(out, ",\"importedFrom\":\"stackreel\",\"processType\":0,\"stackwalk\":0,"
+    reel_json_text(out, "importedFrom", REEL_JSON_EXPORTER);
+    if (!state->samples.is_timed)
+        reel_put_text(out, ",\"" REEL_GECKO_NO_TIMES_KEY "\":true");
+    if (!(reel_metric_seconds(info, 0) > 0))
+        reel_put_text(out, ",\"" REEL_GECKO_NO_INTERVAL_KEY "\":true");
+    reel_put_text(out, ",\"processType\":0,\"stackwalk\":0,"
                        "\"symbolicated\":true,\"usesOnlyOneStackType\":true,\"categories\":[");
     for (size_t i = 0; i < REEL_COUNT(categories); i++)
         reel_put_format(out, "%s{\"name\":\"%s\",\"color\":\"%s\",\"subcategories\":[\"Other\"]}",

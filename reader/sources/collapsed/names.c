@@ -29,12 +29,6 @@ static void strip_mark(parsed_frame *frame) {
     }
 }
 
-static bool is_python_file(reel_string file) {
-    return reel_ends_with(file, ".py") || reel_ends_with(file, ".pyw") ||
-           reel_ends_with(file, ".pyx") || reel_ends_with(file, ".pyc") ||
-           (reel_starts_with(file, "<") && reel_ends_with(file, ">"));
-}
-
 /* Removes a ":123" from the end. */
 static bool strip_line(reel_string *text, int32_t *line) {
     size_t colon = reel_last_of(*text, ':');
@@ -50,9 +44,9 @@ static bool parse_parenthesis(parsed_frame *frame) {
     reel_string place;
     if (!reel_split_parenthesis(site.name, &site.name, &place) || !site.name.length)
         return false;
-    if (strip_line(&place, &site.line) || is_python_file(place)) {
+    if (strip_line(&place, &site.line) || reel_is_python_file(place)) {
         site.file = place;
-        site.kind = is_python_file(place) ? REEL_KIND_INTERPRETED : site.kind;
+        site.kind = reel_is_python_file(place) ? REEL_KIND_INTERPRETED : site.kind;
     } else if (reel_starts_with(site.name, "0x") || reel_find(place, ".so") ||
                reel_ends_with(place, ".dylib") || reel_ends_with(place, ".dll") ||
                reel_starts_with(place, "python")) {
@@ -76,7 +70,7 @@ static bool parse_colons(parsed_frame *frame, bool has_threads) {
         return false;
     site.file = reel_slice(site.name, 0, colon);
     site.name = reel_after(site.name, colon + 1);
-    if (!is_python_file(site.file) && (!has_threads || reel_ends_with(site.file, ":")))
+    if (!reel_is_python_file(site.file) && (!has_threads || reel_ends_with(site.file, ":")))
         return false;
     site.kind = REEL_KIND_INTERPRETED;
     frame->site = site;

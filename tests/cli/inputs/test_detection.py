@@ -70,8 +70,6 @@ def test_other_files_are_named(content, words):
     [
         ("pstats", "pstats"),
         ("flamegraph", "HTML"),
-        ("gecko", "gecko"),
-        ("speedscope", "speedscope"),
         ("jsonl", "JSON lines"),
         ("csv", "CSV"),
     ],

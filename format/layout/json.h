@@ -1,0 +1,14 @@
+/* What stackreel's JSON outputs add to their formats, so that they read back as they were. */
+#ifndef REEL_LAYOUT_JSON_H
+#define REEL_LAYOUT_JSON_H
+
+#define REEL_JSON_EXPORTER "stackreel"
+
+/* In a speedscope file whose times stand for sample counts: the samples in a second. */
+#define REEL_SPEEDSCOPE_RATE_KEY "samplesPerSecond"
+
+/* True in a gecko profile's `meta`, where the format demands what the input did not have. */
+#define REEL_GECKO_NO_TIMES_KEY "timesAreMadeUp"
+#define REEL_GECKO_NO_INTERVAL_KEY "intervalIsMadeUp"
+
+#endif

@@ -1,0 +1,28 @@
+/* Sorts a file's parts into profiles, one for each thread that was sampled, and describes them. */
+#ifndef REEL_V8_PROFILES_H
+#define REEL_V8_PROFILES_H
+
+#include "reader/sources/v8/file.h"
+
+enum {
+    V8_TIME_DECIMALS = 3 /* from microseconds to nanoseconds */
+};
+
+typedef struct {
+    size_t first, count; /* in `order` */
+    uint32_t thread;
+    int64_t start_ns;
+} v8_profile;
+
+typedef struct {
+    REEL_ARRAY(v8_profile) list;
+    reel_ids order;   /* indexes of parts */
+    bool has_samples; /* and not only each node's weight */
+    bool has_times;
+} v8_profiles;
+
+/* Also fills source->metadata. */
+reel_status reel_v8_find_profiles(v8_profiles *profiles, v8_file *file, reel_source *source,
+                                  reel_error *error);
+
+#endif
