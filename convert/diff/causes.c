@@ -135,8 +135,7 @@ static int by_blame(const void *context, uint32_t a, uint32_t b) {
 static double telling_change(const reel_comparison *comparison, uint32_t frame, reel_part part) {
     reel_change change = reel_function_change(comparison, comparison->shown, frame, part);
     if (change.is_noise ||
-        (comparison->shown == REEL_AS_SHARE && reel_is_displaced(comparison, frame, part) &&
-         reel_function_change(comparison, REEL_AS_AMOUNT, frame, part).is_noise))
+        (comparison->shown == REEL_AS_SHARE && reel_is_bystander(comparison, frame, part)))
         return 0;
     return change.difference < 0 ? change.difference * SHRINKING_WEIGHT : change.difference;
 }

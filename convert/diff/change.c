@@ -112,3 +112,8 @@ bool reel_is_stack_displaced(const reel_comparison *comparison, uint32_t stack) 
     return is_displaced(comparison, reel_stack_change(comparison, REEL_AS_SHARE, stack),
                         reel_stack_change(comparison, REEL_AS_AMOUNT, stack));
 }
+
+bool reel_is_bystander(const reel_comparison *comparison, uint32_t frame, reel_part part) {
+    return reel_is_displaced(comparison, frame, part) &&
+           reel_function_change(comparison, REEL_AS_AMOUNT, frame, part).is_noise;
+}

@@ -37,5 +37,8 @@ const char *reel_fate(reel_change total);
 /* Whether a share moved only because the rest of the profile did. */
 bool reel_is_displaced(const reel_comparison *comparison, uint32_t frame, reel_part part);
 bool reel_is_stack_displaced(const reel_comparison *comparison, uint32_t stack);
+/* Displaced, and with an amount that stood still. Runs of unlike lengths displace many shares, but
+ * have few of these. */
+bool reel_is_bystander(const reel_comparison *comparison, uint32_t frame, reel_part part);
 
 #endif

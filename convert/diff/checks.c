@@ -1,5 +1,6 @@
 #include "convert/diff/checks.h"
 
+#include "convert/diff/change.h"
 #include "convert/text/quantity.h"
 #include "format/base/text.h"
 
@@ -155,4 +156,26 @@ reel_status reel_check_sides(reel_comparison *comparison, reel_error *error) {
                          comparison->context->input_name, sides[REEL_AFTER].unit);
     note_idleness(comparison);
     return REEL_OK;
+}
+
+void reel_note_displacement(reel_comparison *comparison) {
+    uint32_t largest = 0;
+    double most = 0;
+    if (comparison->shown != REEL_AS_SHARE || reel_whole_change(comparison).is_noise)
+        return;
+    for (uint32_t frame = 1; frame < comparison->tables.frames.count; frame++) {
+        reel_change share = reel_function_change(comparison, REEL_AS_SHARE, frame, REEL_PART_SELF);
+        if (share.difference > most && reel_is_bystander(comparison, frame, REEL_PART_SELF)) {
+            most = share.difference;
+            largest = frame;
+        }
+    }
+    if (!largest)
+        return;
+    reel_buffer *text = &comparison->notes.text;
+    reel_put_text(text, "The share of ");
+    reel_put_quoted(text, reel_name_of(&comparison->tables, largest));
+    reel_put_text(text, " grew only because other code shrank; for runs of the same work, use "
+                        "--compare total");
+    reel_end_note(&comparison->notes, REEL_NOTE_REMARK);
 }

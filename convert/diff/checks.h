@@ -11,4 +11,7 @@ reel_status reel_check_metrics(reel_comparison *comparison, const reel_info *aft
 /* Once both profiles are finished and their runs counted. It settles the units of amounts. */
 reel_status reel_check_sides(reel_comparison *comparison, reel_error *error);
 
+/* Once the noise is known: names the largest share that grew while its amount stood still. */
+void reel_note_displacement(reel_comparison *comparison);
+
 #endif

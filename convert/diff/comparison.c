@@ -60,6 +60,8 @@ static reel_status compare(reel_comparison *comparison, reel_error *error) {
         !reel_rank_causes(comparison))
         return reel_fail_memory(error);
     reel_apply_gates(comparison);
+    if (comparison->settings.fail_above < 0) /* whose failures say it */
+        reel_note_displacement(comparison);
     REEL_TRY(give_warnings(comparison, report->omits_notes, error));
     return report->render(comparison, &context->sink->buffer, error);
 }

@@ -2,55 +2,17 @@
 
 import json
 import re
-from xml.etree import ElementTree
 
 import pytest
 
 from captures import GIL_WAIT, stack, steady, write
+from comparisons import BASE, FIXED, boxes, by_name, diff, perf, scaled, write_sides
 from helpers import DATA, corpus, run
-
-BASE = {"main;parse": 300, "main;dedupe": 500, "main;render": 200}
-FIXED = {"main;parse": 300, "main;render": 200}
-
-
-def scaled(counts, factor):
-    return {key: round(count * factor) for key, count in counts.items()}
-
-
-def folded(path, counts):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{key} {count}\n" for key, count in counts.items()))
-    return path
 
 
 @pytest.fixture
 def pair(tmp_path):
-    """Makes the two sides: a file from counts, or a directory from a list of them."""
-
-    def side(name, counts):
-        if isinstance(counts, dict):
-            return folded(tmp_path / f"{name}.folded", counts)
-        for index, each in enumerate(counts):
-            folded(tmp_path / name / f"{index:02}.folded", each)
-        return tmp_path / name
-
-    return lambda base, new: (side("base", base), side("new", new))
-
-
-def diff(*arguments, **options):
-    return json.loads(run("diff", "--json", *arguments, **options).text)
-
-
-def by_name(report):
-    return {row["name"]: row for row in report["rows"]}
-
-
-def boxes(*arguments):
-    picture = ElementTree.fromstring(run("diff", *arguments, "-f", "svg").stdout)
-    return {
-        box[0].text: [rect.get("fill") for rect in box.findall("{*}rect")]
-        for box in picture.findall(".//{*}g")
-    }
+    return lambda base, new: write_sides(tmp_path, base, new)
 
 
 @pytest.mark.parametrize("form", ["table", "markdown", "svg"])
@@ -96,6 +58,8 @@ def test_a_share_that_grew_as_others_shrank_is_said_to(pair):
     assert re.search(r"\+30\.0 +others shrank +parse", result.text)
     assert by_name(diff(*sides))["parse"]["self"]["displaced"]
     assert "parse (300 samples, 60.00%; +30.00%; others shrank)" in boxes(*sides)
+    for form in ("table", "markdown", "svg", "json"):
+        assert "grew only because other code shrank" in run("diff", *sides, "-f", form).text
     truly = pair(BASE, {**FIXED, "main;parse": 600})
     assert not by_name(diff(*truly))["parse"]["self"]["displaced"]
 
@@ -139,20 +103,6 @@ def test_totals_are_times_whatever_the_rate(tmp_path):
     assert [row["self"]["difference"] for row in report["rows"]] == [2e9, 0]
     assert report["rows"][0]["self"]["change"] == 25
     assert run("diff", base, new).text.startswith("Total: 4.00 s → 6.00 s, +50.0%")
-
-
-def perf(path, seconds, counts):
-    """Samples of a millisecond each, spread evenly over `seconds`."""
-    names = [name for name, count in counts.items() for _ in range(count)]
-    step = seconds / (len(names) - 1)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(
-        "".join(
-            f"app 7 {100 + step * at:.6f}: 1000000 cpu-clock:\n\t10 {name} (/a)\n\n"
-            for at, name in enumerate(names)
-        )
-    )
-    return path
 
 
 def test_rates_are_for_each_second_recorded(tmp_path):

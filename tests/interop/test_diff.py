@@ -7,7 +7,8 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from captures import Frame, steady, write
-from helpers import DATA, run, tool
+from comparisons import write_sides
+from helpers import DATA, ROOT, run, tool
 
 
 def output_of(*command, **options):
@@ -69,3 +70,17 @@ def test_names_in_markdown_stay_text(tmp_path):
     assert listed == Counter([*map(str, sides), *NAMES, *NAMES])
     expected = "body p strong ul li code table thead tbody tr th td"
     assert {element.tag for element in page.iter()} == set(expected.split())
+
+
+def test_a_plugin_compares(tmp_path):
+    """It is replayed into twice, and this one adds on to its sum."""
+    source = (ROOT / "tests/abi/v1/plugin.c").read_text()
+    source = source.replace(".create = create", ".create = create, .flags = REEL_FORMAT_COMPARES")
+    plugin, headers = tmp_path / "total.so", ROOT / "tests/abi/v1/include"
+    compiler = [tool("cc"), "-shared", "-fPIC", "-I", headers, "-x", "c", "-", "-o", plugin]
+    output_of(*compiler, input=source.encode())
+    sides = write_sides(tmp_path, {"a": 100}, {"a": 300})
+    expected = ": 100 samples\n: 400 samples\n"
+    assert run("diff", *sides, "--plugin", plugin, "-f", "total").text == expected
+    gate = ["--fail-growth", "10", "-o", tmp_path / "a.md", "-f", "total", "-o", "-"]
+    assert run("diff", *sides, "--plugin", plugin, *gate, status=4).text == expected

@@ -111,7 +111,7 @@ def test_completions(user):
     assert user(f'{tool("fish")} -c "{fish}"').startswith("gil-wait")
     zsh = "_arguments() { print -l -- $@ }; words=(stackreel diff -); CURRENT=3; source $1"
     listed = user(f"{tool('zsh')} -c '{zsh}' zsh $prefix/share/zsh/vendor-completions/_stackreel")
-    assert ":value:(table json flamegraph svg collapsed)" in listed
+    assert ":value:(table json markdown flamegraph svg collapsed)" in listed
 
 
 BUILD_PLUGIN = "cc -shared -fPIC $(pkg-config --cflags stackreel)"

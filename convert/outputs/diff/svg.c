@@ -15,7 +15,7 @@
 #define NEUTRAL 0xe4e2dcU
 
 static uint32_t color_of(double percent) {
-    uint32_t pale = (uint32_t)(225 - 115 * sqrt(fmin(fabs(percent) / FULL_CHANGE, 1)));
+    uint32_t pale = (uint32_t)(228 - 100 * sqrt(fmin(fabs(percent) / FULL_CHANGE, 1)));
     return percent > 0 ? 0xff0000 | pale << 8 | pale : pale << 16 | (pale + 25) << 8 | 0xff;
 }
 
@@ -85,8 +85,10 @@ static void put_captions(reel_buffer *text, const reel_comparison *comparison) {
     reel_put_scale(text, comparison);
     reel_put_char(text, ' ');
     reel_put_noise_source(text, comparison);
-    for (size_t i = 0; i < comparison->notes.list.count; i++) {
+    for (size_t i = 0, failures = 0; i < comparison->notes.list.count; i++) {
         bool is_failure = comparison->notes.list.items[i].kind == REEL_NOTE_FAILURE;
+        if (is_failure && failures++)
+            continue;
         reel_put_text(text, is_failure ? " Failed: " : " Note: ");
         reel_put_string(text, reel_note_at(&comparison->notes, i));
         reel_put_char(text, '.');
