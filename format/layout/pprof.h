@@ -24,14 +24,15 @@ enum {
     PPROF_OWN_COLUMNS =
         PPROF_OWN, /* REEL_COLUMN_*: whether the labels below are threads and states */
     PPROF_OWN_PRODUCER,
-    PPROF_OWN_MODE
+    PPROF_OWN_MODE,
+    PPROF_OWN_PROPERTY_COUNT /* so many of the last comments are properties, as "#key=value" */
 };
 
 enum {
     PPROF_TYPE_NAME = 1,
     PPROF_TYPE_UNIT = 2,
     PPROF_TYPE_OWN_DECIMALS = PPROF_OWN, /* pprof has no fractions, so its values are scaled */
-    PPROF_TYPE_OWN_NAME                  /* without the note of that scale */
+    PPROF_TYPE_OWN_NAME                  /* the metric's, where the type's differs */
 };
 
 enum {
@@ -96,7 +97,30 @@ enum {
 #define PPROF_STATE_WORDS                                                                          \
     { "gil", "cpu", "cpu-unknown", "gil-wait", "exception", "main" }
 
-/* The property that keeps a module's build id is this and the module's path. */
-#define PPROF_BUILD_ID_PROPERTY "build id of "
+/* The keys of the labels that tell the captures of a merge apart. */
+#define PPROF_KEY_CAPTURE "capture"
+#define PPROF_KEY_CAPTURE_START "capture.start"
+
+/* The properties that stand for fields of the file. */
+#define PPROF_BUILD_ID_PROPERTY "build id of " /* and the module's path */
+#define PPROF_COMMENT_PROPERTY "comment"       /* all of them, joined by PPROF_COMMENT_JOINT */
+#define PPROF_COMMENT_JOINT "; "
+#define PPROF_COMMENT_LINES_PROPERTY "comment lines" /* the same by newlines, if one has a joint   \
+                                                      */
+#define PPROF_PERIOD_PROPERTY "period"               /* where it is not a time */
+#define PPROF_PERIOD_TYPE_PROPERTY "period type"
+#define PPROF_PERIOD_UNIT_PROPERTY "period unit"
+
+typedef struct {
+    unsigned field;
+    const char *key;
+} reel_pprof_text_field;
+
+#define PPROF_TEXT_FIELDS                                                                          \
+    {                                                                                              \
+        {PPROF_DROP_FRAMES, "drop frames"}, {PPROF_KEEP_FRAMES, "keep frames"}, {                  \
+            PPROF_DOC_URL, "documentation"                                                         \
+        }                                                                                          \
+    }
 
 #endif

@@ -37,13 +37,18 @@ static int choose(reel_source *source, size_t length) {
             lines.length--;
     int best = 0;
     source->kind = NULL;
-    for (size_t i = 0; reel_source_kinds[i] && start.length && best < CERTAIN; i++) {
-        const reel_source_kind *kind = reel_source_kinds[i];
-        bool is_text = kind->has_lines && !memchr(start.data, 0, start.length);
-        int score = kind->sniff(is_text ? lines : start);
-        if (score > best) {
-            best = score;
-            source->kind = kind;
+    /* Those with lines come last, as taking binary data apart into words is slow. */
+    for (int has_lines = 0; has_lines < 2 && start.length; has_lines++) {
+        for (size_t i = 0; reel_source_kinds[i] && best < CERTAIN; i++) {
+            const reel_source_kind *kind = reel_source_kinds[i];
+            if (kind->has_lines != has_lines)
+                continue;
+            int score =
+                kind->sniff(has_lines && !memchr(start.data, 0, start.length) ? lines : start);
+            if (score > best) {
+                best = score;
+                source->kind = kind;
+            }
         }
     }
     if (best < SURE && reel_describe_foreign(start)) {

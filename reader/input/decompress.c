@@ -81,6 +81,14 @@ reel_status reel_input_unzstd(reel_input **input, reel_error *error) {
 #ifdef REEL_WITH_ZLIB
 static reel_status gzip_decode(reel_input *input, reel_buffer *out, reel_error *error) {
     z_stream *stream = input->state;
+    /* Between members. Tapes and some servers pad with zeros, which gzip accepts too. */
+    if (!stream->total_in && input->inner->length && !*input->inner->data) {
+        size_t zeros = 1;
+        while (zeros < step_bytes(input->inner->length) && !input->inner->data[zeros])
+            zeros++;
+        reel_input_consume(input->inner, zeros);
+        return REEL_OK;
+    }
     size_t available = stream->avail_in = (uInt)step_bytes(input->inner->length);
     size_t room = stream->avail_out = (uInt)step_bytes(out->capacity - out->length);
     stream->next_in = input->inner->data;

@@ -52,6 +52,13 @@ def test_pprof_totals_in_and_out(tmp_path, name, metric, unit):
     assert ours == pprof_top(tmp_path / "a.pb.gz", metric, unit)
 
 
+@pytest.mark.parametrize("name", ["drop-frames.pb", "system-name.pb", "negative.pb"])
+def test_pprof_shows_the_same_before_and_after(tmp_path, name):
+    run("convert", DATA / "reported" / name, "-o", tmp_path / "a.pb.gz")
+    show = (tool("go"), "tool", "pprof", "-top")
+    assert output_of(*show, tmp_path / "a.pb.gz") == output_of(*show, DATA / "reported" / name)
+
+
 def test_pprof_shows_a_capture_with_its_threads(tmp_path):
     run("convert", DEMO, "-o", tmp_path / "a.pb.gz")
     ours = Counter()

@@ -5,11 +5,17 @@
 #include "reader/core/source.h"
 #include "reader/sources/pprof/numbers.h"
 
-/* Entries by the ids that the file gave them, which may be any numbers. */
-typedef REEL_SET(uint64_t) reel_pprof_ids;
+/* Entries by the ids that the file gave them, which may be any numbers but 0. Writers nearly always
+ * count from 1, and such ids need no table. */
+typedef struct {
+    size_t counted; /* the first entries, whose id is their position plus one */
+    REEL_SET(uint64_t) others;
+} reel_pprof_ids;
+
+typedef REEL_ARRAY(reel_string) reel_pprof_messages;
 
 typedef struct {
-    uint32_t first, count; /* in `frames` */
+    uint32_t first, count; /* frame ids, innermost first */
 } reel_pprof_location;
 
 /* A zeroed one is empty. */
@@ -17,10 +23,13 @@ typedef struct {
     reel_source *source;
     reel_string bytes; /* the whole message */
     reel_numbers numbers;
-    reel_ids strings; /* the string id for each of the file's */
+    reel_pprof_messages sample_types, mapping_messages, function_messages, location_messages;
+    reel_string period_type;
+    REEL_ARRAY(uint64_t) comments; /* string indexes */
+    bool has_second_empty_string;  /* as where a second profile starts */
+    reel_ids strings;              /* the string id for each of the file's */
     reel_pprof_ids location_ids;
     REEL_ARRAY(reel_pprof_location) locations;
-    reel_ids frames;                    /* each location's, innermost first */
     uint32_t metrics[REEL_MAX_METRICS]; /* for each of a sample's values */
     uint32_t value_count;
     bool has_labels, has_negative[REEL_MAX_METRICS];
@@ -35,19 +44,30 @@ reel_status reel_pprof_read_metadata(reel_pprof_file *file, reel_error *error);
 reel_status reel_pprof_read_locations(reel_pprof_file *file, reel_error *error);
 void reel_pprof_file_free(reel_pprof_file *file);
 
+/* Fails if the tables have, or all that was read has passed the limit of memory. */
+reel_status reel_pprof_check_size(const reel_pprof_file *file, reel_error *error);
+
 /* The string id for an index. False if the file has no such string. */
 static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index, uint32_t *id) {
     *id = index < file->strings.count ? file->strings.items[index] : 0;
     return index < file->strings.count || !index;
 }
 
-/* The position of an id that was added. False if it was not, which ends the reading. */
-bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
+bool reel_pprof_find_other(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
+
+/* The position of an id that was added. False if it was not. */
+static inline bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *position) {
+    *position = (uint32_t)(id - 1);
+    return id - 1 < ids->counted || reel_pprof_find_other(ids, id, position);
+}
+
+/* Adds the id of the next entry of a table, which `message` is and `what` names. */
+reel_status reel_pprof_add_id(const reel_pprof_file *file, reel_pprof_ids *ids, uint64_t id,
+                              reel_string message, const char *what, reel_error *error);
 
 /* "byte N: a <what> is damaged: <cause>", where N is the place of `message`. */
 reel_status reel_pprof_damaged(const reel_pprof_file *file, reel_string message, const char *what,
                                const char *cause, reel_error *error);
-reel_status reel_pprof_concatenated(reel_error *error);
 
 #define REEL_PPROF_CUT "it is cut short"
 #define REEL_PPROF_NO_STRING "it names a string that the file lacks"

@@ -26,9 +26,9 @@ static reel_status add_sample_type(reel_pprof_file *file, reel_string message, r
     if (file->value_count == REEL_MAX_METRICS)
         return reel_fail(error, REEL_ERROR_LIMIT, "the sample types pass the limit of %u",
                          REEL_MAX_METRICS);
+    uint64_t own_name = reel_number(&type, PPROF_TYPE_OWN_NAME);
     uint64_t decimals = reel_number(&type, PPROF_TYPE_OWN_DECIMALS);
-    reel_metric metric = {text_at(file, decimals ? reel_number(&type, PPROF_TYPE_OWN_NAME) : name),
-                          text_at(file, unit),
+    reel_metric metric = {text_at(file, own_name ? own_name : name), text_at(file, unit),
                           decimals <= REEL_MAX_DECIMALS ? (uint32_t)decimals : UINT32_MAX, 0};
     /* A difference of profiles has negative samples, which cannot be a count. */
     bool is_count = reel_metric_is_samples(&metric) && !decimals && metadata->metrics[0].flags &&
@@ -40,10 +40,10 @@ static reel_status add_sample_type(reel_pprof_file *file, reel_string message, r
     return reel_metadata_check(metadata, error);
 }
 
-static void read_period(reel_pprof_file *file, reel_string message) {
+static void read_period(reel_pprof_file *file) {
     reel_metadata *metadata = &file->source->metadata;
     reel_numbers type;
-    (void)reel_read_numbers(message, &type);
+    (void)reel_read_numbers(file->period_type, &type);
     const char *name = text_at(file, reel_number(&type, PPROF_TYPE_NAME));
     reel_metric unit = {name, text_at(file, reel_number(&type, PPROF_TYPE_UNIT)), 0, 0};
     uint64_t period = reel_number(&file->numbers, PPROF_PERIOD);
@@ -56,48 +56,66 @@ static void read_period(reel_pprof_file *file, reel_string message) {
     } else if (period && period <= INT64_MAX) {
         reel_buffer text = {0};
         reel_put_unsigned(&text, period);
-        reel_keep_property(metadata, reel_text("period"), reel_buffer_text(&text));
-        reel_keep_property(metadata, reel_text("period type"), reel_text(name));
-        reel_keep_property(metadata, reel_text("period unit"), reel_text(unit.unit));
+        reel_keep_property(metadata, reel_text(PPROF_PERIOD_PROPERTY), reel_buffer_text(&text));
+        reel_keep_property(metadata, reel_text(PPROF_PERIOD_TYPE_PROPERTY), reel_text(name));
+        reel_keep_property(metadata, reel_text(PPROF_PERIOD_UNIT_PROPERTY), reel_text(unit.unit));
         metadata->failure = text.failed ? REEL_ERROR_MEMORY : metadata->failure;
         free(text.data);
     }
 }
 
-static void add_comments(const reel_pprof_file *file, const reel_field *field, reel_buffer *all) {
-    reel_repeated indexes = reel_open_repeated(field);
-    for (uint64_t index = 0; reel_take_repeated(&indexes, &index);) {
-        const char *comment = text_at(file, index);
-        if (all->length + strnlen(comment, MAX_COMMENT_BYTES) >= MAX_COMMENT_BYTES)
+/* Says whether any of them holds the joint itself. */
+static bool keep_comments(const reel_pprof_file *file, size_t count, const char *key,
+                          const char *joint) {
+    reel_metadata *metadata = &file->source->metadata;
+    reel_buffer all = {0};
+    bool holds_joint = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *comment = text_at(file, file->comments.items[i]);
+        if (all.length + strnlen(comment, MAX_COMMENT_BYTES) >= MAX_COMMENT_BYTES)
             break;
-        reel_put_text(all, all->length ? "; " : "");
-        reel_put_text(all, comment);
+        holds_joint = holds_joint || strstr(comment, joint);
+        reel_put_text(&all, all.length ? joint : "");
+        reel_put_text(&all, comment);
+    }
+    if (all.length)
+        reel_keep_property(metadata, reel_text(key), reel_buffer_text(&all));
+    metadata->failure = all.failed ? REEL_ERROR_MEMORY : metadata->failure;
+    free(all.data);
+    return holds_joint;
+}
+
+static void read_comments(const reel_pprof_file *file) {
+    uint64_t properties = reel_number(&file->numbers, PPROF_OWN_PROPERTY_COUNT);
+    size_t count =
+        file->comments.count - (properties <= file->comments.count ? (size_t)properties : 0);
+    if (keep_comments(file, count, PPROF_COMMENT_PROPERTY, PPROF_COMMENT_JOINT))
+        (void)keep_comments(file, count, PPROF_COMMENT_LINES_PROPERTY, "\n");
+    for (size_t i = count; i < file->comments.count; i++) {
+        uint32_t id = 0;
+        (void)reel_pprof_string(file, file->comments.items[i], &id);
+        reel_string value = file->source->tables.strings.items[id];
+        (void)reel_strip_start(&value, "#");
+        reel_string key = reel_take_until(&value, '=');
+        if (key.length)
+            reel_keep_property(&file->source->metadata, key, value);
     }
 }
 
 /* The default is named by a string, and is otherwise the last. */
 static uint32_t default_metric(const reel_pprof_file *file) {
     const char *wanted = text_at(file, reel_number(&file->numbers, PPROF_DEFAULT_SAMPLE_TYPE));
-    reel_cursor cursor = reel_open_message(file->bytes);
-    uint32_t column = 0;
-    for (reel_field field; *wanted && reel_take_field(&cursor, &field);) {
+    for (size_t column = 0; *wanted && column < file->value_count; column++) {
         reel_numbers type;
-        if (field.number != PPROF_SAMPLE_TYPE || !reel_read_numbers(field.bytes, &type))
-            continue;
+        (void)reel_read_numbers(file->sample_types.items[column], &type);
         if (strcmp(text_at(file, reel_number(&type, PPROF_TYPE_NAME)), wanted) == 0)
             return file->metrics[column];
-        column++;
     }
     return file->value_count ? file->metrics[file->value_count - 1] : 0;
 }
 
 static void read_numbers(reel_pprof_file *file) {
-    static const struct {
-        unsigned field;
-        const char *key;
-    } properties[] = {{PPROF_DROP_FRAMES, "drop frames"},
-                      {PPROF_KEEP_FRAMES, "keep frames"},
-                      {PPROF_DOC_URL, "documentation"}};
+    static const reel_pprof_text_field properties[] = PPROF_TEXT_FIELDS;
     reel_metadata *metadata = &file->source->metadata;
     reel_info *info = &metadata->info;
     const reel_numbers *numbers = &file->numbers;
@@ -125,23 +143,10 @@ static void read_numbers(reel_pprof_file *file) {
 reel_status reel_pprof_read_metadata(reel_pprof_file *file, reel_error *error) {
     reel_metadata *metadata = &file->source->metadata;
     metadata->metrics[0].flags = REEL_METRIC_IMPLIED;
-    reel_buffer comments = {0};
-    reel_string period_type = {"", 0};
-    reel_cursor cursor = reel_open_message(file->bytes);
-    reel_status status = REEL_OK;
-    for (reel_field field; status == REEL_OK && reel_take_field(&cursor, &field);) {
-        if (field.number == PPROF_SAMPLE_TYPE)
-            status = add_sample_type(file, field.bytes, error);
-        else if (field.number == PPROF_PERIOD_TYPE)
-            period_type = field.bytes;
-        else if (field.number == PPROF_COMMENT)
-            add_comments(file, &field, &comments);
-    }
-    if (comments.length)
-        reel_keep_property(metadata, reel_text("comment"), reel_buffer_text(&comments));
-    free(comments.data);
-    REEL_TRY(comments.failed ? reel_fail_memory(error) : status);
-    read_period(file, period_type);
+    for (size_t i = 0; i < file->sample_types.count; i++)
+        REEL_TRY(add_sample_type(file, file->sample_types.items[i], error));
+    read_comments(file);
+    read_period(file);
     read_numbers(file);
     metadata->info.metric = default_metric(file);
     return REEL_OK;

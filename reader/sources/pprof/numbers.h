@@ -27,6 +27,16 @@ static inline bool reel_read_numbers(reel_string message, reel_numbers *numbers)
     return !cursor.failed;
 }
 
+/* The same for the fields below `count` alone, which is quicker. */
+static inline bool reel_read_first_numbers(reel_string message, uint64_t *values, size_t count) {
+    memset(values, 0, count * sizeof *values);
+    reel_cursor cursor = reel_open_message(message);
+    for (reel_field field; reel_take_field(&cursor, &field);)
+        if (field.number < count)
+            values[field.number] = field.value;
+    return !cursor.failed;
+}
+
 static inline uint64_t reel_number(const reel_numbers *numbers, unsigned field) {
     return field < PPROF_OWN ? numbers->standard[field] : numbers->own[field - PPROF_OWN];
 }

@@ -39,7 +39,7 @@ static reel_status read_locations(pprof_state *state, const pprof_sample *sample
         if (!REEL_RESERVE(*frames, frames->count + location.count))
             return reel_fail_memory(error);
         for (uint32_t i = 0; i < location.count; i++)
-            frames->items[frames->count++] = file->frames.items[location.first + i];
+            frames->items[frames->count++] = location.first + i;
     }
     return ids.packed.failed ? damaged(state, sample, REEL_PPROF_CUT, error) : REEL_OK;
 }
@@ -98,15 +98,15 @@ static reel_status read_label(const pprof_state *state, pprof_sample *sample, re
     const reel_pprof_file *file = &state->file;
     reel_tables *tables = &file->source->tables;
     uint32_t columns = file->source->metadata.info.columns;
-    reel_numbers numbers;
+    uint64_t numbers[PPROF_LABEL_UNIT + 1];
     reel_label label = {.rest = sample->labels};
-    if (!reel_read_numbers(message, &numbers))
+    if (!reel_read_first_numbers(message, numbers, REEL_COUNT(numbers)))
         return damaged(state, sample, REEL_PPROF_CUT, error);
-    if (!reel_pprof_string(file, reel_number(&numbers, PPROF_LABEL_KEY), &label.key) ||
-        !reel_pprof_string(file, reel_number(&numbers, PPROF_LABEL_TEXT), &label.text) ||
-        !reel_pprof_string(file, reel_number(&numbers, PPROF_LABEL_UNIT), &label.unit))
+    if (!reel_pprof_string(file, numbers[PPROF_LABEL_KEY], &label.key) ||
+        !reel_pprof_string(file, numbers[PPROF_LABEL_TEXT], &label.text) ||
+        !reel_pprof_string(file, numbers[PPROF_LABEL_UNIT], &label.unit))
         return damaged(state, sample, REEL_PPROF_NO_STRING, error);
-    label.number = label.text ? 0 : (int64_t)reel_number(&numbers, PPROF_LABEL_NUMBER);
+    label.number = label.text ? 0 : (int64_t)numbers[PPROF_LABEL_NUMBER];
     reel_string key = tables->strings.items[label.key];
     /* Numbers and states are short, and a label may name one long string many times. */
     reel_string text = reel_first_bytes(tables->strings.items[label.text], 64);
@@ -141,7 +141,8 @@ static reel_status read_sample(reel_source *source, pprof_state *state, reel_str
         return damaged(state, &sample, "it has fewer values than there are sample types", error);
     reel_rows *rows = &source->rows;
     rows->stacks[rows->count] = reel_add_frames(&source->tables, &state->frames);
-    rows->threads[rows->count] = reel_add_thread(&source->tables, &sample.thread);
+    if (source->metadata.info.columns & REEL_COLUMN_THREADS)
+        rows->threads[rows->count] = reel_add_thread(&source->tables, &sample.thread);
     rows->states[rows->count] = sample.state;
     rows->labels[rows->count++] = sample.labels;
     return REEL_OK;
@@ -188,11 +189,27 @@ static void pprof_close(reel_source *source) {
 
 static const reel_option settings[] = {REEL_SYMBOLS_SETTING, {0}};
 
+#define OLD_FORM(what) what "; `go tool pprof -proto` makes it readable"
+#define OLD_TEXT OLD_FORM("a profile in pprof's old text form, as debug=1 and gperftools give it")
+#define OLD_BINARY OLD_FORM("a CPU profile of gperftools, in pprof's old binary form")
+
 static const reel_lookalike lookalikes[] = {
     {REEL_BYTES("go 1."), " trace",
      "a Go execution trace; `go tool trace -pprof=sched` makes a profile of it"},
-    {REEL_BYTES("heap profile:"), NULL,
-     "a heap profile in pprof's old text form; `go tool pprof -proto` makes it readable"},
+    {REEL_BYTES("heap profile:"), NULL, OLD_TEXT},
+    {REEL_BYTES("heap_v2/"), NULL,
+     OLD_FORM("a heap profile of jemalloc, in pprof's old text form")},
+    {REEL_BYTES(""), " profile: total ", OLD_TEXT},
+    {REEL_BYTES("--- contention"), NULL, OLD_TEXT},
+    {REEL_BYTES("--- mutex:"), NULL, OLD_TEXT},
+    {REEL_BYTES("--- threadz"), NULL, OLD_TEXT},
+    {REEL_BYTES("--- heapz"), NULL, OLD_TEXT},
+    {REEL_BYTES("--- symbol"), NULL, OLD_TEXT},
+    /* The words 0 and 3, in either width and byte order. */
+    {REEL_BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, OLD_BINARY},
+    {REEL_BYTES("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\3"), NULL, OLD_BINARY},
+    {REEL_BYTES("\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, OLD_BINARY},
+    {REEL_BYTES("\0\0\0\0\0\0\0\3\0\0\0\0"), NULL, OLD_BINARY},
     {{0}, NULL, NULL}};
 
 const reel_source_kind reel_pprof_source = {

@@ -1,29 +1,17 @@
 """Reading and writing pprof."""
 
 import gzip
+import struct
 
 import pytest
 
 from helpers import DATA, DEMO, collapsed, info, run, top
+from protobuf import message, varint
 
 GO_CPU = DATA / "pprof" / "go-cpu.pb.gz"
 GO_HEAP = DATA / "pprof" / "go-heap.pb.gz"
+REPORTED = DATA / "reported"
 STRINGS = ["", "objects", "count", "space", "bytes", "outer", "inner", "/bin/app", "user", "ann"]
-
-
-def varint(value):
-    value %= 1 << 64
-    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
-
-
-def message(*fields):
-    """Each field is its number and an integer or bytes."""
-    return b"".join(
-        varint(number << 3) + varint(value)
-        if isinstance(value, int)
-        else varint(number << 3 | 2) + varint(len(value)) + value
-        for number, value in fields
-    )
 
 
 def profile(*more):
@@ -57,6 +45,34 @@ def test_the_default_sample_type_is_a_string_index():
     assert top("-", stdin=profile((14, STRINGS.index("objects"))))["total"] == 4
 
 
+@pytest.mark.parametrize(
+    ("name", "stacks"),
+    [
+        ("pprof-no-mapping.pb", {"main;load": 50}),
+        ("future-field.pb", {"main;malloc;inner": 5}),
+    ],
+)
+def test_files_that_pprof_reads(name, stacks):
+    assert collapsed(REPORTED / name) == stacks
+
+
+def test_zeros_after_the_gzip_data():
+    padded = (REPORTED / "padded.gz").read_bytes()
+    expected = collapsed("-", stdin=gzip.decompress(padded))
+    assert collapsed(REPORTED / "padded.gz") == collapsed("-", stdin=padded) == expected != {}
+
+
+def test_unknown_fields_are_skipped_wherever_they_are():
+    unknown = message((16, 7), (77, b"text"), (1004, b"x")) + varint(20 << 3 | 5) + bytes(4)
+    sample = (
+        2,
+        unknown + message((1, 900), (2, 1), (2, 8), (3, unknown + message((1, 8), (2, 9)))),
+    )
+    stacks = collapsed("-", stdin=unknown + profile(sample) + unknown)
+    assert stacks["outer;inner;[app]"] == 64
+    assert stacks["outer;inner"] == 0
+
+
 def test_symbols_by_the_offset_in_the_module(tmp_path):
     (tmp_path / "nm").write_text("0000000000001100 T leaf\n")
     assert collapsed("-", "--symbols", tmp_path / "nm", stdin=profile())["outer;inner;leaf"] == 64
@@ -69,7 +85,12 @@ def test_symbols_by_the_offset_in_the_module(tmp_path):
         (profile((2, message((2, 1)))), "fewer values"),
         (profile((2, message((2, b"\1\1\1")))), "more values"),
         (profile((4, message((1, 3), (4, message((1, 9)))))), "a function that the file lacks"),
-        (profile((4, message((1, 3), (2, 6)))), "a mapping that the file lacks"),
+        (profile((4, message((1, 70)))), "location is damaged: an earlier one has the same id"),
+        ((REPORTED / "pprof-zero-ids.pb").read_bytes(), "function is damaged: it has the id 0"),
+        ((REPORTED / "pprof-old.txt").read_bytes(), "old text form, as debug=1 and gperftools"),
+        (b"--- mutex:\ncycles/second=1\n1 2 @ 0x1\n", "`go tool pprof -proto`"),
+        (struct.pack("<5Q", 0, 3, 0, 10000, 0), "a CPU profile of gperftools"),
+        ((REPORTED / "padded.gz").read_bytes() + b"junk", "gzip data is damaged"),
         (profile((5, message((1, 3), (2, 99)))), "a string that the file lacks"),
         (profile((4, message((1, 3), *[(4, b"")] * 1025))), "limit of 1024"),
         (profile(*[(1, b"")] * 40), "limit"),
