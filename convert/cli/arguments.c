@@ -34,20 +34,6 @@ const char *flag_value(const cli_arguments *arguments, flag_group group, const c
     return reel_pair_value(arguments->groups[group].items, name);
 }
 
-static bool parse_size(const char *text, uint64_t *bytes) {
-    static const char prefixes[] = "KMGT";
-    char *unit = NULL;
-    double size = strtod(text, &unit);
-    const char *prefix = *unit ? strchr(prefixes, *unit & ~0x20) : NULL;
-    if (prefix)
-        size *= (double)(UINT64_C(1) << 10 * (prefix - prefixes + 1));
-    unit += prefix != NULL;
-    if (!(size >= 1 && size < 1e19) || (*unit && strcmp(unit, "B") != 0 && strcmp(unit, "iB") != 0))
-        return false;
-    *bytes = (uint64_t)size;
-    return true;
-}
-
 static int set_reader_options(cli_arguments *arguments) {
     reel_reader_options *reader = &arguments->reader;
     *reader = (reel_reader_options){.size = sizeof *reader,
@@ -72,9 +58,8 @@ static int set_reader_options(cli_arguments *arguments) {
         return usage_error(arguments->command, "--jobs: '%s' is not a number of threads", jobs);
     reader->threads = threads > 1 ? (uint64_t)threads : 1;
     const char *memory = flag_value(arguments, GROUP_INPUT, "max-memory");
-    if (memory && !parse_size(memory, &reader->max_memory))
-        return usage_error(arguments->command,
-                           "--max-memory: '%s' is not a size, such as 512M or 8G", memory);
+    if (memory && reel_parse_size(memory, &reader->max_memory, &error) != REEL_OK)
+        return usage_error(arguments->command, "--max-memory: %s", error.message);
     return EXIT_DONE;
 }
 

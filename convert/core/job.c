@@ -164,6 +164,21 @@ static reel_status publish_all(run_state *run, reel_error *error) {
     return REEL_OK;
 }
 
+/* A file can be converted again, but what came from a stream is gone. */
+static void warn_of_unwritten(const run_state *run) {
+    const reel_plan *plan = &run->plan;
+    if (!(reel_reader_flags(run->reader) & REEL_READER_STREAM))
+        return;
+    for (size_t i = 0; i < plan->targets.count; i++) {
+        const reel_target *target = &plan->targets.items[i];
+        if (!target->is_recording && reel_sink_is_hidden(target->file))
+            reel_warn(plan->options.warn, plan->options.user,
+                      "%s: not written, since the run was stopped; only an archive keeps a stream "
+                      "that is interrupted",
+                      target->path);
+    }
+}
+
 static reel_status run_job(run_state *run, const reel_job *given, reel_error *error) {
     REEL_TRY(reel_plan_job(&run->plan, given, error));
     REEL_TRY(open_all(run, error));
@@ -172,8 +187,11 @@ static reel_status run_job(run_state *run, const reel_job *given, reel_error *er
         status = publish_all(run, error);
     /* An output that was stopped may know only that its writes failed. */
     if (status != REEL_OK && run->is_stopped)
-        return check_stop(run, error);
-    if (status == REEL_ERROR_CANCELLED && run->has_begun)
+        status = check_stop(run, error);
+    if (status != REEL_ERROR_CANCELLED)
+        return status;
+    warn_of_unwritten(run);
+    if (run->has_begun)
         REEL_TRY(end_recordings(run, reel_reader_info(run->reader), error));
     return status;
 }

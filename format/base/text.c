@@ -1,5 +1,7 @@
 #include "format/base/text.h"
 
+#include <stdlib.h>
+
 #include "format/base/error.h"
 #include "format/base/limits.h"
 
@@ -96,6 +98,21 @@ reel_status reel_parse_duration(const char *text, int64_t *nanoseconds, reel_err
     }
     return reel_fail(error, REEL_ERROR_ARGUMENT,
                      "'%s' is not a duration; write it like 250us, 10ms, 1.5s, 2m or 1h", text);
+}
+
+reel_status reel_parse_size(const char *text, uint64_t *bytes, reel_error *error) {
+    static const char prefixes[] = "KMGT";
+    char *unit = NULL;
+    double size = strtod(text, &unit);
+    const char *prefix = *unit ? memchr(prefixes, *unit & ~0x20, sizeof prefixes - 1) : NULL;
+    if (prefix)
+        size *= (double)(UINT64_C(1) << 10 * (prefix - prefixes + 1));
+    unit += prefix != NULL;
+    if (!(size >= 1 && size < 1e19) || (*unit && strcmp(unit, "B") != 0 && strcmp(unit, "iB") != 0))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "'%s' is not a size, such as 512M or 8G",
+                         text);
+    *bytes = (uint64_t)size;
+    return REEL_OK;
 }
 
 const char *reel_pair_value(const reel_pair *pairs, const char *key) {

@@ -95,6 +95,8 @@ typedef struct {
 
 /* Reads a duration as options spell it: a number and ns, us, ms, s, m or h, such as "1.5s". */
 REEL_API reel_status reel_parse_duration(const char *text, int64_t *nanoseconds, reel_error *error);
+/* The same for a size: a number and K, M, G or T, which are powers of 1024, such as "512M". */
+REEL_API reel_status reel_parse_size(const char *text, uint64_t *bytes, reel_error *error);
 
 /* ---- Tables: what the ids in a batch stand for. Id 0 of every table is its empty entry. ---- */
 
