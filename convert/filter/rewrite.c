@@ -101,21 +101,6 @@ reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, 
                : REEL_OK;
 }
 
-/* Reversing shares no prefixes, so the tables can grow far faster than the input's. */
-static reel_status reverse(reel_rewriter *rewriter, uint32_t *stack, reel_error *error) {
-    reel_tables *tables = &rewriter->tables;
-    if (!REEL_EXTEND(rewriter->reversed, (size_t)*stack + 1))
-        return reel_fail_memory(error);
-    uint32_t *reversed = &rewriter->reversed.items[*stack];
-    if (!*reversed) {
-        for (uint32_t id = *stack; id; id = reel_node_at(tables, id)->parent)
-            *reversed = reel_add_stack(tables, *reversed, reel_node_at(tables, id)->frame);
-        REEL_TRY(reel_check_memory(reel_tables_bytes(tables), rewriter->max_memory, error));
-    }
-    *stack = *reversed;
-    return REEL_OK;
-}
-
 static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint32_t needs,
                                 reel_batch *batch, reel_error *error) {
     reel_remap *remap = &rewriter->remap;
@@ -138,7 +123,8 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
         *batch = reel_rows_batch(rows, rewriter->metric);
     }
     for (size_t row = 0; reel_has_rule(rewriter->rules, REEL_RULE_REVERSE) && row < count; row++)
-        REEL_TRY(reverse(rewriter, &rows->stacks[row], error));
+        REEL_TRY(
+            reel_reverse_stack(&rewriter->reverser, &rewriter->tables, &rows->stacks[row], error));
     for (size_t row = 0; needs & REEL_COLUMN_THREADS && row < count; row++)
         rows->threads[row] = reel_remap_thread(remap, batch->threads[row]);
     for (size_t row = 0; needs & REEL_COLUMN_LABELS && row < count; row++)
@@ -164,7 +150,8 @@ reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, ui
 reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
     reel_remap_forget(&rewriter->remap);
     reel_app_judge_forget(&rewriter->judge);
-    rewriter->hidden.count = rewriter->reversed.count = 0;
+    reel_reverser_forget(&rewriter->reverser);
+    rewriter->hidden.count = 0;
     return rewriter->active ? reel_tables_reset(&rewriter->tables, error) : REEL_OK;
 }
 
@@ -174,6 +161,6 @@ void reel_rewriter_free(reel_rewriter *rewriter) {
     reel_app_judge_free(&rewriter->judge);
     reel_rows_free(&rewriter->rows);
     free(rewriter->hidden.items);
-    free(rewriter->reversed.items);
+    reel_reverser_free(&rewriter->reverser);
     free(rewriter->text.data);
 }

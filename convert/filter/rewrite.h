@@ -3,6 +3,7 @@
 #define REEL_REWRITE_H
 
 #include "convert/filter/app.h"
+#include "convert/filter/reverse.h"
 #include "convert/filter/select.h"
 #include "format/io/buffer.h"
 #include "format/model/remap.h"
@@ -18,7 +19,7 @@ typedef struct {
     reel_remap remap;
     reel_app_judge judge;
     reel_verdicts hidden; /* by the source's function id: 0 until judged, then 1 + the verdict */
-    reel_ids reversed;    /* by stack id: its reverse, or 0 until needed */
+    reel_reverser reverser;
     reel_buffer text;
     reel_rows rows;
     uint16_t kept[REEL_BATCH_ROWS];

@@ -2,6 +2,10 @@
 
 #include "format/base/text.h"
 
+enum {
+    KEPT_LINE_BYTES = 1 << 18
+};
+
 static int by_name(const void *names, uint32_t a, uint32_t b) {
     return reel_compare(((const reel_string *)names)[a], ((const reel_string *)names)[b]);
 }
@@ -92,27 +96,64 @@ uint32_t *reel_rank_lines(const reel_tables *tables, const uint32_t *name_ranks)
     return ranks;
 }
 
-reel_string reel_line_of(reel_line *line, const reel_tables *tables, uint32_t stack) {
+uint64_t *reel_measure_lines(const reel_tables *tables) {
+    uint64_t *lengths = reel_calloc(tables->stacks.count, sizeof *lengths);
+    for (uint32_t id = 1; lengths && id < tables->stacks.count; id++) {
+        const reel_stack *node = reel_node_at(tables, id);
+        lengths[id] = lengths[node->parent] + reel_name_of(tables, node->frame).length + 1;
+    }
+    return lengths;
+}
+
+static inline reel_string text_of(const reel_line *line, const reel_tables *tables,
+                                  uint32_t stack) {
+    uint32_t frame = reel_node_at(tables, stack)->frame;
+    return line->numbers ? line->numbers[frame] : reel_name_of(tables, frame);
+}
+
+static inline char separator_of(const reel_line *line) {
+    return line->numbers ? ',' : ';';
+}
+
+uint64_t reel_set_line(reel_line *line, const reel_tables *tables, uint32_t stack) {
     size_t depth = reel_node_at(tables, stack)->depth;
     if (!REEL_EXTEND(line->steps, depth + 1)) {
         line->text.failed = true;
-        return (reel_string){"", 0};
+        return 0;
     }
     line->steps.count = depth + 1;
     reel_line_step *steps = line->steps.items;
     size_t kept = depth;
     for (; steps[kept].stack != stack; stack = reel_node_at(tables, stack)->parent)
         steps[kept--].stack = stack;
-    line->text.length = steps[kept].end;
-    while (kept++ < depth) {
-        uint32_t frame = reel_node_at(tables, steps[kept].stack)->frame;
-        reel_put_string(&line->text,
-                        line->texts ? line->texts[frame] : reel_name_of(tables, frame));
-        if (!line->texts)
-            reel_put_char(&line->text, ';');
-        steps[kept].end = line->text.length;
+    if (line->text_depth > kept) {
+        line->text_depth = kept;
+        line->text.length = (size_t)steps[kept].end;
     }
-    return reel_buffer_text(&line->text);
+    for (; kept < depth; kept++) {
+        reel_string name = text_of(line, tables, steps[kept + 1].stack);
+        steps[kept + 1].end = steps[kept].end + name.length + 1;
+        if (steps[kept].end < KEPT_LINE_BYTES) {
+            reel_put_string(&line->text, name);
+            reel_put_char(&line->text, separator_of(line));
+            line->text_depth++;
+        }
+    }
+    return steps[depth].end;
+}
+
+void reel_put_line(reel_buffer *out, const reel_line *line, const reel_tables *tables) {
+    if (line->text.failed || !line->text.length)
+        return;
+    reel_put(out, line->text.data, line->text.length - 1);
+    for (size_t depth = line->text_depth + 1; depth < line->steps.count && !out->failed; depth++) {
+        reel_put_char(out, separator_of(line));
+        reel_put_string(out, text_of(line, tables, line->steps.items[depth].stack));
+    }
+}
+
+void reel_forget_line(reel_line *line) {
+    line->steps.count = line->text.length = line->text_depth = 0;
 }
 
 void reel_line_free(reel_line *line) {

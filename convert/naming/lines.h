@@ -13,20 +13,30 @@ uint32_t *reel_rank_names(const reel_tables *tables);
  * memory runs out; the caller frees the result. */
 uint32_t *reel_rank_lines(const reel_tables *tables, const uint32_t *name_ranks);
 
+/* For each stack, the bytes of its line. NULL when memory runs out; the caller frees the result. */
+uint64_t *reel_measure_lines(const reel_tables *tables);
+
 typedef struct {
     uint32_t stack;
-    size_t end; /* of its text */
+    uint64_t end; /* of its text in the line */
 } reel_line_step;
 
-/* Keeps the last line, so that the next rewrites only where it differs. A zeroed one is ready. */
+/* A stack's names, root first, each followed by ';'. It keeps the last line, so that the next is
+ * rewritten only where it differs; of a very long one, only the start. A zeroed one is ready. */
 typedef struct {
-    const reel_string *texts; /* optional, by frame: to use instead of its name and ';' */
-    reel_buffer text;
+    const reel_string
+        *numbers;      /* optional, by frame: to write instead of names, with ',' between */
+    reel_buffer text;  /* `failed` is set when memory runs out */
+    size_t text_depth; /* how many frames the text has */
     REEL_ARRAY(reel_line_step) steps; /* by depth */
 } reel_line;
 
-/* A stack's names, root first, each followed by ';'. On failure text.failed is set. */
-reel_string reel_line_of(reel_line *line, const reel_tables *tables, uint32_t stack);
+/* Makes it this stack's line, and returns the length of all of it. */
+uint64_t reel_set_line(reel_line *line, const reel_tables *tables, uint32_t stack);
+/* Writes the line, without the separator at its end. */
+void reel_put_line(reel_buffer *out, const reel_line *line, const reel_tables *tables);
+/* Forgets the last line, when the ids of its tables end. */
+void reel_forget_line(reel_line *line);
 void reel_line_free(reel_line *line);
 
 #endif

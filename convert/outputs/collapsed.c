@@ -79,6 +79,20 @@ static bool sort(lines *all, const reel_profile *profile) {
     return reel_sort_by_key(all->sorted, all->keys.count, all->orders);
 }
 
+static reel_status check_lengths(const lines *all, const reel_tables *tables, reel_error *error) {
+    uint64_t *lengths = reel_measure_lines(tables);
+    if (!lengths)
+        return reel_fail_memory(error);
+    reel_excess excess = {0};
+    for (size_t id = 0; id < all->keys.count; id++) {
+        line_key key = all->keys.items[id];
+        reel_count_stack(&excess, reel_node_at(tables, key.stack)->depth,
+                         reel_name_of(tables, key.root).length + lengths[key.stack]);
+    }
+    free(lengths);
+    return reel_check_excess(&excess, error);
+}
+
 static bool write_lines(lines *all, const reel_profile *profile, reel_buffer *out) {
     for (size_t i = 0; i < all->keys.count && !out->failed; i++) {
         line_key key = all->keys.items[all->sorted[i]];
@@ -88,8 +102,8 @@ static bool write_lines(lines *all, const reel_profile *profile, reel_buffer *ou
         reel_put_string(out, reel_name_of(&profile->tables, key.root));
         if (key.root && key.stack)
             reel_put_char(out, ';');
-        reel_string frames = reel_line_of(&all->line, &profile->tables, key.stack);
-        reel_put(out, frames.data, frames.length - (frames.length > 0));
+        (void)reel_set_line(&all->line, &profile->tables, key.stack);
+        reel_put_line(out, &all->line, &profile->tables);
         reel_put_char(out, ' ');
         reel_put_decimal(out, weight, reel_profile_metric(profile)->decimals);
         reel_put_char(out, '\n');
@@ -97,10 +111,18 @@ static bool write_lines(lines *all, const reel_profile *profile, reel_buffer *ou
     return !all->line.text.failed;
 }
 
+static reel_status put_lines(lines *all, reel_profile *profile, reel_buffer *out,
+                             reel_error *error) {
+    if (!gather(all, profile))
+        return reel_fail_memory(error);
+    REEL_TRY(reel_tables_check(&profile->tables, error));
+    REEL_TRY(check_lengths(all, &profile->tables, error));
+    return sort(all, profile) && write_lines(all, profile, out) ? REEL_OK : reel_fail_memory(error);
+}
+
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
     lines all = {0};
-    bool fine = gather(&all, profile) && !profile->tables.failure && sort(&all, profile) &&
-                write_lines(&all, profile, out);
+    reel_status status = put_lines(&all, profile, out, error);
     REEL_SET_FREE(all.keys);
     free(all.weights);
     free(all.orders);
@@ -109,8 +131,7 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
     free(all.line_ranks);
     free(all.sorted);
     reel_line_free(&all.line);
-    REEL_TRY(reel_tables_check(&profile->tables, error));
-    return fine ? REEL_OK : reel_fail_memory(error);
+    return status;
 }
 
 const reel_format reel_collapsed_format = {

@@ -5,6 +5,7 @@
 #include "convert/text/json.h"
 #include "convert/timeline/timeline.h"
 #include "format/layout/json.h"
+#include "format/model/excess.h"
 #include "format/model/metadata.h"
 
 typedef struct {
@@ -28,11 +29,11 @@ static void put_weight(const exporting *state, reel_buffer *out, int64_t weight)
 }
 
 static void end_run(exporting *state) {
-    if (state->weight <= 0) /* speedscope refuses negative weights */
+    if (state->weight <= 0 || state->out->failed) /* speedscope refuses negative weights */
         return;
-    reel_string frames = reel_line_of(&state->line, &state->timeline->tables, state->stack);
+    (void)reel_set_line(&state->line, &state->timeline->tables, state->stack);
     reel_put_text(state->out, state->runs ? ",[" : "[");
-    reel_put(state->out, frames.data, frames.length - (frames.length > 0));
+    reel_put_line(state->out, &state->line, &state->timeline->tables);
     reel_put_char(state->out, ']');
     reel_put_text(&state->weights->buffer, state->runs++ ? "," : "");
     put_weight(state, &state->weights->buffer, state->weight);
@@ -62,8 +63,7 @@ static reel_status put_profile(exporting *state, uint32_t thread, reel_error *er
     reel_put_thread_json(state->timeline, thread, out);
     reel_json_text(out, "unit", state->unit);
     reel_put_text(out, ",\"samples\":[");
-    REEL_TRY(reel_play_track(&state->timeline->store, thread, state->timeline->context->sink,
-                             take_stretch, state, error));
+    REEL_TRY(reel_play_thread(state->timeline, thread, take_stretch, state, error));
     end_run(state);
     reel_put_text(out, "],\"weights\":[");
     REEL_TRY(reel_spool_move(state->weights, out, error));
@@ -71,6 +71,36 @@ static reel_status put_profile(exporting *state, uint32_t thread, reel_error *er
     put_weight(state, out, state->total);
     reel_put_char(out, '}');
     return state->line.text.failed ? reel_fail_memory(error) : REEL_OK;
+}
+
+typedef struct {
+    const reel_tables *tables;
+    uint32_t stack; /* of the last sample */
+    reel_excess excess;
+} depth_count;
+
+static void count_depths(void *context, const reel_stretch *stretch) {
+    depth_count *count = context;
+    for (size_t i = 0; i < stretch->count; i++) {
+        if (stretch->moments[i].stack != count->stack)
+            reel_count_stack(&count->excess,
+                             reel_node_at(count->tables, stretch->moments[i].stack)->depth, 0);
+        count->stack = stretch->moments[i].stack;
+    }
+}
+
+/* Each run lists its whole stack. Only very deep ones are worth a pass to count them first. */
+static reel_status check_depths(reel_timeline *timeline, reel_error *error) {
+    depth_count count = {.tables = &timeline->tables};
+    bool has_deep_stack = false;
+    for (uint32_t stack = 0; stack < count.tables->stacks.count; stack++)
+        has_deep_stack |= reel_node_at(count.tables, stack)->depth > REEL_USUAL_DEPTH;
+    for (size_t i = 0; has_deep_stack && i < timeline->threads.count; i++) {
+        count.stack = 0;
+        REEL_TRY(
+            reel_play_thread(timeline, timeline->threads.items[i], count_depths, &count, error));
+    }
+    return reel_check_excess(&count.excess, error);
 }
 
 static void choose_unit(exporting *state) {
@@ -83,7 +113,7 @@ static void choose_unit(exporting *state) {
     state->scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
 }
 
-/* Frame id f is the file's frame f - 1. Each one's number, with a comma, is its text in a stack. */
+/* Frame id f is the file's frame f - 1. Each one's number is its text in a stack. */
 static void put_frames(reel_timeline *timeline, reel_string *numbers, reel_buffer *out) {
     reel_tables *tables = &timeline->tables;
     reel_buffer *number = &timeline->reducer.scratch;
@@ -101,7 +131,6 @@ static void put_frames(reel_timeline *timeline, reel_string *numbers, reel_buffe
         reel_put_char(out, '}');
         number->length = 0;
         reel_put_unsigned(number, frame - 1);
-        reel_put_char(number, ',');
         uint32_t kept = reel_add_string(tables, reel_buffer_text(number));
         numbers[frame] = tables->strings.items[kept];
     }
@@ -110,6 +139,7 @@ static void put_frames(reel_timeline *timeline, reel_string *numbers, reel_buffe
 static reel_status put_file(exporting *state, reel_string *numbers, reel_error *error) {
     reel_timeline *timeline = state->timeline;
     reel_buffer *out = state->out;
+    REEL_TRY(check_depths(timeline, error));
     choose_unit(state);
     reel_put_text(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"");
     reel_json_text(out, "exporter", REEL_JSON_EXPORTER);
@@ -141,7 +171,7 @@ static reel_status render(reel_timeline *timeline, reel_buffer *out, reel_error 
     exporting state = {.timeline = timeline,
                        .out = out,
                        .weights = reel_sink_open_spool(error),
-                       .line.texts = numbers};
+                       .line.numbers = numbers};
     reel_status status = state.weights ? put_file(&state, numbers, error) : error->code;
     reel_sink_close(state.weights);
     reel_line_free(&state.line);

@@ -13,7 +13,7 @@ static inline bool is_plain(uint8_t byte) {
 }
 
 static void put_replacing(reel_buffer *out, reel_string text, replacer replace) {
-    for (size_t at = 0; at < text.length;) {
+    for (size_t at = 0; at < text.length && !out->failed;) {
         size_t end = at;
         while (end < text.length && is_plain((uint8_t)text.data[end]))
             end++;
@@ -47,6 +47,10 @@ static bool replace_unprintable(reel_buffer *out, uint32_t point) {
 
 static bool replace_in_collapsed(reel_buffer *out, uint32_t point) {
     return point == ';' ? put_instead(out, ":") : replace_unprintable(out, point);
+}
+
+static bool replace_in_csv(reel_buffer *out, uint32_t point) {
+    return point == '"' ? put_instead(out, "\"\"") : replace_unprintable(out, point);
 }
 
 static bool replace_in_json(reel_buffer *out, uint32_t point) {
@@ -100,6 +104,21 @@ void reel_put_json(reel_buffer *out, reel_string text) {
 
 void reel_put_xml(reel_buffer *out, reel_string text) {
     put_replacing(out, text, replace_in_xml);
+}
+
+void reel_put_csv_text(reel_buffer *out, reel_string text) {
+    put_replacing(out, text, replace_in_csv);
+}
+
+void reel_open_csv_cell(reel_buffer *out, reel_string start) {
+    bool is_formula = start.length && start.data[0] && strchr("=+-@", start.data[0]);
+    reel_put_text(out, is_formula ? "\"'" : "\"");
+}
+
+void reel_put_csv(reel_buffer *out, reel_string text) {
+    reel_open_csv_cell(out, text);
+    reel_put_csv_text(out, text);
+    reel_put_char(out, '"');
 }
 
 size_t reel_count_points(reel_string text) {

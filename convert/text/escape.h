@@ -15,6 +15,13 @@ void reel_put_json(reel_buffer *out, reel_string text);
 /* XML or HTML character data, or the inside of a quoted attribute. */
 void reel_put_xml(reel_buffer *out, reel_string text);
 
+/* The inside of a quoted CSV cell: printable, with its quotes doubled. */
+void reel_put_csv_text(reel_buffer *out, reel_string text);
+/* The opening quote of a cell that starts with this text, which a spreadsheet must not run. */
+void reel_open_csv_cell(reel_buffer *out, reel_string start);
+/* A whole quoted cell. */
+void reel_put_csv(reel_buffer *out, reel_string text);
+
 /* The number of code points, which is the width of most text. */
 size_t reel_count_points(reel_string text);
 

@@ -42,8 +42,13 @@ void reel_put_frame_json(reel_buffer *out, const reel_tables *tables, uint32_t f
         reel_json_integer(out, "line", tables->frames.items[frame].line, true);
 }
 
+/* Many lines may share one very long name. */
+static int order_strings(reel_string a, reel_string b) {
+    return a.data == b.data ? 0 : reel_compare(a, b);
+}
+
 int reel_order_by_name(const reel_tables *tables, uint32_t a, uint32_t b) {
-    int order = reel_compare(reel_name_of(tables, a), reel_name_of(tables, b));
-    order = order ? order : reel_compare(reel_place_of(tables, a), reel_place_of(tables, b));
+    int order = order_strings(reel_name_of(tables, a), reel_name_of(tables, b));
+    order = order ? order : order_strings(reel_place_of(tables, a), reel_place_of(tables, b));
     return order ? order : REEL_ORDER(tables->frames.items[a].line, tables->frames.items[b].line);
 }

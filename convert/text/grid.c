@@ -6,7 +6,6 @@
 
 enum {
     DEFAULT_ROWS = 20,
-    MAX_COLUMNS = 16,
     WIDEST_PADDED = 60 /* one very long name must not push every other row's end out of sight */
 };
 
@@ -25,7 +24,11 @@ reel_status reel_read_grid_settings(const reel_pair *settings, reel_grid_setting
 }
 
 void reel_end_cell(reel_grid *grid, const char *style) {
-    grid->text.failed |= !REEL_PUSH(grid->cells, (reel_cell){grid->text.length, style, false});
+    if (grid->text.failed)
+        return;
+    grid->bytes = (uint64_t)grid->text.length + grid->cells.count * sizeof(reel_cell);
+    grid->text.failed = reel_check_memory(grid->bytes, grid->max_memory, NULL) != REEL_OK ||
+                        !REEL_PUSH(grid->cells, (reel_cell){grid->text.length, style, false});
 }
 
 void reel_add_cell(reel_grid *grid, const char *text, const char *style) {
@@ -46,37 +49,53 @@ void reel_put_styled(reel_buffer *out, reel_string text, const char *style, bool
         reel_put_text(out, "\033[0m");
 }
 
+/* Past any padding it makes no difference. */
+static size_t width_of(reel_string text) {
+    enum {
+        ENOUGH_BYTES = 4 * (WIDEST_PADDED + 1)
+    };
+    return reel_count_points(
+        reel_slice(text, 0, text.length < ENOUGH_BYTES ? text.length : ENOUGH_BYTES));
+}
+
 static reel_string cell_text(const reel_grid *grid, size_t cell) {
     return reel_slice(reel_buffer_text(&grid->text), cell ? grid->cells.items[cell - 1].end : 0,
                       grid->cells.items[cell].end);
 }
 
 static size_t next_column(const reel_grid *grid, size_t cell, size_t column) {
-    return grid->cells.items[cell].ends_row ? 0 : (column + 1) % MAX_COLUMNS;
+    return grid->cells.items[cell].ends_row ? 0 : (column + 1) % REEL_GRID_COLUMNS;
 }
 
 reel_status reel_put_grid(reel_buffer *out, reel_grid *grid, size_t numbers, bool color,
                           reel_error *error) {
+    return reel_put_aligned_grid(out, grid, (1U << numbers) - 1, color, error);
+}
+
+reel_status reel_put_aligned_grid(reel_buffer *out, reel_grid *grid, uint32_t to_right, bool color,
+                                  reel_error *error) {
     bool failed = grid->text.failed;
     size_t count = failed ? 0 : grid->cells.count;
-    size_t widths[MAX_COLUMNS] = {0};
+    size_t widths[REEL_GRID_COLUMNS] = {0};
     for (size_t cell = 0, column = 0; cell < count; column = next_column(grid, cell++, column)) {
-        size_t width = reel_count_points(cell_text(grid, cell));
+        size_t width = width_of(cell_text(grid, cell));
         if (width > widths[column] && width <= WIDEST_PADDED)
             widths[column] = width;
     }
     size_t owed = 0; /* spaces are written only when text follows them */
-    for (size_t cell = 0, column = 0; cell < count; column = next_column(grid, cell++, column)) {
+    for (size_t cell = 0, column = 0; cell < count && !out->failed;
+         column = next_column(grid, cell++, column)) {
         reel_string text = cell_text(grid, cell);
-        size_t width = reel_count_points(text);
+        size_t width = width_of(text);
         size_t padding = widths[column] > width ? widths[column] - width : 0;
-        owed += column < numbers ? padding : 0;
+        bool is_right = to_right >> column & 1;
+        owed += is_right ? padding : 0;
         if (text.length) {
             reel_put_format(out, "%*s", (int)owed, "");
             reel_put_styled(out, text, grid->cells.items[cell].style, color);
             owed = 0;
         }
-        owed += 2 + (column < numbers ? 0 : padding);
+        owed += 2 + (is_right ? 0 : padding);
         if (grid->cells.items[cell].ends_row) {
             reel_put_char(out, '\n');
             owed = 0;
@@ -84,5 +103,6 @@ reel_status reel_put_grid(reel_buffer *out, reel_grid *grid, size_t numbers, boo
     }
     free(grid->text.data);
     free(grid->cells.items);
+    REEL_TRY(reel_check_memory(grid->bytes, grid->max_memory, error));
     return failed ? reel_fail_memory(error) : REEL_OK;
 }

@@ -7,6 +7,8 @@
 #include "format/base/array.h"
 #include "format/io/buffer.h"
 
+#define REEL_GRID_COLUMNS 32 /* the most */
+
 #define REEL_BOLD "1"
 #define REEL_FAINT "2"
 #define REEL_RED "31"
@@ -35,8 +37,11 @@ typedef struct {
     bool ends_row;
 } reel_cell;
 
-/* Zero it. Write a cell's printable text to `text`, then call reel_end_cell. */
+/* Zero it and set `max_memory`. Write a cell's printable text to `text`, then call reel_end_cell.
+ * The whole table waits until its widths are known, so it counts against the memory limit. */
 typedef struct {
+    uint64_t max_memory;
+    uint64_t bytes; /* that it holds, or held when it passed the limit */
     reel_buffer text;
     REEL_ARRAY(reel_cell) cells;
 } reel_grid;
@@ -49,6 +54,10 @@ void reel_end_row(reel_grid *grid);
 /* Writes the table, with the first `numbers` columns to the right, and frees it. */
 reel_status reel_put_grid(reel_buffer *out, reel_grid *grid, size_t numbers, bool color,
                           reel_error *error);
+
+/* The same, with a bit set in `to_right` for each column that is aligned to the right. */
+reel_status reel_put_aligned_grid(reel_buffer *out, reel_grid *grid, uint32_t to_right, bool color,
+                                  reel_error *error);
 
 void reel_put_styled(reel_buffer *out, reel_string text, const char *style, bool color);
 

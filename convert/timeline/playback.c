@@ -8,7 +8,8 @@ typedef struct {
 
 typedef struct {
     reel_sink *spool;
-    const reel_sink *out;
+    reel_sink *out;
+    uint64_t max_memory, open_bytes; /* the latter of the heap's blocks */
     reel_stretch_fn take;
     void *context;
     const reel_block *next, *end;
@@ -21,7 +22,7 @@ static reel_status load_next(playback *play, reel_buffer *bytes, reel_moment_wal
                              reel_error *error) {
     const reel_block *block = play->next++;
     bytes->length = 0;
-    REEL_TRY(reel_sink_check(play->out, error));
+    REEL_TRY(reel_sink_poll(play->out, error));
     if (!reel_buffer_room(bytes, block->bytes))
         return reel_fail_memory(error);
     REEL_TRY(reel_spool_copy(play->spool, block->offset, block->bytes, bytes, error));
@@ -81,6 +82,8 @@ static void sink_top(open_block *heap, size_t count) {
 }
 
 static reel_status open_next(playback *play, reel_error *error) {
+    play->open_bytes += play->next->bytes;
+    REEL_TRY(reel_check_memory(play->open_bytes, play->max_memory, error));
     if (!REEL_PUSH(play->heap, (open_block){.offset = play->next->offset}))
         return reel_fail_memory(error);
     open_block *heap = play->heap.items;
@@ -103,6 +106,7 @@ static reel_status play_merged(playback *play, reel_error *error) {
         }
         play->stretch.moments[count++] = top->walk.moment;
         if (!reel_next_moment(&top->walk)) {
+            play->open_bytes -= top->bytes.length;
             free(top->bytes.data);
             *top = top[--play->heap.count];
         }
@@ -110,6 +114,7 @@ static reel_status play_merged(playback *play, reel_error *error) {
         if (count == REEL_MOMENTS_AT_ONCE || !play->heap.count) {
             hand_on(play, count, (reel_string){"", 0});
             count = 0;
+            REEL_TRY(reel_sink_check(play->out, error));
         }
     }
     return REEL_OK;
@@ -127,12 +132,13 @@ static bool overlaps_next(const reel_block *block) {
            (block[1].first_time == block->last_time && block[1].offset < block->offset);
 }
 
-reel_status reel_play_track(reel_store *store, uint32_t thread, const reel_sink *out,
+reel_status reel_play_track(reel_store *store, uint32_t thread, reel_sink *out,
                             reel_stretch_fn take, void *context, reel_error *error) {
     reel_track *track = &store->tracks.items[thread];
     qsort(track->blocks.items, track->blocks.count, sizeof(reel_block), by_first_time);
     playback play = {.spool = store->spool,
                      .out = out,
+                     .max_memory = store->max_memory,
                      .take = take,
                      .context = context,
                      .next = track->blocks.items,

@@ -20,8 +20,9 @@ static inline uint32_t reel_repeat_step(const reel_stretch *stretch, size_t repe
 
 typedef void (*reel_stretch_fn)(void *context, const reel_stretch *stretch);
 
-/* The store must have been spilled. It stops early if `out`, where `take` writes, has failed. */
-reel_status reel_play_track(reel_store *store, uint32_t thread, const reel_sink *out,
+/* The store must have been spilled. It stops early if `out`, where `take` writes, has failed or
+ * is asked to stop. */
+reel_status reel_play_track(reel_store *store, uint32_t thread, reel_sink *out,
                             reel_stretch_fn take, void *context, reel_error *error);
 
 #endif

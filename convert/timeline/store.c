@@ -5,6 +5,7 @@ enum {
     LEAST_WAITING_BYTES = 1 << 18,
     MOST_WAITING_BYTES = 1 << 21,
     WAITING_BYTES_A_TRACK = 1 << 12,
+    MOST_HELD_BYTES = 1 << 23, /* in the buffers of tracks that have little or nothing waiting */
     ROWS_AT_ONCE = 128,
     ALIKE_BEFORE_REPEATS = 6
 };
@@ -108,13 +109,16 @@ reel_status reel_store_add(reel_store *store, reel_remap *remap, const reel_batc
             return reel_fail_memory(error);
         reel_track *track = &store->tracks.items[thread];
         size_t before = track->waiting.length;
+        size_t room_before = track->waiting.capacity;
         store->is_weighted |= weights[row] != 1;
         row = add_any(track, &rows, row, stack);
         if (row < rows.count && rows.threads[row] == given_thread)
             row = add_usual(track, remap->stacks.items, rows, row, given_thread);
         store->waiting_bytes += track->waiting.length - before;
+        store->buffer_bytes += track->waiting.capacity - room_before;
     }
     bool is_much = store->waiting_bytes >= MOST_WAITING_BYTES ||
+                   store->buffer_bytes >= MOST_HELD_BYTES ||
                    (store->waiting_bytes >= LEAST_WAITING_BYTES &&
                     store->waiting_bytes / WAITING_BYTES_A_TRACK >= store->tracks.count);
     return is_much ? reel_store_spill(store, error) : REEL_OK;
@@ -162,20 +166,40 @@ static bool spill_track(reel_store *store, reel_track *track) {
                         (uint32_t)track->waiting.length};
     reel_put(&store->spool->buffer, track->waiting.data, track->waiting.length);
     track->waiting.length = 0;
-    /* Or else each of many threads could hold on to a large one. */
-    if (track->waiting.capacity > WAITING_BYTES_A_TRACK && store->tracks.count > 8) {
-        free(track->waiting.data);
-        track->waiting = (reel_buffer){0};
+    if (track->blocks.count == track->blocks.capacity) {
+        /* From a single one, which is all that most of very many threads need. */
+        size_t capacity = 2 * track->blocks.capacity + 1;
+        reel_block *blocks = realloc(track->blocks.items, capacity * sizeof *blocks);
+        if (!blocks)
+            return false;
+        store->block_bytes += (capacity - track->blocks.capacity) * sizeof *blocks;
+        track->blocks.items = blocks;
+        track->blocks.capacity = capacity;
     }
-    return REEL_PUSH(track->blocks, block);
+    track->blocks.items[track->blocks.count++] = block;
+    return true;
 }
 
 reel_status reel_store_spill(reel_store *store, reel_error *error) {
-    store->waiting_bytes = 0;
-    for (size_t i = 0; i < store->tracks.count; i++)
-        if (!spill_track(store, &store->tracks.items[i]))
+    bool is_crowded = store->buffer_bytes >= MOST_HELD_BYTES / 2;
+    store->waiting_bytes = store->buffer_bytes = 0;
+    for (size_t i = 0; i < store->tracks.count; i++) {
+        reel_track *track = &store->tracks.items[i];
+        if (!spill_track(store, track))
             return reel_fail_memory(error);
+        /* Or else each of many threads could hold on to a buffer. */
+        if (is_crowded ||
+            (track->waiting.capacity > WAITING_BYTES_A_TRACK && store->tracks.count > 8)) {
+            free(track->waiting.data);
+            track->waiting = (reel_buffer){0};
+        }
+        store->buffer_bytes += track->waiting.capacity;
+    }
     return reel_sink_check(store->spool, error);
+}
+
+size_t reel_store_bytes(const reel_store *store) {
+    return store->tracks.count * sizeof(reel_track) + store->block_bytes;
 }
 
 void reel_store_free(reel_store *store) {

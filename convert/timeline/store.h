@@ -22,13 +22,15 @@ typedef struct {
     uint8_t states; /* every bit that was ever set */
 } reel_track;
 
-/* Zero it and open `spool`. */
+/* Zero it, open `spool` and set `max_memory`. */
 typedef struct {
     reel_sink *spool;
     REEL_ARRAY(reel_track) tracks; /* by thread id */
     size_t waiting_bytes;
-    bool is_weighted;          /* some weight is not 1 */
-    int64_t frameless_samples; /* left out, like those of no weight */
+    size_t buffer_bytes, block_bytes; /* the room in all tracks' `waiting` and `blocks` */
+    uint64_t max_memory;              /* as in reel_reader_options */
+    bool is_weighted;                 /* some weight is not 1 */
+    int64_t frameless_samples;        /* left out, like those of no weight */
 } reel_store;
 
 /* `remap` must be attached to the batch's tables. */
@@ -36,6 +38,8 @@ reel_status reel_store_add(reel_store *store, reel_remap *remap, const reel_batc
                            const int64_t *weights, reel_error *error);
 /* Moves all that waits to the spool. */
 reel_status reel_store_spill(reel_store *store, reel_error *error);
+/* The memory that grows with the input. */
+size_t reel_store_bytes(const reel_store *store);
 void reel_store_free(reel_store *store);
 
 #endif

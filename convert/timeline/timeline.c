@@ -3,11 +3,13 @@
 #include "convert/naming/spelling.h"
 #include "convert/text/escape.h"
 #include "convert/tree/report.h"
+#include "format/model/excess.h"
 
 typedef struct {
     reel_timeline timeline;
     reel_collector collector;
     reel_remap remap;
+    reel_name_watch names;
 } recording;
 
 static reel_status recording_begin(void *self, const reel_info *info, reel_error *error) {
@@ -24,17 +26,21 @@ static reel_status recording_samples(void *self, const reel_tables *tables, cons
                                      reel_error *error) {
     recording *state = self;
     reel_timeline *timeline = &state->timeline;
+    REEL_TRY(reel_watch_names(&state->names, tables, error));
     REEL_TRY(reel_remap_attach(&state->remap, tables, error));
     REEL_TRY(reel_store_add(&timeline->store, &state->remap, batch, batch->values[timeline->metric],
                             error));
     REEL_TRY(reel_tables_check(&timeline->tables, error));
-    return reel_check_memory(reel_tables_bytes(&timeline->tables), timeline->context->max_memory,
-                             error);
+    return reel_check_memory((uint64_t)reel_tables_bytes(&timeline->tables) +
+                                 reel_store_bytes(&timeline->store),
+                             timeline->context->max_memory, error);
 }
 
 static reel_status recording_retire(void *self, const reel_tables *tables, reel_error *error) {
     (void)tables, (void)error;
-    reel_remap_forget(&((recording *)self)->remap);
+    recording *state = self;
+    reel_remap_forget(&state->remap);
+    reel_forget_names(&state->names);
     return REEL_OK;
 }
 
@@ -84,7 +90,10 @@ const reel_collector *reel_timeline_create(const reel_output_context *context, r
         return NULL;
     }
     *state = (recording){
-        .timeline = {.context = context, .reducer.detail = report->detail},
+        .timeline = {.context = context,
+                     .tables.max_memory = context->max_memory,
+                     .reducer.detail = report->detail,
+                     .store.max_memory = context->max_memory},
         .remap = {.to = &state->timeline.tables,
                   .map_frame = reel_reduce_frame,
                   .context = &state->timeline.reducer},
@@ -97,6 +106,11 @@ const reel_collector *reel_timeline_create(const reel_output_context *context, r
                       .finish = recording_finish,
                       .destroy = recording_destroy}};
     return &state->collector;
+}
+
+reel_status reel_play_thread(reel_timeline *timeline, uint32_t thread, reel_stretch_fn take,
+                             void *context, reel_error *error) {
+    return reel_play_track(&timeline->store, thread, timeline->context->sink, take, context, error);
 }
 
 void reel_put_thread_json(reel_timeline *timeline, uint32_t thread, reel_buffer *out) {

@@ -27,6 +27,10 @@ typedef struct {
 
 const reel_collector *reel_timeline_create(const reel_output_context *context, reel_error *error);
 
+/* Hands a thread's samples to `take`, in order of time. */
+reel_status reel_play_thread(reel_timeline *timeline, uint32_t thread, reel_stretch_fn take,
+                             void *context, reel_error *error);
+
 /* The thread's name for people, as a JSON string. */
 void reel_put_thread_json(reel_timeline *timeline, uint32_t thread, reel_buffer *out);
 

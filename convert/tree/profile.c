@@ -279,6 +279,7 @@ reel_status reel_profile_samples(reel_profile *profile, const reel_tables *table
 reel_status reel_profile_grouped_samples(reel_profile *profile, const reel_tables *tables,
                                          const reel_batch *batch, const uint32_t *groups,
                                          reel_error *error) {
+    REEL_TRY(reel_watch_names(&profile->names, tables, error));
     REEL_TRY(reel_remap_attach(&profile->remap, tables, error));
     size_t words = last_seen_words(columns_beside_stack(&profile->shape));
     if (!REEL_EXTEND(profile->finder.last_seen, tables->stacks.count * words) ||
@@ -295,6 +296,7 @@ reel_status reel_profile_retire(reel_profile *profile, const reel_tables *tables
                                 reel_error *error) {
     (void)tables, (void)error;
     reel_remap_forget(&profile->remap);
+    reel_forget_names(&profile->names);
     profile->finder.last_seen.count = 0;
     return REEL_OK;
 }

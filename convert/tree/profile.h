@@ -6,6 +6,7 @@
 #include <stackreel/convert.h>
 
 #include "convert/tree/detail.h"
+#include "format/model/excess.h"
 #include "format/model/metadata.h"
 
 /* Time slots start narrow, and double in width so that there are never too many. Doubling takes
@@ -64,6 +65,7 @@ typedef struct {
     uint16_t current_slot; /* of the last sample */
     reel_reducer reducer;
     reel_remap remap;
+    reel_name_watch names;
     reel_row_finder finder;
 } reel_profile;
 

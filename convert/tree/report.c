@@ -30,12 +30,22 @@ static reel_status report_retire(void *self, const reel_tables *tables, reel_err
     return reel_profile_retire(&state->profile, tables, error);
 }
 
+static reel_status check_depths(const reel_profile *profile, reel_error *error) {
+    reel_excess excess = {0};
+    for (size_t row = 0; row < profile->rows.count; row++)
+        reel_count_stack(&excess,
+                         reel_node_at(&profile->tables, profile->rows.items[row].stack)->depth, 0);
+    return reel_check_excess(&excess, error);
+}
+
 static reel_status report_finish(void *self, const reel_info *info, reel_error *error) {
     report_state *state = self;
     reel_profile *profile = &state->profile;
     const reel_output_context *context = profile->context;
     const reel_report *report = context->format->data;
     REEL_TRY(reel_profile_finish(profile, info, error));
+    if (report->lists_stacks)
+        REEL_TRY(check_depths(profile, error));
     if (!(context->format->flags & REEL_FORMAT_REPORT))
         reel_note_frameless(context, profile->frameless_samples);
     return report->render(profile, &context->sink->buffer, error);

@@ -13,6 +13,7 @@ typedef struct {
                              reel_error *error);
     /* Writes to `out`, which remembers its own failures. */
     reel_status (*render)(reel_profile *profile, reel_buffer *out, reel_error *error);
+    bool lists_stacks; /* it writes every frame of each row, and so is held to the limit on that */
 } reel_report;
 
 const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error);

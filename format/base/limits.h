@@ -16,6 +16,12 @@
 #define REEL_MAX_MODULES 65536U
 #define REEL_MAX_SPANS 4096U
 #define REEL_MAX_CAPTURES (1U << 20)
+/* What outputs repeat: see format/model/excess.h. */
+#define REEL_USUAL_DEPTH 2048U
+#define REEL_USUAL_STACK_BYTES (1U << 18)
+#define REEL_USUAL_NAME_BYTES 4096U
+#define REEL_MAX_EXCESS_FRAMES (1U << 27)
+#define REEL_MAX_EXCESS_BYTES (1U << 30)
 #define REEL_MAX_WINDOW_LOG 27
 /* Times and sums stay within this, so that the difference of any two fits in an int64_t. */
 #define REEL_MAX_MAGNITUDE ((INT64_C(1) << 62) - 1)

@@ -4,6 +4,7 @@
 #include <zstd.h>
 
 #include "format/layout/tachyon.h"
+#include "format/model/excess.h"
 #include "format/model/metadata.h"
 #include "format/model/remap.h"
 #include "writer/tachyon/file.h"
@@ -48,11 +49,12 @@ typedef struct {
     reel_metadata metadata;
     reel_tables tables;
     reel_remap remap;
+    reel_excess excess;               /* of the frames that records add */
     REEL_ARRAY(thread_state) threads; /* by thread id */
     REEL_SET(written_identity) written_threads;
     uint64_t samples, record_bytes, waiting_bytes, spare_tid;
     int64_t added_samples;
-    bool guessed_states, too_deep, finer_times, renumbered;
+    bool guessed_states, too_deep, finer_times, spaced_evenly, renumbered;
 } encoder;
 
 static bool compress(encoder *self, ZSTD_EndDirective directive) {
@@ -129,6 +131,7 @@ static void put_new_stack(encoder *self, const thread_state *thread, uint32_t st
     if (kind != TACHYON_FULL)
         reel_put_varint(out, kind == TACHYON_SUFFIX ? kept : dropped);
     reel_put_varint(out, reel_node_at(tables, stack)->depth - kept);
+    reel_count_stack(&self->excess, reel_node_at(tables, stack)->depth - kept, 0);
     self->too_deep |= reel_node_at(tables, stack)->depth > TACHYON_RECORDER_DEPTH;
     for (; stack != shared; stack = reel_node_at(tables, stack)->parent)
         reel_put_varint(out, reel_node_at(tables, stack)->frame - 1);
@@ -192,7 +195,10 @@ static reel_status check(const encoder *self, reel_error *error) {
     REEL_TRY(reel_tables_check(&self->tables, error));
     if (self->records.failed)
         return reel_fail_memory(error);
-    return reel_check_memory(reel_tables_bytes(&self->tables), self->options.max_memory, error);
+    return reel_check_memory((uint64_t)reel_tables_bytes(&self->tables) +
+                                 self->threads.count * sizeof(thread_state) +
+                                 REEL_SET_BYTES(self->written_threads),
+                             self->options.max_memory, error);
 }
 
 static reel_status encoder_begin(void *context, const reel_info *info, reel_error *error) {
@@ -225,6 +231,8 @@ static reel_status encoder_samples(void *context, const reel_tables *tables,
     uint8_t running =
         REEL_STATE_CPU | (capture->mode == REEL_MODE_CPU ? 0 : REEL_STATE_CPU_UNKNOWN);
     self->guessed_states |= batch->count && !has_states && running != REEL_STATE_CPU;
+    bool timed = info->columns & capture->columns & REEL_COLUMN_TIMES;
+    self->spaced_evenly |= batch->count && !timed;
     REEL_TRY(check_counts(self, batch, error));
     REEL_TRY(reel_remap_attach(&self->remap, tables, error));
     for (size_t row = 0; row < batch->count; row++) {
@@ -237,7 +245,6 @@ static reel_status encoder_samples(void *context, const reel_tables *tables,
         thread_state *thread = &self->threads.items[id];
         if (!thread->started && !start_thread(self, thread, &self->tables.threads.items[id]))
             return reel_fail_memory(error);
-        bool timed = info->columns & REEL_COLUMN_TIMES;
         uint8_t status = has_states ? batch->states[row] : running;
         self->finer_times |= timed && batch->times[row] % 1000;
         for (int64_t i = 0; i < batch->counts[row]; i++) {
@@ -246,6 +253,10 @@ static reel_status encoder_samples(void *context, const reel_tables *tables,
                        status);
             if (REEL_UNLIKELY(++self->samples % SAMPLES_BETWEEN_POLLS == 0))
                 REEL_TRY(reel_sink_poll(self->sink, error));
+        }
+        if (REEL_UNLIKELY(self->excess.frames)) {
+            REEL_TRY(reel_check_excess(&self->excess, error));
+            REEL_TRY(reel_sink_poll(self->sink, error));
         }
     }
     return check(self, error);
@@ -279,7 +290,7 @@ static void warn_of_losses(const encoder *self) {
                           : "an unknown or mixed interval (1 ms is written; --interval sets it)",
         self->guessed_states ? "samples without states (marked as running)" : NULL,
         self->finer_times ? "times finer than a microsecond" : NULL,
-        info->columns & REEL_COLUMN_TIMES ? NULL : "samples without times (spaced evenly)"};
+        self->spaced_evenly ? "samples without times (spaced evenly)" : NULL};
     reel_buffer text = {0};
     for (size_t i = 0; i < REEL_COUNT(losses); i++)
         if (losses[i])

@@ -4,11 +4,25 @@
 #include "convert/outputs/diff/spelled.h"
 #include "convert/outputs/table.h"
 
+static reel_status check_lengths(const reel_side *sides, const reel_tables *tables,
+                                 reel_error *error) {
+    uint64_t *lengths = reel_measure_lines(tables);
+    if (!lengths)
+        return reel_fail_memory(error);
+    reel_excess excess = {0};
+    for (uint32_t id = 1; id < tables->stacks.count; id++)
+        if (sides[REEL_BEFORE].stacks[id].self || sides[REEL_AFTER].stacks[id].self)
+            reel_count_stack(&excess, reel_node_at(tables, id)->depth, lengths[id]);
+    free(lengths);
+    return reel_check_excess(&excess, error);
+}
+
 static reel_status put_lines(const reel_comparison *comparison, const reel_tables *tables,
                              reel_buffer *out, reel_error *error) {
     size_t count = tables->stacks.count;
     const reel_side *sides = comparison->sides;
     const reel_metric *metric = reel_profile_metric(sides[REEL_AFTER].profile);
+    REEL_TRY(check_lengths(sides, tables, error));
     uint32_t *name_ranks = reel_rank_names(tables);
     uint32_t *ranks = name_ranks ? reel_rank_lines(tables, name_ranks) : NULL;
     uint32_t *sorted = ranks ? reel_calloc(count, sizeof *sorted) : NULL;
@@ -20,8 +34,8 @@ static reel_status put_lines(const reel_comparison *comparison, const reel_table
         int64_t after = sides[REEL_AFTER].stacks[sorted[rank]].self;
         if (!before && !after)
             continue;
-        reel_string frames = reel_line_of(&line, tables, sorted[rank]);
-        reel_put(out, frames.data, frames.length - (frames.length > 0));
+        (void)reel_set_line(&line, tables, sorted[rank]);
+        reel_put_line(out, &line, tables);
         reel_put_char(out, ' ');
         reel_put_double(out, reel_rescale(comparison, before) * reel_metric_step(metric),
                         metric->decimals);

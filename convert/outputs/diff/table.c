@@ -56,7 +56,7 @@ static void add_change(reel_grid *grid, const reel_comparison *comparison, reel_
 static reel_status render(const reel_comparison *comparison, reel_buffer *out, reel_error *error) {
     reel_diff_rows rows;
     REEL_TRY(reel_list_diff_rows(comparison, false, &rows, error));
-    reel_grid grid = {0};
+    reel_grid grid = {.max_memory = comparison->context->max_memory};
     put_heading(comparison, &grid.text);
     reel_put_string(out, reel_unquote(&grid.text));
     grid.text.length = 0;

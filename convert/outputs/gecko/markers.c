@@ -66,10 +66,13 @@ reel_status reel_markers_start(reel_markers *markers, reel_error *error) {
     return find_gc(markers) ? REEL_OK : reel_fail_memory(error);
 }
 
-static void put_opcode(const reel_markers *markers, reel_buffer *out) {
+static void put_opcode(reel_markers *markers, reel_buffer *out) {
     const reel_tables *tables = &markers->timeline->tables;
     const reel_frame *frame = &tables->frames.items[markers->opcode_frame];
     const char *name = reel_opcode_name(frame->opcode);
+    reel_count_name(&markers->excess, reel_name_of(tables, markers->opcode_frame).length);
+    if (reel_check_excess(&markers->excess, NULL) != REEL_OK)
+        return; /* the thread's end reports it */
     reel_put_text(out, "{\"type\":\"Opcode\"");
     reel_json_integer(out, "opcode", frame->opcode, true);
     reel_json_text(out, "opname", name ? name : "unknown");
@@ -167,6 +170,7 @@ reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, ree
                                                          "],\"startTime\":[", "],\"endTime\":[",
                                                          "],\"phase\":[",     "],\"category\":["};
     change(markers, markers->open, 0, markers->last_ns + markers->period_ns);
+    REEL_TRY(reel_check_excess(&markers->excess, error));
     for (size_t column = 0; column < MARKER_COLUMNS; column++) {
         reel_put_text(out, openings[column]);
         REEL_TRY(reel_spool_move(markers->columns[column], out, error));

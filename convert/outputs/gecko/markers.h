@@ -3,6 +3,7 @@
 #define REEL_GECKO_MARKERS_H
 
 #include "convert/timeline/timeline.h"
+#include "format/model/excess.h"
 
 /* The first ones are bits of a sample's conditions, in this order. */
 enum {
@@ -41,6 +42,7 @@ typedef struct {
     uint32_t opcode_frame; /* of the last sample, or 0 */
     int64_t starts[MARKER_KINDS];
     int64_t last_ns;
+    reel_excess excess; /* of the names in the opcodes' markers */
 } reel_markers;
 
 /* Set `timeline`, `zero_ns` and `period_ns` of zeroed markers first. Free them either way. */

@@ -129,8 +129,7 @@ reel_status reel_put_gecko_samples(reel_gecko_samples *samples, uint32_t thread,
     reel_buffer *out = samples->out;
     samples->count = 0;
     reel_put_text(out, "{\"stack\":[");
-    REEL_TRY(reel_play_track(&timeline->store, thread, timeline->context->sink, take_stretch,
-                             samples, error));
+    REEL_TRY(reel_play_thread(timeline, thread, take_stretch, samples, error));
     reel_put_text(out, "],\"timeDeltas\":[");
     REEL_TRY(reel_spool_move(samples->steps, out, error));
     reel_put_text(out, samples->has_weights ? "],\"weight\":[" : "],\"weight\":null");

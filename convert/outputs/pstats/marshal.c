@@ -12,7 +12,8 @@ enum {
 typedef struct {
     const reel_profile *profile;
     bool is_sampled;
-    double seconds; /* for one unit of weight */
+    uint32_t metric; /* of the weights */
+    double seconds;  /* for one unit of weight */
     reel_call_graph graph;
     /* Counts of samples, and weights; the same arrays when the weight is the count. */
     reel_weights *frame_counts, *call_counts, *frame_weights, *call_weights;
@@ -109,11 +110,10 @@ static bool gather(statistics *stats) {
     if (!reel_list_calls(&stats->graph, &profile->tables) ||
         !weigh(stats, 0, &stats->frame_counts, &stats->call_counts))
         return false;
-    if (!profile->metadata.info.metric) {
+    if (!stats->metric) {
         stats->frame_weights = stats->frame_counts;
         stats->call_weights = stats->call_counts;
-    } else if (!weigh(stats, profile->metadata.info.metric, &stats->frame_weights,
-                      &stats->call_weights)) {
+    } else if (!weigh(stats, stats->metric, &stats->frame_weights, &stats->call_weights)) {
         return false;
     }
     stats->first_call =
@@ -131,11 +131,11 @@ static bool gather(statistics *stats) {
     return true;
 }
 
-static double unit_seconds(const reel_profile *profile, bool is_sampled) {
+static double unit_seconds(const reel_profile *profile, uint32_t metric, bool is_sampled) {
     const reel_info *info = &profile->metadata.info;
-    if (is_sampled && !info->metric && info->interval_ns)
+    if (is_sampled && !metric && info->interval_ns)
         return (double)info->interval_ns / 1e9; /* CPython goes by the nominal interval */
-    double seconds = reel_metric_seconds(info, info->metric);
+    double seconds = reel_metric_seconds(info, metric);
     if (seconds > 0)
         return seconds;
     reel_warn(profile->context->warn, profile->context->user,
@@ -146,25 +146,42 @@ static double unit_seconds(const reel_profile *profile, bool is_sampled) {
     return reel_metric_step(reel_profile_metric(profile));
 }
 
-static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
-    statistics stats = {.profile = profile,
-                        .is_sampled = profile->context->format == &reel_cpython_pstats_format};
-    reel_ids frames = {0};
-    stats.seconds = unit_seconds(profile, stats.is_sampled);
-    bool fine = gather(&stats) && reel_frames_in_order_seen(profile, &frames);
+/* Each call spells out its caller. */
+static reel_status check_callers(const statistics *stats, reel_error *error) {
+    reel_excess excess = {0};
+    for (size_t call = 0; call < stats->graph.calls.count; call++)
+        reel_count_frame(&excess, &stats->profile->tables, stats->graph.calls.items[call].caller);
+    return reel_check_excess(&excess, error);
+}
+
+static void put_entries(reel_buffer *out, const statistics *stats, const reel_ids *frames) {
+    const reel_output_context *context = stats->profile->context;
     reel_put_char(out, '{');
-    for (size_t i = 0; fine && i < frames.count; i++)
-        put_entry(out, &stats, frames.items[i]);
-    if (stats.is_sampled) {
+    for (size_t i = 0; i < frames->count && !out->failed; i++)
+        put_entry(out, stats, frames->items[i]);
+    if (stats->is_sampled) {
         put_header(out, '(', 1);
         put_str(out, reel_text("__sampled__"));
         reel_put_char(out, 'T');
-    } else if (fine && !frames.count) {
-        reel_warn(profile->context->warn, profile->context->user,
+    } else if (!frames->count) {
+        reel_warn(context->warn, context->user,
                   "there are no samples, and pstats.Stats refuses a file without any");
     }
     reel_put_char(out, '0');
-    if (profile->metadata.info.metric) {
+}
+
+static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
+    statistics stats = {.profile = profile,
+                        .metric = reel_seconds_metric(&profile->metadata.info),
+                        .is_sampled = profile->context->format == &reel_cpython_pstats_format};
+    reel_ids frames = {0};
+    stats.seconds = unit_seconds(profile, stats.metric, stats.is_sampled);
+    reel_status status = gather(&stats) && reel_frames_in_order_seen(profile, &frames)
+                             ? check_callers(&stats, error)
+                             : reel_fail_memory(error);
+    if (status == REEL_OK)
+        put_entries(out, &stats, &frames);
+    if (stats.metric) {
         free(stats.frame_weights);
         free(stats.call_weights);
     }
@@ -173,7 +190,7 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
     free(stats.first_call);
     free(frames.items);
     reel_call_graph_free(&stats.graph);
-    return fine ? REEL_OK : reel_fail_memory(error);
+    return status;
 }
 
 const reel_format reel_pstats_format = {

@@ -270,12 +270,25 @@ static bool put_picture(layout *plan, reel_buffer *out) {
     return !heading.failed;
 }
 
+/* Each box spells out its name. */
+static reel_status check_names(const layout *plan, reel_error *error) {
+    const reel_tables *tables = plan->drawing->tables;
+    reel_excess excess = {0};
+    for (uint32_t stack = 1; stack < tables->stacks.count; stack++)
+        if (plan->lefts[stack] >= 0)
+            reel_count_name(&excess, title_of(tables, reel_node_at(tables, stack)->frame).length);
+    return reel_check_excess(&excess, error);
+}
+
 reel_status reel_draw_svg(const reel_drawing *drawing, reel_buffer *out, reel_error *error) {
     layout plan = {.drawing = drawing};
     double min_percent = 0;
     REEL_TRY(reel_read_percent(drawing->context->settings, "min-percent", &min_percent, error));
-    bool fine = lay_out(&plan, min_percent) && put_picture(&plan, out);
-    if (plan.boxes > BOXES_THAT_BROWSERS_MANAGE)
+    reel_status status =
+        lay_out(&plan, min_percent) ? check_names(&plan, error) : reel_fail_memory(error);
+    if (status == REEL_OK && !put_picture(&plan, out))
+        status = reel_fail_memory(error);
+    if (status == REEL_OK && plan.boxes > BOXES_THAT_BROWSERS_MANAGE)
         reel_warn(
             drawing->context->warn, drawing->context->user,
             "an SVG of %zu boxes is slow in a browser; try --min-percent 0.01, or an .html page",
@@ -284,5 +297,5 @@ reel_status reel_draw_svg(const reel_drawing *drawing, reel_buffer *out, reel_er
     free(plan.name_ranks);
     free(plan.lefts);
     free(plan.name_lines);
-    return fine ? REEL_OK : reel_fail_memory(error);
+    return status;
 }

@@ -103,6 +103,7 @@ reel_status reel_put_ranking_table(const reel_ranking *ranking, reel_buffer *out
                                    reel_error *error) {
     const reel_profile *profile = ranking->profile;
     table rows = {.ranking = ranking,
+                  .grid.max_memory = profile->context->max_memory,
                   .metric = reel_profile_metric(profile),
                   .seconds =
                       reel_metric_seconds(&profile->metadata.info, profile->metadata.info.metric)};
