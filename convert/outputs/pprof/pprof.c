@@ -63,4 +63,5 @@ const reel_format reel_pprof_format = {
         .shape = {.columns = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_LABELS,
                   .by_capture = true,
                   .detail = REEL_BY_FRAME},
+        .lists_stacks = true,
         .render = render}};
