@@ -2,11 +2,14 @@
 #ifndef REEL_VIEWER_CONTENT_H
 #define REEL_VIEWER_CONTENT_H
 
-#include "convert/tree/profile.h"
+#include "convert/viewer/data/facets.h"
+
+/* In a row's state: its stack was in the garbage collector, and may no longer show it. */
+#define REEL_PAGE_STATE_GC 64U
 
 typedef struct {
     const reel_tables *tables;
-    const reel_profile_key *rows;
+    const reel_profile_key *rows; /* by stack, group, state and slot */
     size_t row_count;
     /* For each row, one of each metric; or, in a comparison, the weights before and after. */
     const int64_t *values;
@@ -14,11 +17,19 @@ typedef struct {
 } reel_page_samples;
 
 typedef struct {
+    int64_t slot_ns;   /* 0 if there is no timeline */
+    int64_t origin_ns; /* where the first slot begins: since the start, or if dated since 1970 */
+    bool is_dated;
+} reel_page_timeline;
+
+typedef struct {
     const reel_output_context *context;
     const reel_profile *profile;  /* for its metadata and counts */
     const reel_profile *baseline; /* NULL unless comparing */
-    reel_page_samples samples;
-    int64_t origin_ns; /* where the first time slot begins, since the start */
+    reel_page_samples samples;    /* given for a comparison, and else made from the profile */
+    reel_page_timeline timeline;
+    const reel_facets *facets; /* NULL in a comparison */
+    const reel_ids *group_origins;
     bool with_sources;
     bool opens_on_sources;
     double pruned_percent; /* calls below this share are folded together; 0 if none is */

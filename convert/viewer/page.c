@@ -2,10 +2,12 @@
 
 #include "convert/core/settings.h"
 #include "convert/text/escape.h"
+#include "convert/viewer/data/groups.h"
 #include "convert/viewer/data/header.h"
 #include "convert/viewer/data/pack.h"
 #include "convert/viewer/data/prune.h"
 #include "convert/viewer/data/sources.h"
+#include "convert/viewer/look/caption.h"
 #include "format/base/text.h"
 #include "viewer_template.h"
 
@@ -15,25 +17,14 @@ reel_status reel_check_page_settings(const reel_output_context *context, reel_er
     return reel_check_source_maps(context->settings, error);
 }
 
-/* Without its directory, which is of no use to those who are sent the page. */
-static void put_input_name(reel_buffer *out, const char *path) {
-    reel_string name = reel_text(reel_input_name(path));
-    while (name.length > 1 && reel_ends_with(name, "/"))
-        name.length--;
-    reel_put_xml(out, reel_basename(name));
-}
-
-static void put_title(reel_buffer *out, const reel_output_context *context) {
+/* False when memory runs out. */
+static bool put_title(reel_buffer *out, const reel_output_context *context) {
     const char *title = reel_pair_value(context->settings, "title");
-    if (title) {
-        reel_put_xml(out, reel_text(title));
-        return;
-    }
-    if (context->baseline_name) {
-        put_input_name(out, context->baseline_name);
-        reel_put_text(out, " &rarr; ");
-    }
-    put_input_name(out, context->input_name);
+    reel_buffer names = {0};
+    reel_put_input_names(&names, context);
+    reel_put_xml(out, title ? reel_text(title) : reel_buffer_text(&names));
+    free(names.data);
+    return !names.failed;
 }
 
 /* Writes the template up to a placeholder, and moves past that. */
@@ -43,30 +34,80 @@ static void put_until(reel_buffer *out, reel_string *rest, const char *placehold
     *rest = reel_slice(*rest, length + strlen(placeholder), rest->length);
 }
 
-static bool fill_template(reel_buffer *out, const reel_page_content *content) {
+static bool fill_template(reel_buffer *out, const reel_page_content *content,
+                          const reel_palette *palette) {
     reel_string rest = {(const char *)viewer_template, sizeof viewer_template};
     put_until(out, &rest, "{{title}}");
-    put_title(out, content->context);
+    bool fits = put_title(out, content->context);
     put_until(out, &rest, "{{header}}");
-    bool fits = reel_put_page_header(out, content);
+    fits = fits && reel_put_page_header(out, content, palette);
     put_until(out, &rest, "{{samples}}");
-    fits = fits && reel_pack_samples(out, &content->samples);
+    fits = fits && reel_pack_samples(out, &content->samples, palette);
     reel_put_string(out, rest);
     return fits;
 }
 
-reel_status reel_put_page(reel_buffer *out, reel_page_content content, reel_error *error) {
-    const reel_output_context *context = content.context;
+static reel_status color_page(reel_palette *palette, const reel_page_content *content,
+                              reel_error *error) {
+    const reel_page_samples *samples = &content->samples;
+    uint32_t column = content->baseline ? 1 : content->profile->metadata.info.metric;
+    reel_weights *stacks = reel_calloc(samples->tables->stacks.count, sizeof *stacks);
+    if (!stacks)
+        return reel_fail_memory(error);
+    for (size_t row = 0; row < samples->row_count; row++)
+        stacks[samples->rows[row].stack].self +=
+            llabs(samples->values[row * samples->values_per_row + column]);
+    reel_sum_totals(samples->tables, stacks);
+    reel_status status = reel_choose_palette(palette, samples->tables, stacks, error);
+    free(stacks);
+    return status;
+}
+
+typedef struct {
+    reel_groups groups;
+    reel_pruned pruned;
+    reel_palette palette;
+} page_parts;
+
+static reel_status put_parts(reel_buffer *out, reel_page_content *content, page_parts *parts,
+                             reel_error *error) {
+    const reel_output_context *context = content->context;
     double min_percent = 0;
     REEL_TRY(reel_read_percent(context->settings, "min-percent", &min_percent, error));
-    reel_pruned pruned = {0};
-    reel_status status = reel_prune_page(&content, min_percent, &pruned, error);
-    if (status == REEL_OK && content.pruned_to_fit)
+    if (!content->baseline)
+        REEL_TRY(reel_group_page(content, &parts->groups, error));
+    REEL_TRY(reel_prune_page(content, min_percent, &parts->pruned, error));
+    REEL_TRY(color_page(&parts->palette, content, error));
+    if (!fill_template(out, content, &parts->palette))
+        return reel_fail_memory(error);
+    /* Afterwards, as the page has its own words for this. */
+    if (content->pruned_to_fit)
         reel_warn(context->warn, context->user,
                   "folded calls below %g%% into [pruned], as a page holds at most %u stacks",
-                  content.pruned_percent, REEL_MAX_PAGE_STACKS);
-    if (status == REEL_OK && !fill_template(out, &content))
-        status = reel_fail_memory(error);
-    reel_pruned_free(&pruned);
+                  content->pruned_percent, REEL_MAX_PAGE_STACKS);
+    return REEL_OK;
+}
+
+reel_status reel_put_page(reel_buffer *out, reel_page_content content, reel_error *error) {
+    page_parts parts = {0};
+    reel_status status = put_parts(out, &content, &parts, error);
+    reel_groups_free(&parts.groups);
+    reel_pruned_free(&parts.pruned);
+    reel_palette_free(&parts.palette);
     return status;
+}
+
+reel_status reel_shape_for_page(const reel_output_context *context, bool with_sources,
+                                reel_profile_shape *shape, reel_error *error) {
+    *shape = (reel_profile_shape){.columns = REEL_COLUMN_THREADS | REEL_COLUMN_STATES |
+                                             REEL_COLUMN_TIMES | REEL_COLUMN_LABELS,
+                                  .by_capture = true,
+                                  .detail = with_sources ? REEL_BY_OPCODE : REEL_BY_LINE};
+    /* Time slots begin where --from does, so that a short part of a long capture gets them all. */
+    const char *from = reel_pair_value(context->filters, "from");
+    if (from)
+        REEL_TRY(reel_parse_duration(from, &shape->origin_ns, error));
+    if (!with_sources && reel_pair_value(context->settings, "source-map"))
+        reel_warn(context->warn, context->user, "--source-map does nothing without --sources");
+    return reel_check_page_settings(context, error);
 }

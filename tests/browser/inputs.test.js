@@ -54,7 +54,7 @@ for (const format of ["flamegraph", "heatmap"]) {
     assert.match(await page.innerText("main:visible"), /has no samples|No source file has samples/);
     for (const key of ["ArrowDown", "Enter", "i", "r", "e", "/", "x", "Enter"])
       await page.keyboard.press(key);
-    assert.equal(await fact(page, "GIL held"), "unknown");
+    assert.equal(await fact(page, "Samples"), "0");
   });
 }
 
@@ -87,7 +87,7 @@ test("calls too narrow to draw are shown as one box, and can be reached", async 
   assert.deepEqual(await crumbs(page), ["All", "main", "f77"]);
 });
 
-test("fractions and counts past 2^32 are exact, and what is not recorded is unknown", async (t) => {
+test("fractions and counts past 2^32 are exact, and what is not recorded is left out", async (t) => {
   const page = await openPage(t, [
     "convert",
     writeScratch("large.folded", "a;b 5000000000\na;c 0.25\n"),
@@ -97,18 +97,7 @@ test("fractions and counts past 2^32 are exact, and what is not recorded is unkn
     ["c", 0.25, 0.25],
     ["a", 0, 5e9 + 0.25],
   ]);
-  for (const label of [
-    "Duration",
-    "Rate",
-    "Mode",
-    "Failed",
-    "Missed",
-    "GIL held",
-    "GC",
-    "Exception",
-  ]) {
-    assert.equal(await fact(page, label), "unknown");
-  }
+  assert.deepEqual(await page.locator("#summary dt").allTextContents(), ["Samples", "Recorded by"]);
   assert.ok(await page.isHidden("#selection"));
 });
 
@@ -116,18 +105,18 @@ test("perf: periods are weights, and 710 threads can be filtered by name", async
   const page = await openPage(t, ["convert", PERF]);
   await assertMatchesTop(page, PERF);
   assert.match(await page.innerText("#status"), /^All: [\d,]+ cycles/);
-  assert.equal(await page.innerText("#threads"), "All 710 threads");
+  assert.equal(await page.innerText(".facet"), "All 710 threads");
   await page.keyboard.type("pread");
   await page.keyboard.press("Enter");
-  assert.equal(await page.innerText("#threads"), "10 of 710 threads");
+  assert.equal(await page.innerText(".facet"), "10 of 710 threads");
   await assertMatchesTop(page, PERF, "--thread", "reader");
-  await page.click("#threads");
-  await page.fill("#thread-filter", "1555");
+  await page.click(".facet");
+  await page.fill("#picker-filter", "1555");
   await page.click("text=worker (tid 1555)");
   await page.selectOption("#metric", { label: "samples" });
   await assertMatchesTop(page, PERF, "--thread", "1555", "--metric", "samples");
-  await page.click("#threads");
-  await page.fill("#thread-filter", "");
+  await page.click(".facet");
+  await page.fill("#picker-filter", "");
   await page.click("text=Show all");
   await assertMatchesTop(page, PERF, ...(await dragRange(page, 0.3, 0.6)), "--metric", "samples");
 });

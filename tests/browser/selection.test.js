@@ -67,9 +67,9 @@ test("time, threads and state narrow the numbers together, and survive a reload"
   await assertMatchesTop(page, DEMO, ...range, "--state", "running");
   assert.equal(await fact(page, "GIL held"), "100%");
 
-  await page.click("#threads");
+  await page.click(".facet");
   const flags = [...range, "--state", "running"];
-  for (const row of (await page.locator("#thread-list .row").all()).slice(0, 2)) {
+  for (const row of (await page.locator("#picker-list .row").all()).slice(0, 2)) {
     const thread = ["--thread", (await row.locator("button").innerText()).replace("Thread ", "")];
     const weight = top(DEMO, ...range, "--state", "running", ...thread).total;
     assert.equal(amount(await row.locator(".faint").innerText()), weight);
@@ -78,7 +78,7 @@ test("time, threads and state narrow the numbers together, and survive a reload"
   }
   await assertMatchesTop(page, DEMO, ...flags);
   await page.reload();
-  assert.equal(await page.innerText("#threads"), "2 of 33 threads");
+  assert.equal(await page.innerText(".facet"), "2 of 33 threads");
   await assertMatchesTop(page, DEMO, ...flags);
   assert.equal(
     amount((await page.innerText("#status")).replace("All: ", "")),

@@ -70,7 +70,6 @@ test("lines without samples are folded until asked for", async (t) => {
 
 test("a line has opcodes, and jumps to its callers and callees", async (t) => {
   const page = await open(t);
-  await page.click("button.line");
   assert.deepEqual(await linkRows(page, ".opcodes"), [
     ["LOAD_FAST", 50],
     ["CALL", 20],

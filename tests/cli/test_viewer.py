@@ -22,7 +22,7 @@ def embedded(tmp_path, files, *flags):
     """What a heatmap has for each of the files that a capture names."""
     capture = write(tmp_path / "a.bin", steady({(Frame(str(file), "f"),): 1 for file in files}))
     page = header(capture, "-f", "heatmap", *flags, cwd=tmp_path).header
-    by_name = {page["strings"][int(key)]: text for key, text in page["sources"].items()}
+    by_name = {page["strings"][int(key)]: source.get("text", source) for key, source in page["sources"].items()}
     return [by_name[str(file)] for file in files]
 
 

@@ -111,13 +111,14 @@ static size_t count_roots(const picture *state) {
     return count;
 }
 
-/* "1,234 samples", or "alloc_space: 1,234 bytes" */
+/* "1,234 samples", or "alloc_space: 7.2 GiB" */
 static void put_measure(reel_buffer *out, const reel_profile *profile) {
     const reel_metric *metric = reel_profile_metric(profile);
     if (strcmp(metric->name, reel_unit_name(metric)) != 0)
         reel_put_format(out, "%s: ", metric->name);
-    reel_put_grouped(out, profile->weight, metric->decimals);
-    reel_put_format(out, " %s", reel_unit_name(metric));
+    reel_put_amount(out, metric, profile->weight);
+    if (!reel_amount_has_unit(metric))
+        reel_put_format(out, " %s", reel_unit_name(metric));
 }
 
 static reel_status draw(picture *state, reel_buffer *out, reel_error *error) {

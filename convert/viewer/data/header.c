@@ -1,16 +1,20 @@
 #include "convert/viewer/data/header.h"
 
+#include <inttypes.h>
+
 #include "convert/naming/opcodes.h"
-#include "convert/naming/spelling.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
 #include "convert/text/quantity.h"
-#include "convert/viewer/data/sources.h"
+#include "convert/viewer/data/listings.h"
+#include "convert/viewer/look/caption.h"
 #include "format/base/text.h"
 #include "format/layout/tachyon.h"
 
 /* A torn read leaves kilobytes of memory for a name, which escaping would make six times longer. */
 #define MAX_GARBAGE_BYTES 200
+
+#define MAX_PROPERTY_BYTES 40
 
 static void put_flag_field(reel_buffer *out, const char *key, bool flag) {
     reel_json_key(out, key);
@@ -47,11 +51,33 @@ static void put_metrics(reel_buffer *out, const reel_page_content *content) {
                       true);
 }
 
-static void put_capture(reel_buffer *out, const reel_profile *profile) {
+/* Those that a reader can take in at a glance. A bare number says little without its unit. */
+static void put_properties(reel_buffer *out, const reel_pair *properties) {
+    const char *separator = "";
+    reel_put_text(out, ",\"properties\":[");
+    for (const reel_pair *each = properties; each && each->key; each++) {
+        reel_string value = reel_text(each->value ? each->value : "");
+        if (!reel_is_tag(each) || strcmp(each->key, TACHYON_FEATURES_PROPERTY) == 0 ||
+            value.length > MAX_PROPERTY_BYTES || strspn(value.data, "0123456789") == value.length)
+            continue;
+        reel_put_format(out, "%s[", separator);
+        reel_put_json(out, reel_text(each->key));
+        reel_put_char(out, ',');
+        reel_put_json(out, value);
+        reel_put_char(out, ']');
+        separator = ",";
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_facts(reel_buffer *out, const reel_profile *profile) {
     const reel_info *info = &profile->metadata.info;
     const char *features = reel_pair_value(info->properties, TACHYON_FEATURES_PROPERTY);
     reel_put_text(out, "{\"producer\":");
     reel_put_json(out, reel_text(*info->producer ? info->producer : info->format));
+    reel_json_integer(out, "captureCount", info->capture_count, true);
+    reel_json_integer(out, "unixStartMs", info->unix_start_ns / 1000000, info->unix_start_ns);
+    put_properties(out, info->properties);
     reel_json_text(out, "mode", reel_mode_name(info->mode));
     reel_json_integer(out, "samples", profile->samples,
                       !(info->metrics[0].flags & REEL_METRIC_IMPLIED));
@@ -67,17 +93,13 @@ static void put_capture(reel_buffer *out, const reel_profile *profile) {
 }
 
 /* What was left out on the way to the page. */
-static void put_omissions(reel_buffer *out, const reel_page_content *content) {
+static void put_omissions(reel_buffer *out, const reel_page_content *content,
+                          reel_buffer *scratch) {
     const reel_output_context *context = content->context;
-    reel_put_text(out, ",\"filters\":[");
-    for (const reel_pair *filter = context->filters; filter && filter->key; filter++) {
-        reel_put_text(out, filter == context->filters ? "[" : ",[");
-        reel_put_json(out, reel_text(filter->key));
-        reel_put_char(out, ',');
-        reel_put_json(out, reel_text(filter->value ? filter->value : ""));
-        reel_put_char(out, ']');
-    }
-    reel_put_char(out, ']');
+    scratch->length = 0;
+    reel_put_filter_flags(scratch, context->filters);
+    reel_json_key(out, "filters");
+    reel_put_json(out, reel_buffer_text(scratch));
     reel_json_integer(out, "inputSamples", (int64_t)context->outcome->samples, true);
     reel_json_integer(out, "keptSamples", (int64_t)context->outcome->kept_samples, true);
     put_flag_field(out, "incomplete", context->outcome->flags & REEL_OUTCOME_INCOMPLETE);
@@ -101,14 +123,64 @@ static void put_opcodes(reel_buffer *out, const reel_tables *tables) {
     reel_put_char(out, '}');
 }
 
-static void put_threads(reel_buffer *out, const reel_tables *tables, reel_buffer *scratch) {
-    reel_put_text(out, ",\n\"threads\":[");
-    for (uint32_t id = 0; id < tables->threads.count; id++) {
-        scratch->length = 0;
-        reel_put_thread_name(scratch, tables, id);
-        reel_put_text(out, id ? "," : "");
-        reel_put_json(out, reel_buffer_text(scratch));
+static void put_timeline(reel_buffer *out, const reel_page_timeline *timeline) {
+    reel_json_integer(out, "slotNs", timeline->slot_ns, timeline->slot_ns);
+    reel_json_integer(out, "originNs", timeline->is_dated ? 0 : timeline->origin_ns, true);
+    /* As text, since it has more digits than a JavaScript number. */
+    reel_json_key(out, "unixOriginNs");
+    if (timeline->is_dated)
+        reel_put_format(out, "\"%" PRId64 "\"", timeline->origin_ns);
+    else
+        reel_put_text(out, "null");
+}
+
+static void put_facet(reel_buffer *out, const reel_page_content *content, const reel_facet *facet) {
+    const reel_string *texts = content->facets->texts.strings.items;
+    reel_put_text(out, "{\"name\":");
+    reel_put_json(out, texts[facet->name]);
+    put_flag_field(out, "isKey", facet->is_key);
+    reel_put_text(out, ",\"values\":[");
+    for (size_t i = 0; i < facet->values.count; i++) {
+        reel_put_text(out, i ? "," : "");
+        if (facet->values.items[i])
+            reel_put_json(out, texts[facet->values.items[i]]);
+        else
+            reel_put_text(out, "null");
     }
+    reel_put_text(out, "],\"ofGroup\":[");
+    for (size_t group = 0; group < content->group_origins->count; group++) {
+        reel_put_text(out, group ? "," : "");
+        reel_put_unsigned(out, facet->of_origin[content->group_origins->items[group]]);
+    }
+    reel_put_text(out, "]}");
+}
+
+static void put_facets(reel_buffer *out, const reel_page_content *content) {
+    const reel_facets *facets = content->facets;
+    reel_json_integer(out, "groupCount", facets ? (int64_t)content->group_origins->count : 1, true);
+    reel_put_text(out, ",\n\"facets\":[");
+    for (size_t i = 0; facets && i < facets->count; i++) {
+        reel_put_text(out, i ? "," : "");
+        put_facet(out, content, &facets->items[i]);
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_packages(reel_buffer *out, const reel_palette *palette) {
+    reel_put_text(out, ",\n\"packages\":[");
+    for (size_t id = 0; id < palette->looks.count; id++) {
+        reel_put_text(out, id ? ",{\"name\":" : "{\"name\":");
+        reel_put_json(out, palette->names.strings.items[id]);
+        reel_json_integer(out, "color", palette->looks.items[id].color, true);
+        put_flag_field(out, "isStandard", palette->looks.items[id].is_standard);
+        reel_put_char(out, '}');
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_warnings(reel_buffer *out, const reel_output_context *context) {
+    reel_put_text(out, ",\n\"warnings\":[");
+    (void)context;
     reel_put_char(out, ']');
 }
 
@@ -128,32 +200,34 @@ static void put_strings(reel_buffer *out, const reel_tables *tables, reel_buffer
     reel_put_char(out, ']');
 }
 
-bool reel_put_page_header(reel_buffer *out, const reel_page_content *content) {
+bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
+                          const reel_palette *palette) {
     const reel_tables *tables = content->samples.tables;
     const reel_profile *profile = content->profile;
-    reel_put_text(out, "{\"captures\":[");
+    reel_put_text(out, "{\"profiles\":[");
     if (content->baseline) {
-        put_capture(out, content->baseline);
+        put_facts(out, content->baseline);
         reel_put_char(out, ',');
     }
-    put_capture(out, profile);
+    put_facts(out, profile);
     reel_put_char(out, ']');
     reel_json_text(out, "view", content->opens_on_sources ? "source" : "graph");
     put_flag_field(out, "hasStates", profile->shape.columns & REEL_COLUMN_STATES);
-    reel_json_integer(out, "slotNs", profile->slot_ns, profile->shape.columns & REEL_COLUMN_TIMES);
-    reel_json_integer(out, "originNs", content->origin_ns, true);
+    put_timeline(out, &content->timeline);
     put_metrics(out, content);
-    put_omissions(out, content);
-    put_opcodes(out, tables);
     reel_buffer scratch = {0};
-    put_threads(out, tables, &scratch);
+    put_omissions(out, content, &scratch);
+    put_opcodes(out, tables);
+    put_facets(out, content);
+    put_packages(out, palette);
     put_strings(out, tables, &scratch);
     free(scratch.data);
     bool fits = !scratch.failed;
     if (fits && content->with_sources) {
         reel_put_text(out, ",\n\"sources\":");
-        fits = reel_put_sources(out, tables, content->context);
+        fits = reel_put_listings(out, content);
     }
+    put_warnings(out, content->context); /* last, so that those about sources are among them */
     reel_put_char(out, '}');
     return fits;
 }

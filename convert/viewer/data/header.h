@@ -3,8 +3,10 @@
 #define REEL_VIEWER_HEADER_H
 
 #include "convert/viewer/content.h"
+#include "convert/viewer/look/palette.h"
 
 /* False when memory runs out. */
-bool reel_put_page_header(reel_buffer *out, const reel_page_content *content);
+bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
+                          const reel_palette *palette);
 
 #endif

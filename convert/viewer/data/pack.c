@@ -1,11 +1,11 @@
 /* The layout, in which `u` is a varint and `s` a zigzag varint:
  *
- *     header    u functions, u frames, u stacks, u rows
- *     function  s name minus the previous one's, u file, u module
+ *     header    u functions, u frames, u stacks, u rows, u for each value: a factor of all of them
+ *     function  s name minus the previous one's, u file, u module, u package
  *     frame     s function minus the previous one's, s line, u kind and GC flag, u opcode plus one
  *     stack     u frame and STACK_* flags, [u id minus parent], [its rows]
- *     row       u zigzag(slot minus the previous row's) and ROW_* flags, [u thread, u state],
- *               s for each value
+ *     row       u zigzag(slot minus the previous row's) and ROW_* flags, [u group, u state],
+ *               s for each value, divided by its factor
  *
  * Each table starts at id 1. */
 #include "convert/viewer/data/pack.h"
@@ -23,16 +23,18 @@ enum {
 
 enum {
     ROW_HAS_NEXT = 1,
-    ROW_NAMES_THREAD = 2, /* else its thread and state are those of the row before it */
+    ROW_NAMES_GROUP = 2, /* else its group and state are those of the row before it */
     ROW_FLAG_BITS = 2
 };
 
-static void pack_functions(reel_buffer *out, const reel_tables *tables) {
+static void pack_functions(reel_buffer *out, const reel_tables *tables,
+                           const reel_palette *palette) {
     const reel_function *functions = tables->functions.items;
     for (size_t id = 1; id < tables->functions.count; id++) {
         reel_put_signed(out, (int64_t)functions[id].name - functions[id - 1].name);
         reel_put_varint(out, functions[id].file);
         reel_put_varint(out, functions[id].module);
+        reel_put_varint(out, palette->of_function.items[id]);
     }
 }
 
@@ -48,22 +50,38 @@ static void pack_frames(reel_buffer *out, const reel_tables *tables) {
     }
 }
 
-static void pack_row(reel_buffer *out, const reel_page_samples *samples, size_t row, bool has_next,
-                     reel_profile_key *previous) {
+/* Times are mostly multiples of the sampling interval. */
+static int64_t common_factor(const reel_page_samples *samples, size_t column) {
+    int64_t factor = 0;
+    for (size_t row = 0; row < samples->row_count && factor != 1; row++) {
+        for (int64_t value = llabs(samples->values[row * samples->values_per_row + column]);
+             value;) {
+            int64_t rest = factor % value;
+            factor = value;
+            value = rest;
+        }
+    }
+    return factor ? factor : 1;
+}
+
+static void pack_row(reel_buffer *out, const reel_page_samples *samples, const int64_t *factors,
+                     size_t row, bool has_next, reel_profile_key *previous) {
     const reel_profile_key *key = &samples->rows[row];
-    bool names_thread = key->thread != previous->thread || key->state != previous->state;
+    bool names_group = key->group != previous->group || key->state != previous->state;
     reel_put_varint(out, reel_zigzag(key->slot - previous->slot) << ROW_FLAG_BITS |
-                             (names_thread ? ROW_NAMES_THREAD : 0) | (has_next ? ROW_HAS_NEXT : 0));
-    if (names_thread) {
-        reel_put_varint(out, key->thread);
+                             (names_group ? ROW_NAMES_GROUP : 0) | (has_next ? ROW_HAS_NEXT : 0));
+    if (names_group) {
+        reel_put_varint(out, key->group);
         reel_put_varint(out, key->state);
     }
     for (size_t column = 0; column < samples->values_per_row; column++)
-        reel_put_signed(out, samples->values[row * samples->values_per_row + column]);
+        reel_put_signed(out,
+                        samples->values[row * samples->values_per_row + column] / factors[column]);
     *previous = *key;
 }
 
-static bool pack_stacks(reel_buffer *out, const reel_page_samples *samples) {
+static bool pack_stacks(reel_buffer *out, const reel_page_samples *samples,
+                        const int64_t *factors) {
     const reel_tables *tables = samples->tables;
     /* Each stack's rows as a list, in which a link is a row plus one. */
     uint32_t *first = reel_calloc(tables->stacks.count + samples->row_count, sizeof *first);
@@ -84,7 +102,7 @@ static bool pack_stacks(reel_buffer *out, const reel_page_samples *samples) {
         if (names_parent)
             reel_put_varint(out, id - node->parent);
         for (uint32_t link = first[id]; link; link = next[link - 1])
-            pack_row(out, samples, link - 1, next[link - 1], &previous);
+            pack_row(out, samples, factors, link - 1, next[link - 1], &previous);
     }
     free(first);
     return true;
@@ -103,16 +121,22 @@ static void put_base64(reel_buffer *out, reel_buffer *bytes) {
     }
 }
 
-bool reel_pack_samples(reel_buffer *out, const reel_page_samples *samples) {
+bool reel_pack_samples(reel_buffer *out, const reel_page_samples *samples,
+                       const reel_palette *palette) {
     const reel_tables *tables = samples->tables;
     reel_buffer bytes = {0};
     reel_put_varint(&bytes, tables->functions.count);
     reel_put_varint(&bytes, tables->frames.count);
     reel_put_varint(&bytes, tables->stacks.count);
     reel_put_varint(&bytes, samples->row_count);
-    pack_functions(&bytes, tables);
+    int64_t factors[REEL_MAX_METRICS];
+    for (size_t column = 0; column < samples->values_per_row; column++) {
+        factors[column] = common_factor(samples, column);
+        reel_put_varint(&bytes, (uint64_t)factors[column]);
+    }
+    pack_functions(&bytes, tables, palette);
     pack_frames(&bytes, tables);
-    bool fits = pack_stacks(&bytes, samples);
+    bool fits = pack_stacks(&bytes, samples, factors);
     put_base64(out, &bytes);
     free(bytes.data);
     return fits && !bytes.failed;

@@ -3,8 +3,10 @@
 #define REEL_VIEWER_PACK_H
 
 #include "convert/viewer/content.h"
+#include "convert/viewer/look/palette.h"
 
 /* False when memory runs out. */
-bool reel_pack_samples(reel_buffer *out, const reel_page_samples *samples);
+bool reel_pack_samples(reel_buffer *out, const reel_page_samples *samples,
+                       const reel_palette *palette);
 
 #endif

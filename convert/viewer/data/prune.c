@@ -2,6 +2,7 @@
 
 #include "convert/tree/tree.h"
 #include "format/base/text.h"
+#include "reader/sources/runtimes.h"
 
 #define FIRST_PERCENT_TO_FIT 0.000001
 
@@ -59,16 +60,31 @@ static size_t count_kept(const double *shares, size_t count, double min_percent)
     return kept;
 }
 
+/* For each stack, whether it passes through the garbage collector. NULL when memory runs out. */
+static bool *find_gc_stacks(const reel_tables *tables) {
+    bool *in_gc = reel_calloc(tables->stacks.count + tables->frames.count, sizeof *in_gc);
+    if (!in_gc)
+        return NULL;
+    bool *is_gc = in_gc + tables->stacks.count;
+    for (uint32_t id = 1; id < tables->frames.count; id++)
+        is_gc[id] = reel_is_gc_frame(tables, id);
+    for (uint32_t id = 1; id < tables->stacks.count; id++)
+        in_gc[id] =
+            in_gc[reel_node_at(tables, id)->parent] || is_gc[reel_node_at(tables, id)->frame];
+    return in_gc;
+}
+
 /* `kept_of` gives each stack's innermost ancestor that stays, which may be itself. */
 static bool fold_rows(reel_pruned *pruned, const reel_page_samples *samples,
-                      const uint32_t *kept_of, reel_remap *remap) {
+                      const uint32_t *kept_of, const bool *in_gc, reel_remap *remap) {
     size_t width = samples->values_per_row;
     uint32_t marker = reel_add_site(
         &pruned->tables, &(reel_site){.name = reel_text("[pruned]"), .kind = REEL_KIND_SYNTHETIC});
     for (size_t row = 0; row < samples->row_count; row++) {
         reel_profile_key key = samples->rows[row];
         bool stays = kept_of[key.stack] == key.stack;
-        key.thread = reel_remap_thread(remap, key.thread);
+        if (in_gc[key.stack])
+            key.state |= REEL_PAGE_STATE_GC;
         key.stack = reel_remap_stack(remap, kept_of[key.stack]);
         if (!stays)
             key.stack = reel_add_stack(&pruned->tables, key.stack, marker);
@@ -87,18 +103,18 @@ static reel_status fold(reel_pruned *pruned, reel_page_samples *samples, const d
     const reel_tables *tables = samples->tables;
     REEL_TRY(reel_tables_reset(&pruned->tables, error));
     uint32_t *kept_of = reel_calloc(tables->stacks.count, sizeof *kept_of);
-    if (!kept_of)
-        return reel_fail_memory(error);
-    for (uint32_t id = 1; id < tables->stacks.count; id++)
+    bool *in_gc = find_gc_stacks(tables);
+    for (uint32_t id = 1; kept_of && id < tables->stacks.count; id++)
         kept_of[id] = shares[id] >= min_percent ? id : kept_of[reel_node_at(tables, id)->parent];
     reel_remap remap = {.to = &pruned->tables};
     reel_status status = reel_remap_attach(&remap, tables, error);
     if (status == REEL_OK)
-        status = fold_rows(pruned, samples, kept_of, &remap)
+        status = kept_of && in_gc && fold_rows(pruned, samples, kept_of, in_gc, &remap)
                      ? reel_tables_check(&pruned->tables, error)
                      : reel_fail_memory(error);
     reel_remap_free(&remap);
     free(kept_of);
+    free(in_gc);
     *samples = (reel_page_samples){&pruned->tables, pruned->rows.items, pruned->rows.count,
                                    pruned->values.items, samples->values_per_row};
     return status;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "convert/text/escape.h"
 #include "format/base/text.h"
 #include "format/system/path.h"
 #include "format/system/reading.h"
@@ -22,12 +21,6 @@ static const char *const reasons[] = {
     [SOURCE_NOT_CODE] = "is not a regular file of source code",
     [SOURCE_TOO_LARGE] = "is larger than 2 MiB",
     [SOURCE_PAGE_FULL] = "would pass the page's 64 MiB of sources"};
-
-typedef struct {
-    const reel_pair *settings;
-    reel_buffer path, text;
-    size_t room; /* bytes that may still be read */
-} source_loader;
 
 static bool is_source_map(const reel_pair *setting) {
     return strcmp(setting->key, "source-map") == 0;
@@ -80,7 +73,7 @@ static bool read_start(const char *path, size_t size, reel_buffer *text) {
 }
 
 /* A link is judged by the file that it leads to. */
-static source_result load_path(source_loader *loader) {
+static source_result load_path(reel_source_loader *loader) {
     char real[REEL_MAX_PATH_BYTES];
     reel_file_facts file;
     reel_put_char(&loader->path, '\0');
@@ -93,9 +86,10 @@ static source_result load_path(source_loader *loader) {
     if (file.length > REEL_MAX_SOURCE_BYTES)
         return SOURCE_TOO_LARGE;
     size_t size = (size_t)file.length;
-    if (size > loader->room)
+    if (size > REEL_MAX_PAGE_SOURCE_BYTES - loader->bytes_read)
         return SOURCE_PAGE_FULL;
-    loader->room -= size;
+    loader->bytes_read += size;
+    loader->modified_ns = file.modified_ns;
     if (!read_start(real, size, &loader->text))
         return SOURCE_UNREADABLE;
     reel_string text = reel_buffer_text(&loader->text);
@@ -122,64 +116,42 @@ static bool map_path(reel_buffer *path, const char *map, reel_string file) {
     return true;
 }
 
-static source_result load_source(source_loader *loader, reel_string file) {
+static source_result load_source(reel_source_loader *loader, reel_string file) {
     if (memchr(file.data, 0, file.length))
         return SOURCE_ABSENT;
     for (const reel_pair *setting = loader->settings; setting && setting->key; setting++) {
         if (!is_source_map(setting) || !map_path(&loader->path, setting->value, file))
             continue;
         source_result result = load_path(loader);
-        if (result != SOURCE_ABSENT)
-            return result;
+        size_t index = (size_t)(setting - loader->settings);
+        if (result == SOURCE_ABSENT)
+            continue;
+        if (REEL_EXTEND(loader->is_map_used, index + 1))
+            loader->is_map_used.items[index] = true;
+        else
+            loader->path.failed = true;
+        return result;
     }
     loader->path.length = 0;
     reel_put_string(&loader->path, file);
     return load_path(loader);
 }
 
-/* CPython names "~" or "<frozen runpy>" where there is no file. */
-static bool names_a_file(reel_string file) {
-    return file.length && !reel_equals(file, "~") && !reel_starts_with(file, "<");
+const char *reel_load_source(reel_source_loader *loader, reel_string file) {
+    return reasons[load_source(loader, file)];
 }
 
-static void put_source(reel_buffer *out, source_result result, reel_string text) {
-    if (result == SOURCE_READ)
-        reel_put_json(out, text);
-    else
-        reel_put_format(out, "{\"missing\":\"%s\"}", reasons[result]);
-}
-
-bool reel_put_sources(reel_buffer *out, const reel_tables *tables,
-                      const reel_output_context *context) {
-    bool *seen = reel_calloc(tables->strings.count, sizeof *seen);
-    source_loader loader = {.settings = context->settings, .room = REEL_MAX_PAGE_SOURCE_BYTES};
-    size_t files = 0;
-    size_t missing = 0;
-    const char *example = NULL;
-    const char *reason = NULL;
-    reel_put_char(out, '{');
-    for (size_t function = 1; seen && function < tables->functions.count; function++) {
-        uint32_t id = tables->functions.items[function].file;
-        reel_string file = tables->strings.items[id];
-        if (seen[id] || !names_a_file(file))
-            continue;
-        seen[id] = true;
-        source_result result = load_source(&loader, file);
-        reel_put_format(out, "%s\"%u\":", files++ ? ",\n" : "", (unsigned)id);
-        put_source(out, result, reel_buffer_text(&loader.text));
-        if (result != SOURCE_READ && !missing++) {
-            example = file.data;
-            reason = reasons[result];
-        }
-    }
-    reel_put_char(out, '}');
-    bool fits = seen && !loader.path.failed && !loader.text.failed;
-    if (fits && missing)
-        reel_warn(context->warn, context->user,
-                  "showing only line counts for %zu of %zu source files: %.300s %s", missing, files,
-                  example, reason);
-    free(seen);
-    free(loader.path.data);
-    free(loader.text.data);
+bool reel_finish_loading(reel_source_loader *loader, const reel_output_context *context) {
+    bool fits = !loader->path.failed && !loader->text.failed;
+    for (size_t i = 0; fits && loader->settings && loader->settings[i].key; i++)
+        if (is_source_map(&loader->settings[i]) &&
+            (i >= loader->is_map_used.count || !loader->is_map_used.items[i]))
+            reel_warn(context->warn, context->user,
+                      "--source-map %s found no file: FROM must start a recorded path, and TO must "
+                      "hold the rest of it",
+                      loader->settings[i].value);
+    free(loader->path.data);
+    free(loader->text.data);
+    free(loader->is_map_used.items);
     return fits;
 }

@@ -1,5 +1,6 @@
-/* Embedding the source files that a profile names. A profile may come from a stranger and name any
- * path, so only regular files that look like source code are read, and only so much of them. */
+/* Finding and reading the source files that a profile names. A profile may come from a stranger and
+ * name any path, so only regular files that look like source code are read, and only so much of
+ * them. */
 #ifndef REEL_VIEWER_SOURCES_H
 #define REEL_VIEWER_SOURCES_H
 
@@ -11,9 +12,20 @@
 /* Checks every "source-map" setting. */
 reel_status reel_check_source_maps(const reel_pair *settings, reel_error *error);
 
-/* A JSON object from the string id of each file to its text, or to {"missing": why}. False when
- * memory runs out. */
-bool reel_put_sources(reel_buffer *out, const reel_tables *tables,
-                      const reel_output_context *context);
+/* A zeroed one is ready once `settings` is set. */
+typedef struct {
+    const reel_pair *settings;
+    reel_buffer path, text; /* of the file that was loaded last */
+    int64_t modified_ns;    /* and when that was last changed, since 1970 */
+    size_t bytes_read;
+    REEL_ARRAY(bool) is_map_used; /* by setting: whether it has found a file */
+} reel_source_loader;
+
+/* Loads a file, or returns why it could not, such as "is larger than 2 MiB". */
+const char *reel_load_source(reel_source_loader *loader, reel_string file);
+
+/* Frees it, and warns of each "source-map" that found no file. False if memory has run out since
+ * the start. */
+bool reel_finish_loading(reel_source_loader *loader, const reel_output_context *context);
 
 #endif

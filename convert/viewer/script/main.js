@@ -7,9 +7,9 @@ import { setUpGraph } from "./graph/graph.js";
 import { setUpLegend } from "./graph/legend.js";
 import { setUpCalls } from "./panels/calls.js";
 import { drawNotices } from "./panels/notices.js";
+import { setUpPickers } from "./panels/picker.js";
 import { setUpSummary } from "./panels/summary.js";
 import { setUpTable } from "./panels/table.js";
-import { setUpThreads } from "./panels/threads.js";
 import { setUpTimeline } from "./panels/timeline.js";
 import { setUpControls } from "./shell/controls.js";
 import { byId } from "./shell/dom.js";
@@ -18,6 +18,7 @@ import { Store } from "./shell/store.js";
 import { setUpTheme } from "./shell/theme.js";
 import { setUpFiles } from "./source/files.js";
 import { createHeat } from "./source/heat.js";
+import { setUpHotLines } from "./source/hot.js";
 import { setUpListing } from "./source/listing.js";
 
 function start() {
@@ -32,7 +33,7 @@ function start() {
   // Parts are drawn in this order: first those that settle how much room the others have.
   setUpControls(app);
   setUpSummary(app);
-  setUpThreads(app);
+  setUpPickers(app);
   setUpTimeline(app);
   setUpFinder(app);
   setUpCrumbs(app);
@@ -40,10 +41,11 @@ function start() {
   setUpLegend(app);
   setUpTable(app);
   setUpCalls(app);
+  setUpHotLines(app, heat);
   setUpFiles(app, heat);
   setUpListing(app, heat);
   store.redraw();
-  byId("graph").focus({ preventScroll: true });
+  byId("graph").focus({ preventScroll: true, focusVisible: false });
 }
 
 start();

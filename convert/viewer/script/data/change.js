@@ -19,7 +19,7 @@ import { percentOf } from "./weights.js";
 export function changeOf({ header }, sides, values) {
   const [before, after] = sides.map((side, index) => percentOf(values[index], side.sum));
   const points = after - before;
-  const [first, second] = header.captures.map((capture) => capture.samples);
+  const [first, second] = header.profiles.map((capture) => capture.samples);
   if (!first || !second || !points) return { before, after, points, isNoise: !points };
   const pooled = (before * first + after * second) / (first + second);
   const variance = pooled * (100 - pooled) * (1 / first + 1 / second);

@@ -43,8 +43,15 @@ export function groupByFile(profile) {
   return groupByIdentity(profile, (frame) => fileId(profile, frame));
 }
 
-/** A lambda shares its line with the function around it. @param {Profile} profile */
+/**
+ * A lambda shares its line with the function around it. Where lines are not known, functions
+ * stay apart.
+ * @param {Profile} profile
+ */
 export function groupBySourceLine(profile) {
-  const { line } = profile.frames;
-  return groupByIdentity(profile, (frame) => `${fileId(profile, frame) || -frame}:${line[frame]}`);
+  const { func, line } = profile.frames;
+  return groupByIdentity(profile, (frame) => {
+    const file = line[frame] > 0 && fileId(profile, frame);
+    return file ? `${file}:${line[frame]}` : func[frame];
+  });
 }

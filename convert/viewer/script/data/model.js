@@ -3,8 +3,10 @@
 /** @import { Profile, Weights } from "./types.js" */
 import { CallTree } from "../graph/tree.js";
 import { memo } from "../shell/store.js";
+import { pickGroups, readPicks } from "./facets.js";
 import { groupByFunction, groupByLine } from "./keys.js";
-import { findMatches } from "./search.js";
+import { NO_SLOT } from "./profile.js";
+import { findMatches, keysOfMatches } from "./search.js";
 import { isRunning, weighKeys, weighStacks, withTotals } from "./weights.js";
 
 /**
@@ -21,26 +23,39 @@ function extentOf(profile, sides) {
   return withTotals(profile, self);
 }
 
-/** Tests of a row, for each part of the selection. @param {Profile} profile @param {State} state */
-function rowTests({ header, rows }, { threads, running, from, to }) {
-  const picked = new Uint8Array(header.threads.length).fill(threads ? 0 : 1);
-  for (const thread of threads.split("-").filter(Boolean)) picked[Number(thread)] = 1;
-  /** @type {Record<"thread" | "state" | "time", (row: number) => boolean>} */
+/**
+ * Tests of a row, for each part of the selection.
+ * @param {Profile} profile @param {State} state @param {Uint8Array} picked by group
+ */
+function rowTests({ rows }, { running, from, to }, picked) {
+  /** @type {Record<"state" | "time", (row: number) => boolean>} */
   const tests = {
-    thread: (row) => picked[rows.thread[row]] === 1,
     state: (row) => !running || isRunning(rows.state[row]),
     time: (row) => to <= from || (rows.slot[row] >= from && rows.slot[row] < to),
   };
   const all = (/** @type {number} */ row) =>
-    tests.thread(row) && tests.state(row) && tests.time(row);
+    picked[rows.group[row]] === 1 && tests.state(row) && tests.time(row);
   return { ...tests, all, picked };
+}
+
+/** The time slots from the first sample to the last. @param {Profile} profile */
+function findSlots({ rows }) {
+  const placed = rows.slot.filter((slot) => slot !== NO_SLOT);
+  return {
+    first: placed.reduce((least, slot) => Math.min(least, slot), Infinity),
+    end: placed.reduce((last, slot) => Math.max(last, slot), 0) + 1,
+  };
 }
 
 /** @param {Profile} profile @param {State} state */
 export function createModel(profile, state) {
+  const picks = memo(
+    () => [state.picks],
+    () => readPicks(profile.header, state.picks),
+  );
   const keeps = memo(
-    () => [state.threads, state.running, state.from, state.to],
-    () => rowTests(profile, state),
+    () => [picks(), state.running, state.from, state.to],
+    () => rowTests(profile, state, pickGroups(profile.header, picks())),
   );
   /** The selection by stack: one side, or before and after. */
   const sides = memo(
@@ -73,19 +88,21 @@ export function createModel(profile, state) {
     () => [state.search],
     () => (state.search ? findMatches(profile, state.search) : null),
   );
-  /** The time slots from the first sample to the last. */
+  /** The keys of the functions, or lines, that have a matching frame; or null. */
+  const matchedKeys = memo(
+    () => [matches(), grouping()],
+    () => keysOfMatches(matches(), grouping()),
+  );
   const slots = memo(
     () => [],
-    () => ({
-      first: profile.rows.slot.reduce((least, slot) => Math.min(least, slot), Infinity),
-      end: profile.rows.slot.reduce((last, slot) => Math.max(last, slot), 0) + 1,
-    }),
+    () => findSlots(profile),
   );
   /** The key of the selected function or line, or -1. */
   const selected = () => grouping().ofFrame[state.selected] || -1;
   const metric = () => profile.header.metrics[state.metric];
   const metrics = () => (profile.compares ? profile.header.metrics : [metric()]);
   return {
+    picks,
     keeps,
     sides,
     grouping,
@@ -93,6 +110,7 @@ export function createModel(profile, state) {
     tree,
     zoom,
     matches,
+    matchedKeys,
     slots,
     selected,
     metric,

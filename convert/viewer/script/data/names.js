@@ -1,10 +1,5 @@
 // What frames are called, and which package they belong to.
-/** @import { Profile } from "./types.js" */
-
-const STANDARD_LIBRARY = /(?:^<frozen |\/lib\/python\d[\d.]*t?\/|\/go[\d.-]*\/src\/)([\w-]+)/;
-const DEPENDENCY = /.*\/(?:site-packages|dist-packages|node_modules)\/([^/.]+(?:\/[^/]+(?=\/))?)/;
-const FILE_IN_NAME = /([\w-]+)\.(?:py|rb|js|ts|php)\b/;
-const NAMESPACE = /^[<&*]*([\w$.-]+?)(?:::|[./`])/;
+/** @import { Package, Profile } from "./types.js" */
 
 /** @param {Profile} profile @param {number} frame */
 export function functionName({ header, functions, frames }, frame) {
@@ -42,22 +37,9 @@ export function shortPlace(place) {
     .join("/");
 }
 
-/** @param {Profile} profile @param {number} frame @returns {{name: string, isStandard: boolean}} */
-export function packageOf(profile, frame) {
-  const path = pathOf(profile, frame).slice(-300).replaceAll("\\", "/");
-  if (!path) {
-    const name = functionName(profile, frame).slice(0, 200);
-    return {
-      name: (FILE_IN_NAME.exec(name) ?? NAMESPACE.exec(name))?.[1] ?? "",
-      isStandard: false,
-    };
-  }
-  const dependency = DEPENDENCY.exec(path);
-  const known = dependency ?? STANDARD_LIBRARY.exec(path);
-  if (known) return { name: known[1], isStandard: !dependency };
-  const parts = pathParts(path);
-  const name = (fileId(profile, frame) ? parts.at(-2) : undefined) ?? parts.at(-1) ?? "";
-  return { name, isStandard: false };
+/** @param {Profile} profile @param {number} frame @returns {Package} */
+export function packageOf({ header, functions, frames }, frame) {
+  return header.packages[functions.package[frames.func[frame]]];
 }
 
 /**
@@ -65,6 +47,9 @@ export function packageOf(profile, frame) {
  * @param {string} name
  */
 export function splitName(name) {
-  const own = name.length > 1000 ? null : /(?:\.(?!cold$)|::)([A-Za-z_]\w{2,}|<\w+>)$/.exec(name);
+  const own =
+    name.length > 1000
+      ? null
+      : /(?:\.(?!cold$)|::)((?:[A-Za-z_$][\w$]{2,}|<\w+>)(?:\[.*\])?)$/.exec(name);
   return own && own.index > 3 ? [name.slice(0, -own[1].length), own[1]] : ["", name];
 }

@@ -1,6 +1,8 @@
 // Reads the page's samples, whose layout pack.c describes.
 /** @import { Frames, Functions, Header, Profile, Rows, Shape, Stacks } from "./types.js" */
 
+export const NO_SLOT = 0xffff;
+
 /** @param {number} zigzag */
 function unzigzag(zigzag) {
   return zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2;
@@ -32,13 +34,14 @@ class Varints {
 
 /** @param {Varints} input @param {number} count @returns {Functions} */
 function readFunctions(input, count) {
-  const [name, file, module] = [0, 1, 2].map(() => new Int32Array(count));
+  const [name, file, module, owner] = [0, 1, 2, 3].map(() => new Int32Array(count));
   for (let id = 1; id < count; id++) {
     name[id] = name[id - 1] + input.signed();
     file[id] = input.unsigned();
     module[id] = input.unsigned();
+    owner[id] = input.unsigned();
   }
-  return { name, file, module };
+  return { name, file, module, package: owner };
 }
 
 /** @param {Varints} input @param {number} count @returns {Frames} */
@@ -65,7 +68,7 @@ function readRows(input, rows, stack) {
     hasNext = head & 1;
     rows.stack[row] = stack;
     rows.slot[row] = rows.slot[previous] + unzigzag(head >> 2);
-    rows.thread[row] = head & 2 ? input.unsigned() : rows.thread[previous];
+    rows.group[row] = head & 2 ? input.unsigned() : rows.group[previous];
     rows.state[row] = head & 2 ? input.unsigned() : rows.state[previous];
     for (const column of rows.values) {
       column[row] = input.signed();
@@ -108,18 +111,22 @@ export function readProfile(header, base64) {
   const [functionCount, frameCount, stackCount, rowCount] = [0, 1, 2, 3].map(() =>
     input.unsigned(),
   );
+  const factors = header.metrics.map(() => input.unsigned());
   const functions = readFunctions(input, functionCount);
   const frames = readFrames(input, frameCount);
   const rows = {
     count: 0,
     hasNegatives: false,
     stack: new Int32Array(rowCount),
-    thread: new Int32Array(rowCount),
+    group: new Int32Array(rowCount),
     state: new Uint8Array(rowCount),
     slot: new Uint16Array(rowCount),
     values: header.metrics.map(() => new Float64Array(rowCount)),
   };
   const stacks = readStacks(input, stackCount, rows);
-  const compares = header.captures.length > 1;
+  rows.values.forEach((column, metric) => {
+    for (let row = 0; row < rowCount; row++) column[row] *= factors[metric];
+  });
+  const compares = header.profiles.length > 1;
   return { header, compares, functions, frames, stacks, rows, shape: findShape(stacks) };
 }

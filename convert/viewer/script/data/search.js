@@ -1,5 +1,7 @@
 // Which frames a search matches.
+/** @import { Grouping } from "./keys.js" */
 /** @import { Profile } from "./types.js" */
+import { functionName, placeOf } from "./names.js";
 import { compileSearch } from "./pattern.js";
 import { stacksThrough } from "./weights.js";
 
@@ -7,16 +9,30 @@ import { stacksThrough } from "./weights.js";
  * @typedef {object} Matches
  * @property {Uint8Array} frames whether each frame matches
  * @property {Uint8Array} stacks whether each stack passes through a match
+ * @property {boolean} isLiteral
  */
 
 /** @param {Profile} profile @param {string} text @returns {Matches} */
 export function findMatches(profile, text) {
   const { name, file, module } = profile.functions;
-  const { pattern } = compileSearch(text, profile.header.strings);
-  const hits = profile.header.strings.map((string) => string !== "" && pattern.test(string));
+  const { strings } = profile.header;
+  const place = /^(.+):(\d+)$/.exec(text);
+  const { pattern, isLiteral } = compileSearch(text, strings);
+  const hits = strings.map((string) => string !== "" && pattern.test(string));
   const frames = new Uint8Array(profile.frames.count);
   profile.frames.func.forEach((id, frame) => {
-    frames[frame] = Number(hits[name[id]] || hits[file[id]] || hits[module[id]]);
+    const isNamed = name[id] ? hits[name[id]] : pattern.test(functionName(profile, frame));
+    const isPlaced =
+      profile.frames.line[frame] === Number(place?.[2]) &&
+      pattern.test(placeOf(profile, frame, true));
+    frames[frame] = Number(
+      frame > 0 && (isNamed || isPlaced || hits[file[id]] || hits[module[id]]),
+    );
   });
-  return { frames, stacks: stacksThrough(profile, frames) };
+  return { frames, stacks: stacksThrough(profile, frames), isLiteral };
+}
+
+/** The keys that have a matching frame, or null without a search. @param {Matches | null} matches @param {Grouping} grouping */
+export function keysOfMatches(matches, { ofFrame }) {
+  return matches && new Set(ofFrame.filter((_, frame) => matches.frames[frame]));
 }

@@ -10,7 +10,10 @@
  */
 
 /**
- * @typedef {object} Capture
+ * @typedef {object} Facts of a whole profile
+ * @property {number} captureCount
+ * @property {number | null} unixStartMs
+ * @property {[string, string][]} properties those that all its captures share
  * @property {string} producer
  * @property {string} mode
  * @property {number | null} samples
@@ -25,31 +28,51 @@
  */
 
 /**
+ * @typedef {object} Facet something that samples can be picked by
+ * @property {string} name "thread", "capture", or the key of a property or label
+ * @property {boolean} isKey
+ * @property {(string | null)[]} values null is for samples that have none
+ * @property {number[]} ofGroup each group's value
+ */
+
+/**
+ * @typedef {object} Package
+ * @property {string} name "" for code that names none
+ * @property {number} color as in palette.h
+ * @property {boolean} isStandard
+ */
+
+/**
  * @typedef {object} Header
- * @property {Capture[]} captures one, or the two that are compared
+ * @property {Facts[]} profiles one, or the two that are compared
  * @property {string} view the one to open on
  * @property {boolean} hasStates
  * @property {number | null} slotNs the width of a time slot
  * @property {number} originNs where the first one begins, since the start
+ * @property {string | null} unixOriginNs the same since 1970, if the timeline is on the wall clock
  * @property {Metric[]} metrics one for each of a row's values; before and after in a comparison
  * @property {number} metric the one to open on
- * @property {[string, string][]} filters the command's flags, and their values
+ * @property {string} filters the command's flags
  * @property {number} inputSamples
  * @property {number} keptSamples
  * @property {boolean} incomplete
  * @property {number} prunedPercent
  * @property {boolean} prunedToFit
  * @property {Record<number, string>} opcodes
- * @property {string[]} threads
+ * @property {Facet[]} facets
+ * @property {number} groupCount a group is the samples that no facet tells apart
+ * @property {Package[]} packages
+ * @property {string[]} warnings
  * @property {string[]} strings
- * @property {Record<number, string | {missing: string}>} [sources] by the string id of the file
+ * @property {Record<number, {text?: string, missing?: string, doubt?: string}>} [sources] by the string id of the file
  */
 
 /**
- * @typedef {object} Functions columns of string ids
+ * @typedef {object} Functions columns of string ids, and of packages
  * @property {Int32Array} name
  * @property {Int32Array} file
  * @property {Int32Array} module
+ * @property {Int32Array} package
  */
 
 /**
@@ -70,12 +93,12 @@
  */
 
 /**
- * @typedef {object} Rows samples, added up by stack, thread, state and time slot
+ * @typedef {object} Rows samples, added up by stack, group, state and time slot
  * @property {number} count
  * @property {Int32Array} stack
- * @property {Int32Array} thread
+ * @property {Int32Array} group
  * @property {Uint8Array} state
- * @property {Uint16Array} slot
+ * @property {Uint16Array} slot NO_SLOT for samples that have no place on the timeline
  * @property {Float64Array[]} values a column for each metric
  * @property {boolean} hasNegatives among the values
  */

@@ -1,7 +1,7 @@
 // Adding up samples: by stack, by key, and along the calls of one key. Nothing recurses.
 /** @import { Profile, Weights } from "./types.js" */
 
-export const STATE = { gil: 1, cpu: 2, gilWait: 8, exception: 16 };
+export const STATE = { gil: 1, cpu: 2, gilWait: 8, exception: 16, gc: 64 };
 
 /** Wall-mode captures never set "on CPU", so holding the GIL counts too. @param {number} state */
 export function isRunning(state) {
@@ -63,15 +63,16 @@ export function weighKeys(profile, weights, keys) {
 /**
  * On each side, the weight of the calls to `key` by caller, and of those from it by callee.
  * @param {Profile} profile @param {Weights[]} sides by stack @param {Int32Array} keys by stack @param {number} key
+ * @param {(stack: number) => number} callerOf the stack that counts as its caller, or 0 if none does
  */
-export function weighCalls(profile, sides, keys, key) {
-  const { parent } = profile.stacks;
+export function weighCalls(profile, sides, keys, key, callerOf) {
   const { preorder, size, place } = profile.shape;
   const [called, calling] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
   for (let stack = keys.indexOf(key, 1); stack > 0; stack = keys.indexOf(key, stack + 1)) {
-    if (parent[stack]) called.push(place[stack]);
+    if (callerOf(stack)) called.push(place[stack]);
     const end = place[stack] + size[stack];
-    for (let at = place[stack] + 1; at < end; at += size[preorder[at]]) calling.push(at);
+    for (let at = place[stack] + 1; at < end; at += size[preorder[at]])
+      if (callerOf(preorder[at])) calling.push(at);
   }
   /** @param {number[]} places @param {(stack: number) => number} keyOf */
   const weigh = (places, keyOf) => {
@@ -80,7 +81,7 @@ export function weighCalls(profile, sides, keys, key) {
     return { others, sides: sides.map((side) => weighPlaces(profile, side, rising, keyOf)) };
   };
   return {
-    callers: weigh(called, (stack) => keys[parent[stack]]),
+    callers: weigh(called, (stack) => keys[callerOf(stack)]),
     callees: weigh(calling, (stack) => keys[stack]),
   };
 }

@@ -1,4 +1,4 @@
-// The colours of boxes. They follow names alone, so a function looks the same on every page.
+// The colours of boxes. A package has the one that palette.c gave it.
 /** @import { Change } from "../data/change.js" */
 /** @import { App } from "../shell/store.js" */
 import { functionName, packageOf, pathOf } from "../data/names.js";
@@ -6,7 +6,8 @@ import { isDark } from "../shell/theme.js";
 
 /** @typedef {{name: string, hue: number, strength: number, shade?: number}} Family frames that share a colour */
 
-const PACKAGE_HUES = [22, 45, 65, 85, 130, 160, 200, 232, 258, 285, 312, 350];
+/** palette.c has the same colours for the SVG. */
+const PACKAGE_HUES = [22, 62, 102, 145, 195, 245, 295, 340];
 /** By REEL_KIND_*. @type {Family[]} */
 const KINDS = [
   { name: "unknown", hue: 70, strength: 0.45 },
@@ -57,14 +58,14 @@ export function matchColor() {
 export function familyOf({ profile, state }, frame) {
   const kind = profile.frames.kind[frame];
   if (state.colors === "kind" || kind === SYNTHETIC_KIND) return KINDS[kind] ?? KINDS[0];
-  const { name, isStandard } = packageOf(profile, frame);
-  if (!name) return { name: "other", hue: 62, strength: 1 };
-  const hash = hashText(name);
+  const { name, color, isStandard } = packageOf(profile, frame);
+  if (!name) return { name: "other", hue: 80, strength: 0.35 };
+  const isDeep = color >= PACKAGE_HUES.length;
   return {
     name,
-    hue: PACKAGE_HUES[hash % PACKAGE_HUES.length],
-    shade: (((hash >> 12) % 3) - 1) * 0.025,
-    strength: isStandard ? 0.7 : 1,
+    hue: PACKAGE_HUES[color % PACKAGE_HUES.length],
+    shade: isDeep ? 0.085 : 0,
+    strength: (isStandard ? 0.7 : 1) * (isDeep ? 1.25 : 1),
   };
 }
 
@@ -78,7 +79,7 @@ export function frameColor(app, frame) {
   const { hue, strength, shade = 0 } = familyOf(app, frame);
   const byName = hashText(functionName(app.profile, frame));
   const path = pathOf(app.profile, frame);
-  const turn = ((path ? hashText(path.slice(path.lastIndexOf("/") + 1)) : byName) % 13) - 6;
+  const turn = ((path ? hashText(path.slice(path.lastIndexOf("/") + 1)) : byName) % 9) - 4;
   return tint(hue + turn, strength, shade + ((byName % 7) - 3) * 0.005);
 }
 

@@ -2,7 +2,7 @@
 /** @import { App } from "../shell/store.js" */
 import { byId, fill, make, makeButton } from "../shell/dom.js";
 import { callName } from "./describe.js";
-import { zoomTo } from "./graph.js";
+import { zoomTo } from "./zoom.js";
 
 const INNER_CRUMBS = 5;
 

@@ -1,5 +1,6 @@
 // What is said about a box: on it, in its tooltip, and in the status line.
 /** @import { Change } from "../data/change.js" */
+/** @import { Profile } from "../data/types.js" */
 /** @import { Child } from "../shell/dom.js" */
 /** @import { App } from "../shell/store.js" */
 /** @import { Box } from "./layout.js" */
@@ -17,6 +18,14 @@ import {
   toneOf,
 } from "../shell/format.js";
 import { makeFigures } from "../shell/tooltip.js";
+
+/** For a view that has no samples to show. @param {Profile} profile */
+export function whyEmpty({ header, rows }) {
+  if (rows.count) return "Nothing in this selection. Widen it, or go back.";
+  return header.inputSamples && header.filters
+    ? `No sample is left by ${header.filters}.`
+    : "This profile has no samples.";
+}
 
 /** @param {App} app @param {Call} call */
 export function callName({ profile }, call) {

@@ -5,19 +5,20 @@
 import { percentOf, withTotals } from "../data/weights.js";
 import { byId } from "../shell/dom.js";
 import { formatExact, formatPercent } from "../shell/format.js";
+import { firstStop } from "../shell/lists.js";
 import { memo } from "../shell/store.js";
-import { zoomTo } from "./graph.js";
+import { zoomTo } from "./zoom.js";
 
 const MOST_STEPS = 999;
 
-/** The matching boxes that lie under no other, widest first. @param {CallTree} tree @param {Matches} matches */
-function listMatchingCalls(tree, matches) {
+/** The matching boxes that lie under no other, widest first. @param {CallTree} tree @param {Matches} matches @param {Set<number>} keys */
+function listMatchingCalls(tree, matches, keys) {
   const matched = tree.extent.self.map((extent, stack) => extent * matches.stacks[stack]);
   const leads = tree.isInverted ? matched : withTotals(tree.profile, matched).total;
   const found = [];
   const pending = [tree.root];
   for (let call = pending.pop(); call && found.length < MOST_STEPS; call = pending.pop()) {
-    if (call.parent && matches.frames[call.key]) found.push(call);
+    if (call.parent && keys.has(call.key)) found.push(call);
     else if (tree.stacksOf(call).some((stack) => leads[stack] > 0)) {
       for (const child of tree.childrenOf(call).toReversed()) pending.push(child);
     }
@@ -50,8 +51,8 @@ export function setUpFinder(app) {
       const calls = memo(
         () => [],
         () => {
-          const matches = model.matches();
-          return matches ? listMatchingCalls(model.tree(), matches) : [];
+          const [matches, keys] = [model.matches(), model.matchedKeys()];
+          return matches && keys ? listMatchingCalls(model.tree(), matches, keys) : [];
         },
       );
       return { calls, isStarted: false };
@@ -69,6 +70,7 @@ export function setUpFinder(app) {
     if (input.value !== state.search) input.value = state.search;
     byId("matched").hidden = !state.search;
     byId("matched").textContent = isMatched ? steps + shares.join(" → ") : "No match";
+    byId("is-regex").hidden = model.matches()?.isLiteral ?? true;
     byId("matched").title = weights()
       .map((weight, side) => formatExact(model.metrics()[side], weight))
       .join(" → ");
@@ -80,16 +82,18 @@ export function setUpFinder(app) {
     const calls = tour().calls();
     tour().isStarted = true;
     const call = calls.at(from < 0 ? Math.min(by, 0) : (from + by) % calls.length);
-    if (call) zoomTo(app, call, from < 0 ? "push" : "replace");
+    if (call) zoomTo(app, call, "join");
     draw();
   };
 
-  input.oninput = () => store.update({ search: input.value }, "replace");
+  input.oninput = () => store.update({ search: input.value }, "join");
+  input.onblur = () => store.closeEntry();
   input.onkeydown = (event) => {
     if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
     if (event.key !== "Escape") return;
-    store.update({ search: "" }, "replace");
-    byId("graph").focus();
+    event.preventDefault();
+    (state.view === "graph" ? byId("graph") : firstStop(byId("files")))?.focus();
+    input.blur();
   };
   byId("next").onclick = () => step(1);
   byId("previous").onclick = () => step(-1);

@@ -5,19 +5,13 @@ import { byId, onResize, prepareCanvas } from "../shell/dom.js";
 import { memo } from "../shell/store.js";
 import { isDark } from "../shell/theme.js";
 import { hideTooltip, showTooltip } from "../shell/tooltip.js";
-import { boxTooltip, callStatus } from "./describe.js";
+import { boxTooltip, callStatus, whyEmpty } from "./describe.js";
 import { exportImage } from "./export.js";
 import { Layout, ROW_HEIGHT } from "./layout.js";
 import { Painter } from "./paint.js";
+import { zoomTo } from "./zoom.js";
 
 const CALLERS_IN_SIGHT = 3;
-
-/** @param {App} app @param {Call} call @param {"push" | "replace"} [entry] */
-export function zoomTo({ model, store }, call, entry) {
-  store.update({ ...model.tree().addressOf(call), selected: Math.max(call.key, 0) }, entry);
-  // A breadcrumb that had the focus has just been replaced.
-  if (document.activeElement === document.body) byId("graph").focus({ preventScroll: true });
-}
 
 class Graph {
   /** @param {App} app */
@@ -55,9 +49,7 @@ class Graph {
     const zoom = `${state.direction} ${state.zoom} ${model.zoom().depth}`;
     const isEmpty = !model.tree().root.extent;
     byId("no-samples").hidden = !isEmpty;
-    byId("no-samples").textContent = profile.rows.count
-      ? "Nothing in this selection."
-      : "This profile has no samples.";
+    byId("no-samples").textContent = whyEmpty(profile);
     this.cursor = undefined;
     hideTooltip();
     const zoomTop = Math.max(0, model.zoom().depth - CALLERS_IN_SIGHT) * ROW_HEIGHT;
@@ -129,7 +121,8 @@ export function setUpGraph(app) {
   canvas.onmouseleave = () => graph.hover();
   canvas.onclick = (event) => {
     const box = graph.boxUnder(event);
-    if (box) zoomTo(app, box.call);
+    // The first click of a double one has already moved the boxes.
+    if (box && event.detail < 2) zoomTo(app, box.call);
   };
   scroller.onkeydown = (event) => graph.press(event);
   scroller.onscroll = () => {

@@ -5,30 +5,40 @@ import { percentOf, weightyKeys } from "../data/weights.js";
 import { byId, fill, make, makeSwatch } from "../shell/dom.js";
 import { formatPercent } from "../shell/format.js";
 import { isDark } from "../shell/theme.js";
-import { changeColor, familyColor, familyOf, FULL_CHANGE, neutralColor } from "./colors.js";
+import {
+  changeColor,
+  familyColor,
+  familyOf,
+  FULL_CHANGE,
+  matchColor,
+  neutralColor,
+} from "./colors.js";
 
 const MOST_FAMILIES = 10;
 /** Past this many, the functions with the least weight are not worth naming a package for. */
 const MOST_FUNCTIONS_CLASSIFIED = 20000;
 
-function makeChangeLegend() {
+/**
+ * @typedef {object} LegendKey
+ * @property {string[]} colors one, or the two ends of a ramp
+ * @property {string} text
+ * @property {string} [hint]
+ * @property {boolean} [isHatched]
+ */
+
+/** @returns {LegendKey[]} */
+function listChangeKeys() {
   const color = (/** @type {number} */ points) => changeColor({ points, isNoise: false });
-  const ramp = (/** @type {number} */ sign) =>
-    `linear-gradient(to right, ${color(sign * 0.5)}, ${color(sign * FULL_CHANGE)})`;
-  const entries = [
-    [ramp(1), "share grew"],
-    [ramp(-1), "share shrank"],
-    [
-      `repeating-linear-gradient(135deg, ${color(-FULL_CHANGE)} 0 3px, ${color(-0.1)} 0 5px)`,
-      "gone",
-    ],
-    [neutralColor(), "same, or within sampling noise"],
+  return [
+    { colors: [color(0.5), color(FULL_CHANGE)], text: "share grew" },
+    { colors: [color(-0.5), color(-FULL_CHANGE)], text: "share shrank" },
+    { colors: [color(-FULL_CHANGE)], text: "gone", isHatched: true },
+    { colors: [neutralColor()], text: "same, or within sampling noise" },
   ];
-  return entries.map(([background, meaning]) => make("span", makeSwatch(background), meaning));
 }
 
-/** The families with the most self weight. @param {App} app */
-function makeFamilyLegend(app) {
+/** The families with the most self weight. @param {App} app @returns {LegendKey[]} */
+function listFamilyKeys(app) {
   const [{ self, sum }] = app.model.keySides();
   const keys = weightyKeys(app.model.keySides()).filter((key) => self[key]);
   const isExact = keys.length <= MOST_FUNCTIONS_CLASSIFIED;
@@ -45,18 +55,32 @@ function makeFamilyLegend(app) {
   const largest = [...families.values()]
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_FAMILIES);
-  return largest.map(({ family, weight }) => {
-    const entry = make("span", makeSwatch(familyColor(family)), family.name.slice(0, 40));
-    if (isExact) entry.title = `${formatPercent(percentOf(weight, sum))} self`;
-    return entry;
-  });
+  return largest.map(({ family, weight }) => ({
+    colors: [familyColor(family)],
+    text: family.name.slice(0, 40),
+    hint: isExact ? `${formatPercent(percentOf(weight, sum))} self` : "",
+  }));
+}
+
+/** @param {App} app @returns {LegendKey[]} */
+export function listLegendKeys(app) {
+  if (app.state.search) return [{ colors: [matchColor()], text: "matches the search" }];
+  return app.profile.compares ? listChangeKeys() : listFamilyKeys(app);
+}
+
+/** @param {LegendKey} key */
+function makeLegendKey({ colors: [first, last = first], text, hint = "", isHatched }) {
+  const background = isHatched
+    ? `repeating-linear-gradient(135deg, ${first} 0 3px, transparent 0 5px)`
+    : `linear-gradient(to right, ${first}, ${last})`;
+  return Object.assign(make("span", makeSwatch(background), text), { title: hint });
 }
 
 /** @param {App} app */
 export function setUpLegend(app) {
   app.store.watch(
-    () => [app.model.keySides(), app.state.colors, isDark()],
-    () => fill(byId("legend"), app.profile.compares ? makeChangeLegend() : makeFamilyLegend(app)),
+    () => [app.model.keySides(), app.state.colors, !app.state.search, isDark()],
+    () => fill(byId("legend"), listLegendKeys(app).map(makeLegendKey)),
     "graph",
   );
 }

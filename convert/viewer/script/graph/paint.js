@@ -58,9 +58,9 @@ export class Painter {
 
   /** @param {Box} box */
   colorOf({ call, merged }) {
-    const matches = this.app.model.matches();
+    const matches = this.app.model.matchedKeys();
     if (merged || !call.parent) return this.neutral;
-    if (matches) return matches.frames[call.key] ? matchColor() : this.neutral;
+    if (matches) return matches.has(call.key) ? matchColor() : this.neutral;
     if (this.app.profile.compares) return changeColor(callChange(this.app, call));
     const color = this.colorOfKey.get(call.key) ?? frameColor(this.app, call.key);
     this.colorOfKey.set(call.key, color);

@@ -2,7 +2,7 @@
 /** @import { App } from "../shell/store.js" */
 import { isRunning, stacksThroughKey } from "../data/weights.js";
 import { functionName, splitName } from "../data/names.js";
-import { formatMoment } from "../shell/format.js";
+import { listTicks } from "../shell/clock.js";
 import { memo } from "../shell/store.js";
 import { themeValue } from "../shell/theme.js";
 
@@ -11,8 +11,8 @@ const TICK_SPACING = 80;
 const NARROWEST_WITH_KEY = 600;
 
 /**
- * @typedef {object} Activity the picked threads' weight in each time slot
- * @property {number} first the slots that have samples of any thread
+ * @typedef {object} Activity the picked samples' weight in each time slot
+ * @property {number} first the slots that have any samples
  * @property {number} end
  * @property {Float64Array} all
  * @property {Float64Array} running all, where states are not recorded
@@ -28,16 +28,16 @@ function markedStacks({ profile, model }) {
 }
 
 /**
- * The picked threads' weight in each slot. A zoom runs this, so it tests rows without closures.
+ * The picked samples' weight in each slot. A zoom runs this, so it tests rows without closures.
  * @param {App} app @param {boolean} onlyRunning @param {Uint8Array} [marks] the stacks to count
  */
 function weighSlots({ model, profile: { rows }, state }, onlyRunning, marks) {
   const { picked } = model.keeps();
-  const { count, stack, thread, slot } = rows;
+  const { count, stack, group, slot } = rows;
   const values = rows.values[state.metric];
   const bars = new Float64Array(model.slots().end);
   for (let row = 0; row < count; row++) {
-    if ((marks && !marks[stack[row]]) || !picked[thread[row]]) continue;
+    if ((marks && !marks[stack[row]]) || !picked[group[row]]) continue;
     if (!onlyRunning || isRunning(rows.state[row])) bars[slot[row]] += values[row];
   }
   return bars;
@@ -48,7 +48,7 @@ export function trackActivity(app) {
   const { model, state } = app;
   const { header } = app.profile;
   const background = memo(
-    () => [state.threads, state.running, state.metric],
+    () => [model.picks(), state.running, state.metric],
     () => {
       const all = weighSlots(app, state.running);
       const running = header.hasStates ? weighSlots(app, true) : all;
@@ -65,11 +65,6 @@ export function trackActivity(app) {
       return { ...background(), marked };
     },
   );
-}
-
-/** @param {App} app @param {number} slot */
-export function slotStartNs({ profile: { header } }, slot) {
-  return header.originNs + slot * (header.slotNs ?? 0);
 }
 
 /** What the marked part of the bars is, or "". @param {App} app */
@@ -105,16 +100,13 @@ function paintKey(context, app, width, y) {
  * @param {number} width @param {number} y
  */
 function paintAxis(context, app, { first, end }, width, y) {
-  const [firstNs, endNs] = [slotStartNs(app, first), slotStartNs(app, end)];
-  const scale = width / (endNs - firstNs);
-  const power = 10 ** Math.floor(Math.log10(TICK_SPACING / scale));
-  const step = power * ([1, 2, 5].find((times) => times * power * scale >= TICK_SPACING) ?? 10);
   context.font = `10px ${themeValue("sans")}`;
   const room = paintKey(context, app, width, y);
   context.fillStyle = themeValue("muted");
-  for (let tick = Math.ceil(firstNs / step); tick * step < endNs; tick++) {
-    const x = Math.round((tick * step - firstNs) * scale);
-    const label = formatMoment(tick * step);
+  const { header } = app.profile;
+  const spacing = TICK_SPACING * (header.unixOriginNs ? 1.7 : 1);
+  for (const { fraction, label } of listTicks(header, first, end, width / spacing)) {
+    const x = Math.round(fraction * width);
     if (x + 4 + context.measureText(label).width > room) break;
     context.fillRect(x, y, 1, 4);
     context.fillText(label, x + 4, y + 9);

@@ -1,10 +1,26 @@
 // The callers and callees of the selected function, or of a line of source.
 /** @import { App } from "../shell/store.js" */
 import { changeOf } from "../data/change.js";
-import { fileId, functionName, placeOf, shortPlace } from "../data/names.js";
-import { percentOf, weighCalls, weighKeys } from "../data/weights.js";
-import { byId, fill, fillLazily, make, makeButton, makeMeter, makeName } from "../shell/dom.js";
+import { fileId, functionName, placeOf } from "../data/names.js";
+import { percentOf, weighCalls } from "../data/weights.js";
+import { heaviestFrame } from "../graph/zoom.js";
+import {
+  byId,
+  fill,
+  make,
+  makeButton,
+  makeMeter,
+  makeName,
+  makePlace,
+  makeRowButton,
+} from "../shell/dom.js";
 import { formatPercent, formatPoints, formatValue, toneOf } from "../shell/format.js";
+import { fillLazily, firstStop, rescueFocus } from "../shell/lists.js";
+
+const NO_LINKS = {
+  Callers: "None in this selection: stacks start here.",
+  Callees: "None in this selection: no sample is in a call from here.",
+};
 
 /** @param {App} app @param {number[]} values one for each side */
 export function makeLinkFigures({ model, profile }, values) {
@@ -22,55 +38,43 @@ export function makeLinkFigures({ model, profile }, values) {
   ];
 }
 
+/** @param {App} app @param {string} name @param {string} place @param {number[]} values @param {() => void} follow */
+function makeLinkRow(app, name, place, values, follow) {
+  const link = make("span.link", makeName(name), makePlace(place));
+  link.title = `${name}\n${place}`;
+  return makeRowButton(follow, link, ...makeLinkFigures(app, values));
+}
+
 /**
  * A list of callers and one of callees, the heaviest first.
  * @param {App} app
- * @param {Int32Array} keys by stack
- * @param {number} key
+ * @param {ReturnType<typeof weighCalls>} calls
  * @param {boolean} withLines
- * @param {(key: number) => void} follow
+ * @param {(key: number, list: string) => void} follow gets the selector of the list that was used
  */
-export function makeCallLists(app, keys, key, withLines, follow) {
-  const { model, profile } = app;
-  const { callers, callees } = weighCalls(profile, model.sides(), keys, key);
-  return Object.entries({ Callers: callers, Callees: callees }).map(
-    ([title, { others: all, sides }]) => {
-      const size = (/** @type {number} */ other) =>
-        sides.reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
-      const others = all
-        .filter((other) => sides.some((side) => side.total[other]))
-        .sort((a, b) => size(b) - size(a));
-      const list = make("div");
-      fillLazily(list, others, (other) => {
-        const place = placeOf(profile, other, withLines);
-        const name = make(
-          "span.link",
-          makeName(functionName(profile, other)),
-          make("small.clip", shortPlace(place)),
-        );
-        name.title = `${functionName(profile, other)}\n${place}`;
-        const figures = makeLinkFigures(
-          app,
-          sides.map((side) => side.total[other]),
-        );
-        return makeButton(".row", () => follow(other), name, ...figures);
-      });
-      return make(
-        `section.links.${title.toLowerCase()}`,
-        make("h3", title),
-        others.length ? list : make("p", "None"),
-      );
-    },
-  );
-}
-
-/** The frame of a function, or of a line, that has the most weight. @param {App} app @param {number} key */
-function heaviestFrame({ model, profile }, key) {
-  const { self, total } = weighKeys(profile, model.sides()[0], profile.stacks.frame);
-  const frames = [...self.keys()].filter((frame) => model.grouping().ofFrame[frame] === key);
-  return frames.reduce((best, frame) =>
-    (self[frame] - self[best] || total[frame] - total[best]) > 0 ? frame : best,
-  );
+export function makeCallLists(app, { callers, callees }, withLines, follow) {
+  const { profile } = app;
+  return /** @type {const} */ (["Callers", "Callees"]).map((title) => {
+    const { others: all, sides } = title === "Callers" ? callers : callees;
+    const selector = `.${title.toLowerCase()}`;
+    const size = (/** @type {number} */ other) =>
+      sides.reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
+    const others = all
+      .filter((other) => sides.some((side) => side.total[other]))
+      .sort((a, b) => size(b) - size(a));
+    const list = make("div");
+    fillLazily(list, others, (other) =>
+      makeLinkRow(
+        app,
+        functionName(profile, other),
+        placeOf(profile, other, withLines),
+        sides.map((side) => side.total[other]),
+        () => follow(other, selector),
+      ),
+    );
+    const body = others.length ? list : make("p", NO_LINKS[title]);
+    return make(`section.links${selector}`, make("h3", title), body);
+  });
 }
 
 /** @param {App} app */
@@ -81,10 +85,19 @@ function drawCalls(app) {
   if (key < 0) return;
   const withLines = state.detail === "lines";
   const place = placeOf(profile, key, withLines);
-  const select = (/** @type {number} */ selected) => store.update({ selected }, "replace");
+  const follow = (/** @type {number} */ selected, /** @type {string} */ list) => {
+    store.update({ selected });
+    const panel = byId("calls");
+    rescueFocus(firstStop(panel.querySelector(list) ?? panel) ?? firstStop(panel));
+  };
+  const clear = () => {
+    store.update({ selected: 0 });
+    rescueFocus(firstStop(byId("table-rows")));
+  };
   const openSource = () => {
     const frame = heaviestFrame(app, key);
     store.update({ view: "source", file: frame, line: frame });
+    rescueFocus(firstStop(byId("listing")));
   };
   const title = make(
     "span.stacked",
@@ -93,13 +106,15 @@ function drawCalls(app) {
   );
   title.title = place;
   const hasSource = !byId("views").hidden && fileId(profile, key) > 0;
-  const close = Object.assign(
-    makeButton(".plain", () => select(0), "✕"),
-    { title: "Clear the selection" },
-  );
+  const close = Object.assign(makeButton(".plain", clear, "✕"), { title: "Clear the selection" });
+  const callerOf = (/** @type {number} */ stack) => profile.stacks.parent[stack];
+  const calls = weighCalls(profile, model.sides(), model.grouping().ofStack, key, callerOf);
+  const isSampled = model.keySides().some(({ total }) => total[key]);
   fill(byId("calls"), [
     make("div.bar", title, hasSource && makeButton(".field", openSource, "Source"), close),
-    ...makeCallLists(app, model.grouping().ofStack, key, withLines, select),
+    ...(isSampled
+      ? makeCallLists(app, calls, withLines, follow)
+      : [make("p.empty", "It has no samples in this selection.")]),
   ]);
   byId("calls").scrollTop = 0;
 }

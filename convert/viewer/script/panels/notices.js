@@ -5,11 +5,10 @@ import { byId, fill, make } from "../shell/dom.js";
 import { formatCount, formatNumber, formatPercent } from "../shell/format.js";
 
 /** @param {Header} header */
-function filterNotice({ filters, keptSamples, inputSamples, captures }) {
-  const flags = filters.map(([name, value]) => `--${name} ${value}`.trim()).join(" ");
+function filterNotice({ filters, keptSamples, inputSamples, profiles }) {
   const share = formatPercent(percentOf(keptSamples, inputSamples));
   const kept = `${formatNumber(keptSamples)} of ${formatCount(inputSamples, "sample")} (${share})`;
-  return `Filtered with ${flags}, which kept ${kept}${captures.length > 1 ? " of the later profile" : ""}.`;
+  return `Filtered with ${filters}, which kept ${kept}${profiles.length > 1 ? " of the later profile" : ""}.`;
 }
 
 /** @param {Header} header */
@@ -22,15 +21,16 @@ function prunedNotice({ prunedPercent, prunedToFit }) {
 
 /** @param {Header} header */
 export function drawNotices(header) {
-  const [before, after = before] = header.captures.map(({ mode }) => mode);
+  const [before, after = before] = header.profiles.map(({ mode }) => mode);
   const notices = [
     header.incomplete &&
       "The input was unfinished or damaged: these are the samples that could be read.",
-    header.filters.length > 0 && filterNotice(header),
+    header.filters !== "" && filterNotice(header),
     header.prunedPercent > 0 && prunedNotice(header),
     before !== after &&
       ![before, after].includes("unknown") &&
       `A ${before} capture is compared with a ${after} capture, so their shares measure different things.`,
+    ...header.warnings.map((warning) => `Warning: ${warning}`),
   ].filter(Boolean);
   byId("notices").hidden = !notices.length;
   fill(

@@ -1,7 +1,9 @@
-// The facts of the capture, and the shares of the selection by state.
-/** @import { Capture } from "../data/types.js" */
+// The facts of the profile, and the shares of the selection by state. What the input does not
+// record is left out.
+/** @import { Facts } from "../data/types.js" */
 /** @import { App } from "../shell/store.js" */
 import { percentOf, stacksThrough, STATE } from "../data/weights.js";
+import { formatDate } from "../shell/clock.js";
 import { byId, fill, make } from "../shell/dom.js";
 import {
   formatExact,
@@ -12,26 +14,22 @@ import {
   formatValue,
 } from "../shell/format.js";
 
-const UNKNOWN = "unknown";
+const MOST_PROPERTIES = 6;
 
 /** @param {string} label @param {string} value @param {string} hint @param {string} [aside] */
 function makeFact(label, value, hint, aside) {
-  const figure = make(
-    value === UNKNOWN ? "dd.faint" : "dd",
-    value,
-    !!aside && make("small", ` ${aside}`),
-  );
+  const figure = make("dd.clip", value, !!aside && make("small", ` ${aside}`));
   return Object.assign(make("div", make("dt", label), figure), { title: hint });
 }
 
 /** @param {number | null} number @param {(number: number) => string} format */
-function orUnknown(number, format) {
-  return number === null ? UNKNOWN : format(number);
+function ifKnown(number, format) {
+  return number === null ? "" : format(number);
 }
 
-/** @param {Capture} capture */
+/** @param {Facts} facts */
 function rateOf({ rate, intervalNs }) {
-  return orUnknown(rate ?? (intervalNs && 1e9 / intervalNs), (hertz) =>
+  return ifKnown(rate ?? (intervalNs && 1e9 / intervalNs), (hertz) =>
     formatScaled(hertz, 1000, ["Hz", "kHz", "MHz"]),
   );
 }
@@ -41,7 +39,7 @@ function makeTotalFact({ profile, model, state }) {
   const metric = model.metric();
   const sums = model.sides().map((side) => side.sum);
   const whole = profile.rows.values[state.metric].reduce((sum, value) => sum + value, 0);
-  const { frameless } = profile.header.captures[0];
+  const { frameless } = profile.header.profiles[0];
   const leftOut =
     frameless && !profile.compares ? `; ${formatNumber(frameless)} with no frames left out` : "";
   return makeFact(
@@ -64,70 +62,94 @@ function makeStateFacts({ profile, model }) {
     if (rows.state[row] & STATE.gil) counts.gil += count;
     if (rows.state[row] & STATE.gilWait) counts.gilWait += count;
     if (rows.state[row] & STATE.exception) counts.exception += count;
-    if (inGc[rows.stack[row]]) counts.gc += count;
+    if (rows.state[row] & STATE.gc || inGc[rows.stack[row]]) counts.gc += count;
   }
-  const share = (/** @type {number} */ count, isKnown = header.hasStates) =>
-    isKnown && counts.all ? formatPercent(percentOf(count, counts.all)) : UNKNOWN;
-  const recordsGc = header.captures[0].recordsGc || frames.isGc.includes(1);
+  /** @param {string} label @param {number} count @param {boolean} isKnown @param {string} hint */
+  const makeShare = (label, count, isKnown, hint) =>
+    isKnown &&
+    makeFact(
+      label,
+      counts.all ? formatPercent(percentOf(count, counts.all)) : "–",
+      `Selected samples ${hint}`,
+    );
+  const recordsGc =
+    header.profiles[0].recordsGc ||
+    frames.isGc.includes(1) ||
+    rows.state.some((state) => state & STATE.gc);
+  const hasGil = rows.state.some((state) => state & (STATE.gil | STATE.gilWait));
   return [
-    makeFact("GIL held", share(counts.gil), "Selected samples whose thread held the GIL"),
-    makeFact(
-      "GIL wait",
-      share(counts.gilWait),
-      "Selected samples whose thread was waiting for the GIL",
-    ),
-    makeFact("GC", share(counts.gc, recordsGc), "Selected samples inside the garbage collector"),
-    makeFact(
-      "Exception",
-      share(counts.exception),
-      "Selected samples with an exception being handled",
-    ),
+    makeShare("GIL held", counts.gil, hasGil, "whose thread held the GIL"),
+    makeShare("GIL wait", counts.gilWait, hasGil, "whose thread was waiting for the GIL"),
+    makeShare("GC", counts.gc, recordsGc && rows.count > 0, "inside the garbage collector"),
+    makeShare("Exception", counts.exception, hasGil, "with an exception being handled"),
   ];
+}
+
+/**
+ * A fact of each side, unless neither has it.
+ * @param {Facts[]} profiles @param {string} label @param {(facts: Facts) => string} describe
+ * @param {string} hint @param {string} [aside]
+ */
+function makeSidedFact(profiles, label, describe, hint, aside) {
+  const values = [...new Set(profiles.map(describe))];
+  const text = values.map((value) => value || "unknown").join(" → ");
+  return values.some(Boolean) && makeFact(label, text, hint || text, aside);
+}
+
+/** @param {Facts[]} profiles */
+function makeRecordingFacts(profiles) {
+  const fact = makeSidedFact.bind(null, profiles);
+  const isSeveral = profiles.some(({ captureCount }) => captureCount > 1);
+  const isAsked = profiles.every(({ rate, intervalNs }) => rate === null && intervalNs);
+  return [
+    isSeveral && fact("Captures", (of) => formatNumber(of.captureCount), "Recordings on this page"),
+    fact(
+      "Started",
+      (of) => ifKnown(of.unixStartMs, (ms) => formatDate(ms, 1000).join(" ")),
+      "In your time zone",
+    ),
+    fact(
+      "Duration",
+      (of) => ifKnown(of.seconds, (time) => formatTime(time * 1e9)),
+      isSeveral ? "Of all captures, added up" : "Of the whole capture",
+    ),
+    fact("Rate", rateOf, "How often the recorder tried to take a sample", isAsked ? "asked" : ""),
+    fact("Mode", ({ mode }) => (mode === "unknown" ? "" : mode), "Which samples the recorder kept"),
+    fact(
+      "Failed",
+      (of) => ifKnown(of.failed, formatPercent),
+      "Attempts that could not read a stack",
+    ),
+    fact(
+      "Missed",
+      (of) => ifKnown(of.missed, formatPercent),
+      "Attempts that the recorder was too late for",
+    ),
+    profiles.some(({ lost }) => lost) &&
+      fact("Lost", (of) => ifKnown(of.lost, formatNumber), "Samples that the recorder dropped"),
+  ];
+}
+
+/** Such as perf's event, or the host. @param {Facts[]} profiles */
+function makePropertyFacts(profiles) {
+  const keys = new Set(profiles.flatMap(({ properties }) => properties.map(([key]) => key)));
+  return [...keys]
+    .sort((a, b) => Number(b === "event") - Number(a === "event"))
+    .slice(0, MOST_PROPERTIES)
+    .map((key) => makeSidedFact(profiles, key, (of) => new Map(of.properties).get(key) ?? "", ""));
 }
 
 /** @param {App} app */
 function drawSummary(app) {
-  const { captures } = app.profile.header;
-  const each = (/** @type {(capture: Capture) => string} */ describe) =>
-    [...new Set(captures.map(describe))].join(" → ");
-  const rateAside = captures.every(({ rate, intervalNs }) => rate === null && intervalNs)
-    ? "asked"
-    : "";
+  const { profiles } = app.profile.header;
+  const origin = makeSidedFact(profiles, "Recorded by", ({ producer }) => producer, "");
+  if (origin) origin.className = "origin";
   fill(byId("summary"), [
     makeTotalFact(app),
-    makeFact(
-      "Duration",
-      each(({ seconds }) => orUnknown(seconds, (time) => formatTime(time * 1e9))),
-      "Of the whole capture",
-    ),
-    makeFact("Rate", each(rateOf), "How often the recorder tried to take a sample", rateAside),
-    makeFact(
-      "Mode",
-      each(({ mode }) => mode),
-      "Which samples the recorder kept",
-    ),
-    makeFact(
-      "Failed",
-      each(({ failed }) => orUnknown(failed, formatPercent)),
-      "Attempts that could not read a stack",
-    ),
-    makeFact(
-      "Missed",
-      each(({ missed }) => orUnknown(missed, formatPercent)),
-      "Attempts that the recorder was too late for",
-    ),
-    captures.some(({ lost }) => lost) &&
-      makeFact(
-        "Lost",
-        each(({ lost }) => orUnknown(lost, formatNumber)),
-        "Samples that the recorder dropped",
-      ),
+    ...makeRecordingFacts(profiles),
     ...(app.profile.compares ? [] : makeStateFacts(app)),
-    makeFact(
-      "Recorded by",
-      each(({ producer }) => producer),
-      "What made the capture",
-    ),
+    ...makePropertyFacts(profiles),
+    origin,
   ]);
 }
 

@@ -1,20 +1,23 @@
 // The table of functions, or of lines, which follows the selection and the search.
 /** @import { App } from "../shell/store.js" */
 import { changeOf, fateOf } from "../data/change.js";
-import { functionName, placeOf, shortPlace } from "../data/names.js";
+import { functionName, placeOf } from "../data/names.js";
 import { percentOf, weightyKeys } from "../data/weights.js";
 import { changeColor, frameColor } from "../graph/colors.js";
+import { whyEmpty } from "../graph/describe.js";
 import {
   byId,
   fill,
-  fillLazily,
   make,
   makeButton,
   makeMeter,
   makeName,
+  makePlace,
+  makeRowButton,
   makeSwatch,
 } from "../shell/dom.js";
 import { formatExact, formatPercent, formatPoints, formatValue, toneOf } from "../shell/format.js";
+import { fillLazily, markCurrent } from "../shell/lists.js";
 import { isDark } from "../shell/theme.js";
 
 /**
@@ -95,8 +98,8 @@ function readSort({ state }, columns) {
 function sortedKeys(app, columns) {
   const { model, profile } = app;
   const { id, isReversed } = readSort(app, columns);
-  const matches = model.matches();
-  const keys = weightyKeys(model.keySides()).filter((key) => !matches || matches.frames[key]);
+  const matches = model.matchedKeys();
+  const keys = weightyKeys(model.keySides()).filter((key) => !matches || matches.has(key));
   const size = columns.find((column) => column.id === id)?.size;
   const { total } = model.keySides()[Number(profile.compares)];
   const { compare } = new Intl.Collator("en");
@@ -115,7 +118,7 @@ function drawTableHead(app, columns) {
   };
   const buttons = [name, ...columns].map(({ id, title, hint }, index) => {
     const choose = () => {
-      app.store.update({ sort: id === sort.id && !sort.isReversed ? `-${id}` : id }, "replace");
+      app.store.update({ sort: id === sort.id && !sort.isReversed ? `-${id}` : id }, "join");
       byId("table-head").querySelectorAll("button")[index].focus();
     };
     const button = Object.assign(makeButton("", choose, title), { title: hint });
@@ -130,18 +133,14 @@ function makeTableRow(app, columns, key) {
   const { model, profile, state, store } = app;
   const place = placeOf(profile, key, state.detail === "lines");
   const color = profile.compares ? changeColor(keyChange(app, "self", key)) : frameColor(app, key);
-  const names = make(
-    "span.stacked.clip",
-    makeName(functionName(profile, key)),
-    make("small.clip", shortPlace(place)),
-  );
+  const names = make("span.stacked.clip", makeName(functionName(profile, key)), makePlace(place));
   names.title = `${functionName(profile, key)}\n${place}`;
   const toggle = () => {
-    store.update({ selected: model.selected() === key ? 0 : key }, "replace");
+    store.update({ selected: model.selected() === key ? 0 : key });
     row.scrollIntoView({ block: "nearest" }); // its calls may have opened over it
   };
   const cells = columns.map((column) => column.makeCell(key));
-  const row = makeButton(".row", toggle, make("span.name", makeSwatch(color), names), ...cells);
+  const row = makeRowButton(toggle, make("span.name", makeSwatch(color), names), ...cells);
   row.dataset.key = String(key);
   row.setAttribute("aria-current", String(key === model.selected()));
   return row;
@@ -153,7 +152,10 @@ function drawTable(app) {
   drawTableHead(app, columns);
   const keys = sortedKeys(app, columns);
   fillLazily(byId("table-rows"), keys, (key) => makeTableRow(app, columns, key));
-  byId("no-rows").hidden = keys.length > 0 || !app.state.search;
+  byId("no-rows").hidden = keys.length > 0;
+  byId("no-rows").textContent = app.model.tree().root.extent
+    ? "No function in this selection matches."
+    : whyEmpty(app.profile);
   byId("table").scrollTop = 0;
 }
 
@@ -166,11 +168,9 @@ export function setUpTable(app) {
     () => drawTable(app),
     "graph",
   );
-  const markSelected = () => {
-    const selected = String(model.selected());
-    for (const row of byId("table-rows").querySelectorAll("button")) {
-      row.setAttribute("aria-current", String(row.dataset.key === selected));
-    }
-  };
-  store.watch(() => [model.selected()], markSelected, "graph");
+  store.watch(
+    () => [model.selected()],
+    () => markCurrent(byId("table-rows"), model.selected()),
+    "graph",
+  );
 }

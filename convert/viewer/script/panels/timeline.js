@@ -1,10 +1,11 @@
 // Picking a range of time, with the pointer or the keys.
 /** @import { App } from "../shell/store.js" */
+import { describeRange, rangeFlags } from "../shell/clock.js";
 import { byId, make, onResize, prepareCanvas } from "../shell/dom.js";
-import { formatAmount, formatMoment } from "../shell/format.js";
+import { formatAmount } from "../shell/format.js";
 import { isDark } from "../shell/theme.js";
 import { hideTooltip, makeFigures, showTooltip } from "../shell/tooltip.js";
-import { markedLabel, paintActivity, slotStartNs, trackActivity } from "./activity.js";
+import { markedLabel, paintActivity, trackActivity } from "./activity.js";
 
 const LEAST_DRAG = 3;
 
@@ -16,11 +17,6 @@ class Timeline {
     /** @type {{slot: number, x: number, hasMoved: boolean} | undefined} */
     this.drag = undefined;
     this.activity = trackActivity(app);
-  }
-
-  /** @param {number} from @param {number} to */
-  describe(from, to) {
-    return [from, to].map((slot) => formatMoment(slotStartNs(this.app, slot))).join(" – ");
   }
 
   draw() {
@@ -37,7 +33,9 @@ class Timeline {
       );
     const chip = byId("range");
     chip.hidden = to <= from;
-    chip.textContent = this.describe(from, to);
+    const { header } = this.app.profile;
+    chip.textContent = describeRange(header, from, to);
+    chip.title = `${rangeFlags(header, from, to)}\nClick to clear the range`;
     const [left, right] = [from, to].map((slot) => ((slot - first) / (end - first)) * width);
     const x = right + 6 + chip.offsetWidth <= width ? right + 6 : left - 6 - chip.offsetWidth;
     chip.style.left = `${Math.max(0, Math.min(x < 0 ? left + 6 : x, width - chip.offsetWidth))}px`;
@@ -65,7 +63,7 @@ class Timeline {
         : [row("Total", all[slot])];
     if (markedLabel(this.app)) rows.push(row(markedLabel(this.app), marked[slot]));
     return [
-      make("b", this.describe(slot, slot + 1)),
+      make("b", describeRange(profile.header, slot, slot + 1)),
       make("small", "Drag to pick a range"),
       makeFigures(rows),
     ];
@@ -106,7 +104,7 @@ class Timeline {
       return store.update({ from: first, to: first + Math.ceil((end - first) / 10) });
     const range = { from: state.from + (event.shiftKey ? 0 : by), to: state.to + by };
     if (range.from >= first && range.to <= end && range.from < range.to)
-      store.update(range, "replace");
+      store.update(range, "join");
   }
 }
 
@@ -124,7 +122,10 @@ export function setUpTimeline(app) {
   canvas.onpointercancel = () => (timeline.drag = undefined);
   canvas.onpointerleave = hideTooltip;
   canvas.onkeydown = (event) => timeline.nudge(event);
-  byId("range").onclick = () => store.update({ from: 0, to: 0 });
+  byId("range").onclick = () => {
+    store.update({ from: 0, to: 0 });
+    canvas.focus();
+  };
   onResize(canvas, () => timeline.draw());
   store.watch(
     () => [timeline.activity(), state.from, state.to, isDark()],

@@ -1,7 +1,9 @@
 // The switches that set one field of the state, and which of them this profile has a use for.
 /** @import { App } from "./store.js" */
 import { fileId } from "../data/names.js";
+import { showLines } from "../graph/zoom.js";
 import { byId } from "./dom.js";
+import { firstStop, rescueFocus } from "./lists.js";
 
 /**
  * @param {App} app
@@ -9,13 +11,19 @@ import { byId } from "./dom.js";
  * @param {"view" | "direction" | "detail" | "colors" | "widths" | "folding"} field
  * @param {boolean} isUseful
  */
-function setUpSegments({ state, store }, id, field, isUseful) {
+function setUpSegments(app, id, field, isUseful) {
+  const { state, store } = app;
   const buttons = byId(id).querySelectorAll("button");
   byId(id).hidden = !isUseful;
   // A zoom is a way along a stack, which means something else in the other direction.
   const unzoom = field === "direction" ? { zoom: 0, depth: 0 } : {};
-  for (const button of buttons)
-    button.onclick = () => store.update({ [field]: button.value, ...unzoom });
+  const choose = (/** @type {string} */ value) => {
+    if (value === state[field]) return;
+    if (value === "lines") showLines(app);
+    else store.update({ [field]: value, ...unzoom });
+    rescueFocus(state.view === "graph" ? byId("graph") : firstStop(byId("listing")));
+  };
+  for (const button of buttons) button.onclick = () => choose(button.value);
   store.watch(
     () => [state[field]],
     () =>
@@ -41,7 +49,11 @@ function setUpFilters({ profile: { header, compares }, state, store }) {
   const hasMetrics = !compares && metric.length > 1;
   byId("metric-choice").hidden = !hasMetrics;
 
-  const hasFilters = header.hasStates || hasMetrics || header.threads.length > 1;
+  const hasFilters = header.hasStates || hasMetrics || header.facets.length > 0;
+  byId("selection").classList.toggle(
+    "crowded",
+    header.facets.length + Number(hasMetrics) + Number(header.hasStates) > 2,
+  );
   byId("filters").hidden = !hasFilters;
   byId("selection").hidden = !hasFilters && !header.slotNs;
   store.watch(
@@ -66,7 +78,7 @@ export function setUpControls(app) {
   setUpSegments(app, "widths", "widths", compares);
   setUpSegments(app, "folding", "folding", true);
   setUpFilters(app);
-  byId("toggle-table").onclick = () => store.update({ table: !state.table }, "replace");
+  byId("toggle-table").onclick = () => store.update({ table: !state.table }, "join");
   store.watch(
     () => [state.view, state.table],
     () => {

@@ -1,9 +1,7 @@
 // Making and finding elements. Text only ever enters the page as text nodes.
-import { splitName } from "../data/names.js";
+import { shortPlace, splitName } from "../data/names.js";
 
 /** @typedef {Node | string | false} Child */
-
-const ROWS_AT_ONCE = 100;
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -37,6 +35,19 @@ export function makeButton(classes, act, ...children) {
   return button;
 }
 
+/** A row's first click may put another row under the pointer, so a double click counts once. @param {() => void} act @param {Child[]} children */
+export function makeRowButton(act, ...children) {
+  const row = make("button.row", ...children);
+  row.onclick = ({ detail }) => void (detail < 2 && act());
+  return row;
+}
+
+/** A file and its line, of which the file is cut first. @param {string} place */
+export function makePlace(place) {
+  const [file, line = ""] = shortPlace(place).split(/(?=:\d+$)/);
+  return make("small.place", file && make("span.clip", file), line && make("span", line));
+}
+
 /** A function's name, whose qualifiers are cut first. @param {string} name */
 export function makeName(name) {
   const [qualifiers, own] = splitName(name);
@@ -59,30 +70,6 @@ export function makeMeter(tone, percent, ...children) {
   const meter = make(`span.meter.stacked.${tone}`, ...children);
   meter.style.setProperty("--share", `${Math.abs(percent)}%`);
   return meter;
-}
-
-/** @type {WeakMap<Element, IntersectionObserver>} */
-const listObservers = new WeakMap();
-
-/**
- * Fills a list that may be very long, making more rows as its end scrolls into view.
- * @template T
- * @param {Element} list @param {T[]} items @param {(item: T) => HTMLElement} makeRow
- */
-export function fillLazily(list, items, makeRow) {
-  let made = 0;
-  const addRows = () => {
-    observer.disconnect();
-    list.append(...items.slice(made, (made += ROWS_AT_ONCE)).map(makeRow));
-    if (made < items.length && list.lastElementChild) observer.observe(list.lastElementChild);
-  };
-  const observer = new IntersectionObserver((ends) => {
-    if (ends.some((end) => end.isIntersecting)) addRows();
-  });
-  listObservers.get(list)?.disconnect();
-  listObservers.set(list, observer);
-  list.replaceChildren();
-  addRows();
 }
 
 /**

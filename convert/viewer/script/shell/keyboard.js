@@ -10,7 +10,7 @@ const SHORTCUTS = [
   ["l", "Functions or lines", "#detail [aria-pressed=false]"],
   ["c", "Colour by package or kind", "#colors [aria-pressed=false]"],
   ["r", "Running only", "#running"],
-  ["p", "Pick threads", "#threads"],
+  ["p", "Pick threads, captures or labels", ".facet"],
   ["t", "Function table", "#toggle-table"],
   ["s", "Flame graph or source", "#views [aria-pressed=false]"],
   ["e", "Save as an image", "#export"],
@@ -18,14 +18,21 @@ const SHORTCUTS = [
   ["?", "This help", "#show-help"],
 ];
 
+/** The same for keys that have handlers of their own. */
 const OTHER_KEYS = [
-  ["← ↑ ↓ →", "Move in the graph"],
-  ["Enter", "Zoom to the box"],
-  ["Backspace", "Zoom out one level"],
-  ["Esc", "Clear search, zoom, range"],
-  ["Shift ← →", "Resize the time range"],
-  ["/", "Search"],
+  ["← ↑ ↓ →", "Move in the graph or a list", "#graph"],
+  ["Enter", "Zoom to the box", "#graph"],
+  ["Backspace", "Zoom out one level", "#graph"],
+  ["Esc", "Clear the search, then the zoom", "#graph"],
+  ["Shift ← →", "Resize the time range", "#timeline"],
+  ["/", "Search", "#search"],
 ];
+
+/** Whether this page has a control at all, in whichever view. @param {string[]} entry */
+function isOnPage([, , selector]) {
+  const control = document.querySelector(selector);
+  return control && !control.closest("[hidden]:not(main, button)");
+}
 
 /** @param {string[]} entry */
 function makeKeyHelp([keys, meaning]) {
@@ -38,7 +45,7 @@ function makeKeyHelp([keys, meaning]) {
 
 /** @param {App} app */
 function clearOneStep({ state, store }) {
-  if (state.search) store.update({ search: "" }, "replace");
+  if (state.search) store.update({ search: "" });
   else if (state.depth || state.selected) store.update({ zoom: 0, depth: 0, selected: 0 });
   else store.update({ from: 0, to: 0 });
 }
@@ -57,8 +64,11 @@ function pressShortcut(app, key) {
 /** @param {App} app */
 export function setUpKeyboard(app) {
   const help = byId("help", HTMLDialogElement);
-  fill(byId("keys"), [...OTHER_KEYS, ...SHORTCUTS].map(makeKeyHelp));
-  byId("show-help").onclick = () => help.showModal();
+  byId("show-help").onclick = () => {
+    fill(byId("keys"), [...OTHER_KEYS, ...SHORTCUTS].filter(isOnPage).map(makeKeyHelp));
+    byId("timeline-help").hidden = byId("timeline-box").hidden;
+    help.showModal();
+  };
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof Element && event.target.matches("[type=text], select");
     const isBrowsers = event.ctrlKey || event.metaKey || event.altKey;

@@ -1,6 +1,7 @@
 // The state of the view, kept in the address's fragment, and redrawing what depends on it.
 /** @import { Model } from "../data/model.js" */
 /** @import { Profile } from "../data/types.js" */
+import { NO_SLOT } from "../data/profile.js";
 
 /**
  * @typedef {object} App what every part of the page works with
@@ -21,8 +22,8 @@ function defaultState({ header }) {
     table: true,
     sort: "",
     search: "",
-    /** Ids joined by "-", or "" for all. */
-    threads: "",
+    /** As facets.js writes them, or "" for all samples. */
+    picks: "",
     running: false,
     metric: header.metric,
     /** Time slots. An empty range means all. */
@@ -40,6 +41,11 @@ function defaultState({ header }) {
 }
 
 /** @typedef {ReturnType<typeof defaultState>} State */
+
+/**
+ * @typedef {"push" | "join" | "none"} Entry what a change adds to the browser's history. Changes
+ * that join, such as a search's letters, share one entry while they are to the same fields.
+ */
 
 /**
  * Whether a field of the state may take a value from the address, which anyone can edit.
@@ -61,8 +67,8 @@ function isAllowed({ header, compares, frames, stacks }, key, value) {
     metric: compares ? 0 : header.metrics.length,
     zoom: stacks.count,
     depth: stacks.count,
-    from: header.slotNs ? 2 ** 16 : 0,
-    to: header.slotNs ? 2 ** 16 : 0,
+    from: header.slotNs ? NO_SLOT : 0,
+    to: header.slotNs ? NO_SLOT : 0,
   };
   if (typeof value !== "number") return choices[key]?.includes(value) ?? true;
   return Number.isInteger(value) && value >= 0 && value < (limits[key] ?? frames.count);
@@ -92,8 +98,11 @@ export class Store {
     this.state = defaultState(profile);
     /** @type {(() => void)[]} */
     this.watchers = [];
+    /** The fields whose changes may still join the current entry. */
+    this.joinable = "";
     this.readAddress();
     addEventListener("popstate", () => {
+      this.closeEntry();
       this.readAddress();
       this.redraw();
     });
@@ -113,14 +122,16 @@ export class Store {
     for (const watcher of this.watchers) watcher();
   }
 
-  /**
-   * @param {Partial<State>} changes
-   * @param {"push" | "replace" | "none"} entry what becomes of the browser's history
-   */
+  /** @param {Partial<State>} changes @param {Entry} entry */
   update(changes, entry = "push") {
     Object.assign(this.state, changes);
-    if (entry !== "none") this.writeAddress(entry);
+    if (entry !== "none") this.writeAddress(entry === "join" ? Object.keys(changes).join() : "");
     this.redraw();
+  }
+
+  /** The next change starts an entry of its own. */
+  closeEntry() {
+    this.joinable = "";
   }
 
   readAddress() {
@@ -136,16 +147,18 @@ export class Store {
     }
   }
 
-  /** @param {"push" | "replace"} entry */
-  writeAddress(entry) {
+  /** @param {string} joinable */
+  writeAddress(joinable) {
     const defaults = Object.values(defaultState(this.profile));
     const fields = Object.entries(this.state)
       .filter(([, value], index) => value !== defaults[index])
       .map(([key, value]) => [key, String(value)]);
     const fragment = new URLSearchParams(fields).toString();
     if (fragment === location.hash.slice(1)) return;
+    const joins = joinable && joinable === this.joinable;
+    this.joinable = joinable;
     try {
-      history[entry === "push" ? "pushState" : "replaceState"](null, "", `#${fragment}`);
+      history[joins ? "replaceState" : "pushState"](null, "", `#${fragment}`);
     } catch {
       // A sandboxed frame has no history, and the page works without one.
     }

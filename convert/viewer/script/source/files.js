@@ -3,8 +3,9 @@
 /** @import { Heat } from "./heat.js" */
 import { pathOf, pathParts } from "../data/names.js";
 import { percentOf } from "../data/weights.js";
-import { byId, fill, make, makeButton, makeMeter } from "../shell/dom.js";
+import { byId, fill, make, makeMeter, makeRowButton } from "../shell/dom.js";
 import { formatCount, formatExact, formatPercent } from "../shell/format.js";
+import { markCurrent } from "../shell/lists.js";
 
 /** These two bound the recursion, and the size of the tree. A search reaches the other files. */
 const DEEPEST_FOLDER = 24;
@@ -34,7 +35,7 @@ function sortIntoFolders({ profile }, heat, files) {
 }
 
 /** @param {App} app @param {"self" | "total"} part @param {number} weight */
-function makeFileMeter({ model }, part, weight) {
+export function makeFileMeter({ model }, part, weight) {
   const share = percentOf(weight, model.sides()[0].sum);
   return Object.assign(makeMeter(part, share, formatPercent(share)), {
     title: formatExact(model.metric(), weight),
@@ -45,10 +46,11 @@ function makeFileMeter({ model }, part, weight) {
 function makeFileRow(app, heat, file) {
   const path = pathOf(app.profile, file);
   const { self, total } = heat.fileWeights();
-  const name = Object.assign(make("span.clip", pathParts(path).at(-1) ?? path), { title: path });
+  const doubt = heat.sourceOf(file)?.doubt;
+  const name = make("span.clip", pathParts(path).at(-1) ?? path, !!doubt && make("b.grew", " ⚠"));
+  name.title = doubt ? `${path} ${doubt}` : path;
   const open = () => app.store.update({ file, line: 0 });
-  const row = makeButton(
-    ".row",
+  const row = makeRowButton(
     open,
     name,
     makeFileMeter(app, "self", self[file]),
@@ -92,27 +94,22 @@ function makeEntries(app, heat, folder, depth) {
 
 /** @param {App} app @param {Heat} heat */
 function drawFiles(app, heat) {
-  const matches = app.model.matches();
-  const matching =
-    matches && new Set(heat.byFile().ofFrame.filter((_, frame) => matches.frames[frame]));
+  const matching = heat.matchingKeys(heat.byFile());
   const files = heat.files().filter((file) => !matching || matching.has(file));
   const unlisted = files.length - MOST_FILES;
   fill(byId("files"), [
     makeEntries(app, heat, sortIntoFolders(app, heat, files.slice(0, MOST_FILES)), 0),
     unlisted > 0 && make("p.empty", `Search to find ${formatCount(unlisted, "more file")}.`),
+    !files.length &&
+      make("p.empty", heat.files().length ? "No file matches the search." : "No files."),
   ]);
 }
 
 /** @param {App} app @param {Heat} heat */
 export function setUpFiles(app, heat) {
   const contents = () => [heat.files(), app.model.matches()];
-  const markOpenFile = () => {
-    const open = String(heat.openFile());
-    for (const row of byId("files").querySelectorAll("button")) {
-      row.setAttribute("aria-current", String(row.dataset.key === open));
-      if (row.dataset.key === open) row.scrollIntoView({ block: "nearest" });
-    }
-  };
+  const markOpenFile = () =>
+    markCurrent(byId("files"), heat.openFile(), ".row")?.scrollIntoView({ block: "nearest" });
   app.store.watch(contents, () => drawFiles(app, heat), "source");
   app.store.watch(() => [...contents(), heat.openFile()], markOpenFile, "source");
 }

@@ -1,7 +1,9 @@
 // The selection's weight by file and by line of source.
+/** @import { Grouping } from "../data/keys.js" */
 /** @import { App } from "../shell/store.js" */
 import { groupByFile, groupBySourceLine } from "../data/keys.js";
 import { fileId } from "../data/names.js";
+import { keysOfMatches } from "../data/search.js";
 import { weighKeys, weightyKeys } from "../data/weights.js";
 import { memo } from "../shell/store.js";
 
@@ -32,15 +34,38 @@ export function createHeat({ model, profile, state }) {
       return keys.sort((a, b) => self[b] - self[a] || total[b] - total[a]);
     },
   );
-  /** @param {number} frame */
-  const textOf = (frame) => {
-    const source = profile.header.sources?.[fileId(profile, frame)];
-    return typeof source === "string" ? source : "";
+  /** The keys of the lines that have self weight, the most first. */
+  const hotLines = memo(
+    () => [lineWeights()],
+    () => {
+      const { self } = lineWeights();
+      const keys = weightyKeys([lineWeights()]).filter((key) => self[key] && fileId(profile, key));
+      return keys.sort((a, b) => self[b] - self[a]);
+    },
+  );
+  const sourceOf = (/** @type {number} */ frame) =>
+    profile.header.sources?.[fileId(profile, frame)];
+  const textOf = (/** @type {number} */ frame) => sourceOf(frame)?.text ?? "";
+  /** Until the reader opens something: the hottest line, of those whose text is here if any is. */
+  const firstLine = () => hotLines().find(textOf) ?? hotLines()[0] ?? 0;
+  /** The key of the file on show, or 0. */
+  const openFile = () => byFile().ofFrame[state.file || firstLine()] || (files()[0] ?? 0);
+  const openLine = () => byLine().ofFrame[state.file ? state.line : firstLine()];
+  const matchingKeys = (/** @type {Grouping} */ grouping) =>
+    keysOfMatches(model.matches(), grouping);
+  return {
+    byFile,
+    byLine,
+    fileWeights,
+    lineWeights,
+    files,
+    hotLines,
+    sourceOf,
+    textOf,
+    openFile,
+    openLine,
+    matchingKeys,
   };
-  /** The key of the file on show, or 0. At first it is the hottest whose text is here. */
-  const openFile = () => byFile().ofFrame[state.file] || (files().find(textOf) ?? files()[0] ?? 0);
-  const openLine = () => byLine().ofFrame[state.line];
-  return { byFile, byLine, fileWeights, lineWeights, files, textOf, openFile, openLine };
 }
 
 /** @typedef {ReturnType<typeof createHeat>} Heat */

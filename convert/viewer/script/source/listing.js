@@ -2,25 +2,32 @@
 /** @import { App } from "../shell/store.js" */
 /** @import { Heat } from "./heat.js" */
 /** @import { Token } from "./highlight.js" */
-import { fileId, functionName, pathOf, pathParts } from "../data/names.js";
+import { functionName, pathOf, pathParts } from "../data/names.js";
 import { percentOf, weightyKeys } from "../data/weights.js";
+import { whyEmpty } from "../graph/describe.js";
 import { byId, fill, make, makeButton } from "../shell/dom.js";
 import { formatCount, formatExact, formatPercent, formatValue } from "../shell/format.js";
+import { makeOneStop, rescueFocus } from "../shell/lists.js";
 import { memo } from "../shell/store.js";
 import { makeLineDetail } from "./detail.js";
 import { tokenizeSource } from "./highlight.js";
 
 const CONTEXT_LINES = 3;
+const LISTING_ROWS = ":scope > button";
 /** No line is drawn at full heat for less than this part of the selection. */
 const LEAST_PEAK = 0.005;
 
-/** Why a file's text is not on the page, or "". @param {App} app @param {number} file */
-function missingReason({ profile }, file) {
-  const { sources } = profile.header;
-  const source = sources?.[fileId(profile, file)];
-  if (typeof source === "string") return "";
-  if (source) return `Only line counts are shown, as this file ${source.missing}.`;
-  if (sources) return "Only line counts are shown, as this code has no file.";
+/** What the reader should know before trusting a file's listing, or "". @param {App} app @param {Heat} heat @param {Listing} listing */
+function fileNote({ profile }, heat, listing) {
+  const source = heat.sourceOf(heat.openFile());
+  if (!listing.keys.size && !listing.unplaced.length)
+    return "This file has no samples in this selection.";
+  if (!listing.keys.size)
+    return "These samples have no line numbers, so they are listed by function.";
+  if (source?.doubt) return `The counts may be on the wrong lines: this file ${source.doubt}.`;
+  if (source?.missing) return `Only line counts are shown, as this file ${source.missing}.`;
+  if (source) return "";
+  if (profile.header.sources) return "Only line counts are shown, as this code has no file.";
   return "Only line counts are shown. Make the page with --sources, or -f heatmap, to see the code.";
 }
 
@@ -32,10 +39,13 @@ class Listing {
     this.code = code;
     const { self, total } = heat.lineWeights();
     const { ofFrame } = heat.byFile();
+    const { line } = app.profile.frames;
     const file = heat.openFile();
     const keys = weightyKeys([heat.lineWeights()]).filter((key) => ofFrame[key] === file);
     /** The key of each sampled line, by its number. */
-    this.keys = new Map(keys.map((key) => [app.profile.frames.line[key], key]));
+    this.keys = new Map(keys.filter((key) => line[key] > 0).map((key) => [line[key], key]));
+    /** The keys of the functions whose line is not known. */
+    this.unplaced = keys.filter((key) => line[key] <= 0).sort((a, b) => self[b] - self[a]);
     const peak = (/** @type {Float64Array} */ weights) =>
       keys.reduce((most, key) => Math.max(most, Math.abs(weights[key])), 0);
     this.peaks = { self: peak(self), total: peak(total) };
@@ -64,10 +74,9 @@ class Listing {
     return Object.assign(cell, { title: formatExact(metric, weights[key]) });
   }
 
-  /** @param {number} number */
-  makeLine(number) {
+  /** @param {number} number 0 if it is not known */
+  makeLine(number, key = this.keys.get(number)) {
     const { profile, store } = this.app;
-    const key = this.keys.get(number);
     const tokens = this.code[number - 1] ?? [
       { text: `in ${functionName(profile, key ?? 0)}`, kind: "comment" },
     ];
@@ -83,8 +92,7 @@ class Listing {
       code,
     ];
     if (!key) return make("div.line", ...cells);
-    const toggle = () =>
-      store.update({ file: key, line: this.heat.openLine() === key ? 0 : key }, "replace");
+    const toggle = () => store.update({ file: key, line: this.heat.openLine() === key ? 0 : key });
     const line = makeButton(".line", toggle, ...cells);
     line.dataset.key = String(key);
     line.setAttribute("aria-expanded", "false");
@@ -105,7 +113,12 @@ class Listing {
     const from = first + (first > 1 ? CONTEXT_LINES : 0);
     const to = last - (before <= this.code.length ? CONTEXT_LINES : 0);
     if (this.app.state.folding === "whole" || to - from < 2) return [this.makeLines(first, last)];
-    const unfold = () => fold.replaceWith(this.makeLines(from, to));
+    const unfold = () => {
+      fold.replaceWith(this.makeLines(from, to));
+      const neighbour = findLine(this.keys.get(after) ?? this.keys.get(before));
+      makeOneStop(byId("listing"), LISTING_ROWS, neighbour);
+      rescueFocus(neighbour);
+    };
     const fold = makeButton(".fold", unfold, `⋯ ${formatCount(to - from + 1, "line")}`);
     return [this.makeLines(first, from - 1), fold, this.makeLines(to + 1, last)];
   }
@@ -120,7 +133,8 @@ class Listing {
       ...this.makeGap(numbers[index - 1] ?? 0, number),
       this.makeLine(number),
     ]);
-    return [head, ...lines, ...this.makeGap(numbers.at(-1) ?? 0, Infinity)];
+    const unplaced = this.unplaced.map((key) => this.makeLine(0, key));
+    return [head, ...unplaced, ...lines, ...this.makeGap(numbers.at(-1) ?? 0, Infinity)];
   }
 }
 
@@ -129,16 +143,19 @@ function findLine(key) {
   return byId("listing").querySelector(`.line[data-key="${key}"]`);
 }
 
+/** @param {App} app */
+function whyNoFile({ model, profile }) {
+  if (!model.sides()[0].sum) return whyEmpty(profile);
+  return "These samples name no source files. The flame graph shows them by function.";
+}
+
 /** @param {App} app @param {Heat} heat @param {Token[][]} code */
 function drawListing(app, heat, code) {
   const file = heat.openFile();
   const path = pathOf(app.profile, file);
   const name = pathParts(path).at(-1) ?? "";
   const listing = new Listing(app, heat, code);
-  const isStale = [...listing.keys.keys()].some((number) => number > code.length);
-  const note =
-    missingReason(app, file) ||
-    (isStale ? "Samples lie past the end of this file: it has changed since the capture." : "");
+  const note = fileNote(app, heat, listing);
   fill(byId("file-name"), [
     make("span", name),
     make("span.faint", ` ${path.slice(0, path.lastIndexOf(name))}`),
@@ -147,11 +164,10 @@ function drawListing(app, heat, code) {
   byId("folding").hidden = !code.length;
   byId("file-note").hidden = !file || !note;
   byId("file-note").textContent = note;
-  fill(
-    byId("listing"),
-    file ? listing.makeAll() : [make("p.empty", "No source file has samples in this selection.")],
-  );
-  (findLine(heat.openLine()) ?? findLine(listing.hottest))?.scrollIntoView({ block: "center" });
+  fill(byId("listing"), file ? listing.makeAll() : [make("p.empty", whyNoFile(app))]);
+  const line = findLine(heat.openLine()) ?? findLine(listing.hottest);
+  makeOneStop(byId("listing"), LISTING_ROWS, line);
+  line?.scrollIntoView({ block: "center" });
 }
 
 /** @param {App} app @param {Heat} heat */
@@ -163,6 +179,7 @@ function drawOpenLine(app, heat) {
   const detail = makeLineDetail(app, heat, heat.openLine());
   line.setAttribute("aria-expanded", "true");
   line.after(detail);
+  makeOneStop(byId("listing"), LISTING_ROWS, line);
   for (const element of [detail, line]) element.scrollIntoView({ block: "nearest" });
 }
 
