@@ -4,6 +4,19 @@
 #include "format/io/buffer.h"
 #include "format/system/library.h"
 
+reel_status reel_catalog_add(reel_catalog *catalog, const reel_format *const *formats,
+                             reel_error *error) {
+    for (const reel_format *const *given = formats; given && *given; given++) {
+        reel_format format;
+        REEL_TRY(reel_copy_sized(&format, sizeof format, *given, error));
+        if (!format.name || !format.create)
+            return reel_fail(error, REEL_ERROR_ARGUMENT, "a format lacks its `name` or `create`");
+        if (!REEL_PUSH(catalog->formats, format))
+            return reel_fail_memory(error);
+    }
+    return REEL_OK;
+}
+
 static reel_status add_formats(reel_catalog *catalog, void *library, reel_error *error) {
     const reel_plugin *plugin = reel_library_symbol(library, "stackreel_plugin");
     if (!plugin)
@@ -15,16 +28,7 @@ static reel_status add_formats(reel_catalog *catalog, void *library, reel_error 
                          "the plug-in has ABI version %u, and this stackreel loads version %d; "
                          "rebuild it against this stackreel's headers",
                          plugin->abi, REEL_PLUGIN_ABI);
-    for (const reel_format *const *given = plugin->formats; given && *given; given++) {
-        reel_format format;
-        REEL_TRY(reel_copy_sized(&format, sizeof format, *given, error));
-        if (!format.name || !format.create)
-            return reel_fail(error, REEL_ERROR_ARGUMENT,
-                             "a format of the plug-in lacks its `name` or `create`");
-        if (!REEL_PUSH(catalog->formats, format))
-            return reel_fail_memory(error);
-    }
-    return REEL_OK;
+    return reel_catalog_add(catalog, plugin->formats, error);
 }
 
 reel_status reel_catalog_load(reel_catalog *catalog, const char *path, reel_error *error) {

@@ -12,6 +12,9 @@ typedef struct {
     REEL_ARRAY(reel_format) formats; /* of plug-ins, grown to this version's size */
 } reel_catalog;
 
+/* `formats` is NULL-terminated, or NULL. */
+reel_status reel_catalog_add(reel_catalog *catalog, const reel_format *const *formats,
+                             reel_error *error);
 reel_status reel_catalog_load(reel_catalog *catalog, const char *path, reel_error *error);
 /* Unloads the plug-ins, whose collectors must be gone by now. */
 void reel_catalog_free(reel_catalog *catalog);

@@ -97,6 +97,7 @@ reel_status reel_plan_job(reel_plan *plan, const reel_job *given, reel_error *er
         plan->options.warn = ignore_warning;
     if (!job->inputs || !job->inputs[0] || (job->baseline && !job->baseline[0]))
         return reel_fail(error, REEL_ERROR_ARGUMENT, "no input was named");
+    REEL_TRY(reel_catalog_add(&plan->catalog, job->formats, error));
     for (const char *const *path = job->plugins; path && *path; path++)
         REEL_TRY(reel_catalog_load(&plan->catalog, *path, error));
     REEL_TRY(plan_targets(plan, error));

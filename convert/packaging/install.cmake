@@ -8,6 +8,7 @@ foreach(part format writer reader convert)
 endforeach()
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY spec TYPE DOC)
+install(DIRECTORY tests/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/stackreel)
 install(EXPORT stackreel NAMESPACE stackreel:: FILE stackreel-config.cmake DESTINATION ${package_dir})

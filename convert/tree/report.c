@@ -5,6 +5,7 @@
 typedef struct {
     reel_profile profile;
     reel_collector collector;
+    const reel_report *report;
 } report_state;
 
 void reel_note_frameless(const reel_output_context *context, int64_t samples) {
@@ -42,7 +43,7 @@ static reel_status report_finish(void *self, const reel_info *info, reel_error *
     report_state *state = self;
     reel_profile *profile = &state->profile;
     const reel_output_context *context = profile->context;
-    const reel_report *report = context->format->data;
+    const reel_report *report = state->report;
     REEL_TRY(reel_profile_finish(profile, info, error));
     if (report->lists_stacks)
         REEL_TRY(check_depths(profile, error));
@@ -57,8 +58,8 @@ static void report_destroy(void *self) {
     free(state);
 }
 
-const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error) {
-    const reel_report *report = context->format->data;
+const reel_collector *reel_report_collector(const reel_report *report,
+                                            const reel_output_context *context, reel_error *error) {
     reel_profile_shape shape = report->shape;
     if (report->configure && report->configure(context, &shape, error) != REEL_OK)
         return NULL;
@@ -71,6 +72,7 @@ const reel_collector *reel_report_create(const reel_output_context *context, ree
         report_destroy(state);
         return NULL;
     }
+    state->report = report;
     state->collector = (reel_collector){.size = sizeof(reel_collector),
                                         .self = state,
                                         .needs = state->profile.shape.columns,
@@ -81,4 +83,8 @@ const reel_collector *reel_report_create(const reel_output_context *context, ree
                                         .destroy = report_destroy,
                                         .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
     return &state->collector;
+}
+
+const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error) {
+    return reel_report_collector(context->format->data, context, error);
 }

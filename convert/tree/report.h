@@ -17,6 +17,9 @@ typedef struct {
 } reel_report;
 
 const reel_collector *reel_report_create(const reel_output_context *context, reel_error *error);
+/* The same, for a format whose `data` is something else. */
+const reel_collector *reel_report_collector(const reel_report *report,
+                                            const reel_output_context *context, reel_error *error);
 
 /* Says in one line how many samples an output left out for having no frames, if it left any. */
 void reel_note_frameless(const reel_output_context *context, int64_t samples);

@@ -19,6 +19,9 @@ target_link_libraries(convert PRIVATE stackreel::static)
 add_executable(pull pull.c)
 target_link_libraries(pull PRIVATE stackreel::static)
 
+add_executable(report report.c)
+target_link_libraries(report PRIVATE stackreel::stackreel)
+
 add_executable(profiler profiler.c)
 target_link_libraries(profiler PRIVATE stackreel::writer ${CMAKE_DL_LIBS} -pthread)
 set_target_properties(profiler PROPERTIES ENABLE_EXPORTS ON)

@@ -32,7 +32,7 @@ def user(tmp_path, prefix):
 def git_url(tmp_path_factory):
     """A repository of the tree as it is now, committed or not."""
     folder = tmp_path_factory.mktemp("origin")
-    for name in ("format", "reader", "writer", "convert", "spec", "tests/data"):
+    for name in ("format", "reader", "writer", "convert", "spec", "tests/data", "tests/examples"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("CMakeLists.txt", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)

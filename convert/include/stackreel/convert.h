@@ -103,6 +103,7 @@ typedef struct {
     const reel_collector *const *collectors; /* fed before the outputs; they stay yours */
     const reel_pair *settings;               /* for the outputs; one that none reads is refused */
     const char *const *plugins;              /* paths of shared objects with more formats */
+    const reel_format *const *formats;       /* more formats, of the program's own */
 } reel_job;
 
 /* Reads the inputs once, filters them, and feeds every output and collector. With a baseline, each

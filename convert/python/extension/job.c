@@ -23,10 +23,16 @@ reel_status keep_exception(native_job *job, reel_error *error) {
     return reel_set_error(error, REEL_ERROR_COLLECTOR, "stopped by a Python exception");
 }
 
+void restore_exception(PyObject *exception) {
+    /* Not PyErr_SetObject, which would give the exception a new context. */
+    PyErr_Restore(Py_NewRef((PyObject *)Py_TYPE(exception)), exception,
+                  PyException_GetTraceback(exception));
+}
+
 static void on_warning(void *user, const char *message) {
     native_job *job = user;
     PyGILState_STATE gil = PyGILState_Ensure();
-    if (!job->exception && !issue_warning(message))
+    if (!job->exception && !issue_warning("ProfileWarning", message))
         (void)keep_exception(job, NULL);
     PyGILState_Release(gil);
 }
@@ -102,9 +108,7 @@ bool load_job(native_job *job, PyObject *description) {
 bool end_job(native_job *job, reel_status status, const reel_error *error) {
     free_copies(&job->memory);
     if (job->exception) {
-        /* Not PyErr_SetObject, which would give the exception a new context. */
-        PyErr_Restore(Py_NewRef((PyObject *)Py_TYPE(job->exception)), job->exception,
-                      PyException_GetTraceback(job->exception));
+        restore_exception(job->exception);
         job->exception = NULL;
         return false;
     }
@@ -136,4 +140,33 @@ PyObject *native_run(PyObject *module, PyObject *arguments) {
                          (unsigned long long)outcome.kept_samples,
                          PyBool_FromLong(!!(outcome.flags & REEL_OUTCOME_INCOMPLETE)),
                          PyBool_FromLong(!!(outcome.flags & REEL_OUTCOME_REGRESSED)));
+}
+
+static reel_status stop_at_begin(void *has_begun, const reel_info *info, reel_error *error) {
+    (void)info;
+    *(bool *)has_begun = true;
+    return reel_set_error(error, REEL_ERROR_CANCELLED, "checked");
+}
+
+static reel_status take_no_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                   reel_error *error) {
+    (void)self, (void)tables, (void)batch, (void)error;
+    return REEL_OK;
+}
+
+PyObject *native_check(PyObject *module, PyObject *description) {
+    (void)module;
+    native_job job = {0};
+    bool has_begun = false;
+    reel_collector collector = {.size = sizeof collector,
+                                .self = &has_begun,
+                                .begin = stop_at_begin,
+                                .samples = take_no_samples};
+    reel_outcome outcome;
+    if (load_job(&job, description))
+        (void)run_job(&job, &collector, &outcome);
+    if (!has_begun)
+        return NULL;
+    PyErr_Clear();
+    return Py_NewRef(Py_None);
 }

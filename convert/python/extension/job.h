@@ -22,6 +22,9 @@ bool load_job(native_job *job, PyObject *description);
 /* Takes over the exception that is set. Returns a status with which to end the work. */
 reel_status keep_exception(native_job *job, reel_error *error);
 
+/* Raises a kept exception, and takes it over. */
+void restore_exception(PyObject *exception);
+
 /* Frees the job. False with an exception set: a kept one, or else that for a failed `status`. */
 bool end_job(native_job *job, reel_status status, const reel_error *error);
 

@@ -32,8 +32,9 @@ PyObject *raise_error(const reel_error *error) {
     return NULL;
 }
 
-bool issue_warning(const char *message) {
-    PyObject *result = call_errors_module("warn", Py_BuildValue("(N)", decode_message(message)));
+bool issue_warning(const char *category, const char *message) {
+    PyObject *result =
+        call_errors_module("warn", Py_BuildValue("(Ns)", decode_message(message), category));
     Py_XDECREF(result);
     return result;
 }
@@ -45,21 +46,24 @@ static bool append_name(PyObject *list, const char *name) {
     return appended;
 }
 
-static bool append_options(PyObject *list, const reel_option *option) {
-    for (; option && option->name; option++)
-        if (!append_name(list, option->name))
-            return false;
-    return true;
+static bool add_options(PyObject *dict, const reel_option *option) {
+    bool fine = true;
+    for (; fine && option && option->name; option++) {
+        PyObject *about = Py_BuildValue("zs", option->argument, option->help);
+        fine = about && PyDict_SetItemString(dict, option->name, about) == 0;
+        Py_XDECREF(about);
+    }
+    return fine;
 }
 
 /* The names that the library's tables declare, so that the Python layer repeats none. */
 static bool add_names(PyObject *module) {
-    PyObject *filters = PyList_New(0);
-    PyObject *settings = PyList_New(0);
+    PyObject *filters = PyDict_New();
+    PyObject *settings = PyDict_New();
     PyObject *formats = PyList_New(0);
-    bool fine = filters && settings && formats && append_options(filters, reel_filter_options());
+    bool fine = filters && settings && formats && add_options(filters, reel_filter_options());
     for (size_t i = 0; fine && reel_input_format(i); i++)
-        fine = append_options(settings, reel_input_settings(i));
+        fine = add_options(settings, reel_input_settings(i));
     for (size_t i = 0; fine && reel_output_format(i); i++)
         fine = append_name(formats, reel_output_format(i)->name);
     fine = fine && PyModule_AddObjectRef(module, "FILTERS", filters) == 0 &&
@@ -86,6 +90,9 @@ static PyObject *native_parse_duration(PyObject *module, PyObject *arguments) {
 static PyMethodDef functions[] = {{"run", native_run, METH_VARARGS, NULL},
                                   {"replay", native_replay, METH_VARARGS, NULL},
                                   {"survey", native_survey, METH_VARARGS, NULL},
+                                  {"check", native_check, METH_O, NULL},
+                                  {"stacks", native_stacks, METH_O, NULL},
+                                  {"arrow_stream", native_arrow_stream, METH_O, NULL},
                                   {"parse_duration", native_parse_duration, METH_VARARGS, NULL},
                                   {0}};
 

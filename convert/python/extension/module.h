@@ -11,17 +11,18 @@
 /* Raises the exception that stands for a failure of the library. Returns NULL. */
 PyObject *raise_error(const reel_error *error);
 
-/* Issues a ProfileWarning. False if that raised an exception. */
-bool issue_warning(const char *message);
+/* Issues a warning of a class in stackreel._errors. False if that raised an exception. */
+bool issue_warning(const char *category, const char *message);
 
 /* A str, with U+FFFD for each ill-formed sequence, as CPython's own reader gives. */
 PyObject *decode_text(reel_string text);
 
 PyObject *native_run(PyObject *module, PyObject *arguments);
+PyObject *native_check(PyObject *module, PyObject *description);
 PyObject *native_replay(PyObject *module, PyObject *arguments);
 PyObject *native_survey(PyObject *module, PyObject *arguments);
-PyObject *native_stacks(PyObject *module, PyObject *arguments);
-PyObject *native_arrow_stream(PyObject *module, PyObject *arguments);
+PyObject *native_stacks(PyObject *module, PyObject *description);
+PyObject *native_arrow_stream(PyObject *module, PyObject *description);
 
 bool add_sample_types(PyObject *module);
 bool add_writer_type(PyObject *module);

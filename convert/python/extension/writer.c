@@ -83,8 +83,8 @@ static PyObject *writer_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     return self;
 }
 
-/* A writer that was never closed is left alone: after a fork, its file is the parent's. */
 static void writer_dealloc(PyObject *self) {
+    reel_writer_abandon(((writer_object *)self)->writer);
     PyTypeObject *type = Py_TYPE(self);
     PyObject_Free(self);
     Py_DECREF(type);
@@ -216,11 +216,19 @@ static PyObject *writer_close(PyObject *self, PyObject *facts) {
     return writer ? give_back(self, NULL, &error) : NULL;
 }
 
+static PyObject *writer_abandon(PyObject *self, PyObject *unused) {
+    (void)unused;
+    reel_writer *writer = take(self);
+    reel_writer_abandon(writer);
+    return writer ? give_back(self, NULL, &(reel_error){0}) : NULL;
+}
+
 bool add_writer_type(PyObject *module) {
     static PyMethodDef methods[] = {
         {"add", writer_add, METH_VARARGS, NULL},
         {"add_interpreters", writer_add_interpreters, METH_VARARGS, NULL},
         {"flush", writer_flush, METH_NOARGS, NULL},
+        {"abandon", writer_abandon, METH_NOARGS, NULL},
         {"close", writer_close, METH_O, NULL},
         {0}};
     static PyType_Slot slots[] = {{Py_tp_new, (void *)writer_new},

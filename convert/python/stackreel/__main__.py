@@ -22,6 +22,10 @@ def _dispatch(command: str, words: list[str]) -> int:
         from ._record.session import main as record
 
         return record(words)
+    if command == "parquet":
+        from ._parquet import main as parquet
+
+        return parquet(words)
     is_help = command in ("-h", "--help")
     print(_USAGE, file=sys.stdout if is_help else sys.stderr)
     return 0 if is_help else 2

@@ -39,6 +39,12 @@ class ProfileWarning(UserWarning):
     __module__ = "stackreel"
 
 
+class IncompleteWarning(ProfileWarning):
+    """An Arrow stream has ended, and its input was unfinished or salvaged."""
+
+    __module__ = "stackreel"
+
+
 def exception_for(message: str, code: int, errno: int, offset: int, line: int) -> Exception:
     if code == _IO:
         return OSError(errno, message) if errno else OSError(message)
@@ -47,11 +53,11 @@ def exception_for(message: str, code: int, errno: int, offset: int, line: int) -
     return Error(message, _KINDS.get(code, "unknown"), offset, line)
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: str = "ProfileWarning") -> None:
     """Warns from the first caller outside this package."""
     package = os.path.dirname(__file__) + os.sep
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, ProfileWarning, stacklevel=level)
+    warnings.warn(message, globals()[category], stacklevel=level)

@@ -4,8 +4,8 @@ import dataclasses
 import datetime
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from . import _native
 from ._errors import Error
@@ -37,6 +37,8 @@ class Job:
     strict: bool = False
     salvage: bool = False
     quiet: bool = False
+    columns: tuple[bytes, ...] | None = None
+    by_stack: bool = False
 
 
 def flag_name(keyword: str) -> str:
@@ -92,26 +94,38 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-_READER_OPTIONS: dict[str, tuple[str, Any]] = {
-    "input-format": ("input_format", spell),
-    "metric": ("metric", spell),
-    "interval": ("interval_ns", nanoseconds),
-    "max-memory": ("max_memory", byte_count),
-    "jobs": ("jobs", lambda count: max(1, int(count))),
-    "start": ("start", spell),
-    "recursive": ("recursive", bool),
-    "strict": ("strict", bool),
-    "salvage": ("salvage", bool),
+class _ReaderOption(NamedTuple):
+    field: str
+    convert: Callable[[Any], object]
+    argument: str | None
+
+
+_READER_OPTIONS = {
+    "input-format": _ReaderOption("input_format", spell, "FORMAT"),
+    "metric": _ReaderOption("metric", spell, "NAME"),
+    "interval": _ReaderOption("interval_ns", nanoseconds, "DURATION"),
+    "max-memory": _ReaderOption("max_memory", byte_count, "SIZE"),
+    "jobs": _ReaderOption("jobs", lambda count: max(1, int(count)), "N"),
+    "start": _ReaderOption("start", spell, "TIME|mtime"),
+    "recursive": _ReaderOption("recursive", bool, None),
+    "strict": _ReaderOption("strict", bool, None),
+    "salvage": _ReaderOption("salvage", bool, None),
+}
+
+# The filters and input options: each one's argument, which is None for a switch, and its help.
+READING_FLAGS = {
+    **_native.FILTERS,
+    **_native.INPUT_SETTINGS,
+    **{name: (each.argument, "as in stackreel convert") for name, each in _READER_OPTIONS.items()},
 }
 
 
 def is_reading_keyword(keyword: str) -> bool:
-    name = flag_name(keyword)
-    return name in _READER_OPTIONS or name in _native.FILTERS or name in _native.INPUT_SETTINGS
+    return flag_name(keyword) in READING_FLAGS
 
 
 def make_job(inputs: Iterable[Path], keywords: Mapping[str, object], quiet: bool = False) -> Job:
-    def among(names: list[str]) -> tuple[bytes, ...]:
+    def among(names: Container[str]) -> tuple[bytes, ...]:
         return pairs({key: value for key, value in keywords.items() if flag_name(key) in names})
 
     options: dict[str, Any] = {"jobs": _usable_cores()}
@@ -119,7 +133,7 @@ def make_job(inputs: Iterable[Path], keywords: Mapping[str, object], quiet: bool
         if not is_reading_keyword(keyword):
             raise TypeError(f"{keyword!r} is not a filter or an input option")
         if value is not None and flag_name(keyword) in _READER_OPTIONS:
-            field, convert = _READER_OPTIONS[flag_name(keyword)]
+            field, convert, _ = _READER_OPTIONS[flag_name(keyword)]
             options[field] = convert(value)
     return Job(
         inputs=tuple(map(os.fsencode, inputs)),

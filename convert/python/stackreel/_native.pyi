@@ -5,8 +5,9 @@ from ._job import Job
 from ._writer import Destination, Facts
 
 VERSION: str
-FILTERS: list[str]
-INPUT_SETTINGS: list[str]
+# By name: the argument, which is None for a switch, and the help.
+FILTERS: dict[str, tuple[str | None, str]]
+INPUT_SETTINGS: dict[str, tuple[str | None, str]]
 OUTPUT_FORMATS: list[str]
 
 class FrameInfo(NamedTuple):
@@ -52,6 +53,15 @@ def replay(
     progress: Callable[[int], object] | None,
     /,
 ) -> int: ...
+def stacks(
+    job: Job, /
+) -> tuple[list[tuple[str, str, int]], list[tuple[list[int], int, int]], int, bool]:
+    """Gives the frames, the stacks, the weights' decimals, and whether samples were counted."""
+
+def check(job: Job, /) -> None:
+    """Refuses bad filters and inputs, as far as that takes no samples."""
+
+def arrow_stream(job: Job, /) -> object: ...
 def parse_duration(text: str, /) -> int: ...
 @final
 class Writer:
@@ -70,4 +80,5 @@ class Writer:
     ) -> None: ...
     def add_interpreters(self, interpreters: Sequence[Any], time_ns: int, pid: int, /) -> None: ...
     def flush(self) -> None: ...
+    def abandon(self) -> None: ...
     def close(self, facts: Facts | None, /) -> None: ...

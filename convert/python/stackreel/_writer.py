@@ -95,13 +95,17 @@ class LiveArchive:
                 with self.lock:
                     self.writer.flush()
 
-    def close(self, facts: Facts | None = None) -> None:
+    def close(self, facts: Facts | None = None, is_finished: bool = True) -> None:
         if self.owner != os.getpid():
             return
         with self.lock:
-            if not self._closed.is_set():
-                self._closed.set()
+            if self._closed.is_set():
+                return
+            self._closed.set()
+            if is_finished:
                 self.writer.close(facts)
+            else:
+                self.writer.abandon()
 
 
 class Writer:
@@ -192,5 +196,6 @@ class Writer:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: type[BaseException] | None, *exception: object) -> None:
+        """After an error the archive keeps its samples, and reads as unfinished."""
+        self._archive.close(is_finished=kind is None or not issubclass(kind, Exception))

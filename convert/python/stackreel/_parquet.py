@@ -1,0 +1,111 @@
+"""`python -m stackreel parquet`: the Arrow stream as a Parquet file, in flat memory."""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from ._errors import IncompleteWarning
+from ._job import READING_FLAGS
+from ._native import FILTERS
+from ._profile import Rows, open_profile
+
+_ROW_GROUP_BYTES = 48 << 20  # of Arrow batches
+
+
+def _row_groups(reader: Any) -> Iterator[list[Any]]:
+    batches, size = [], 0
+    for batch in reader:
+        batches.append(batch)
+        size += batch.nbytes
+        if size >= _ROW_GROUP_BYTES:
+            yield batches
+            batches, size = [], 0
+    if batches:
+        yield batches
+
+
+@contextlib.contextmanager
+def _replacing(path: str) -> Iterator[str]:
+    """A name to write under, so that the file appears whole or not at all."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        yield path
+        return
+    folder, name = os.path.split(os.path.realpath(path))
+    temporary = os.path.join(folder, f".{name}.{os.getpid()}.tmp")
+    try:
+        yield temporary
+        os.replace(temporary, os.path.join(folder, name))
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(temporary)
+
+
+def write_parquet(rows: Rows, path: str) -> None:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError as error:
+        raise OSError("parquet needs pyarrow: pip install 'stackreel[parquet]'") from error
+    reader = pyarrow.RecordBatchReader.from_stream(rows)
+    # Without the Arrow schema, readers get plain strings: pyarrow cannot read nested dictionaries
+    # that differ between row groups.
+    with (
+        _replacing(path) as temporary,
+        pyarrow.parquet.ParquetWriter(
+            temporary,
+            reader.schema,
+            compression="zstd",
+            store_schema=False,
+            coerce_timestamps="us",  # Spark reads no finer ones
+            allow_truncated_timestamps=True,
+        ) as writer,
+    ):
+        for batches in _row_groups(reader):
+            table = pyarrow.Table.from_batches(batches).unify_dictionaries()
+            writer.write_table(table, row_group_size=table.num_rows)
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m stackreel parquet",
+        usage="%(prog)s INPUT... -o OUT.parquet [--per sample|stack] [FILTER...]",
+        description="Write samples as a Parquet table.",
+    )
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="files or directories")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the file to write")
+    parser.add_argument(
+        "--per",
+        choices=["sample", "stack"],
+        default="sample",
+        help="a row for each sample (the default), or for each distinct stack of a capture",
+    )
+    parser.add_argument("--columns", metavar="NAME,...", help="write only these columns")
+    group = parser.add_argument_group("filters and input options")
+    for name, (argument, about) in READING_FLAGS.items():
+        action = "store_true" if not argument else "append" if name in FILTERS else "store"
+        flag = group.add_argument(f"--{name}", dest=name, action=action, help=about.replace("%", "%%"))
+        flag.metavar = argument
+    return parser
+
+
+def main(words: list[str]) -> int:
+    options = _make_parser().parse_intermixed_args(words)
+    output = "/dev/stdout" if options.output == "-" else options.output
+    if os.path.exists(output) and any(
+        os.path.exists(path) and os.path.samefile(path, output) for path in options.inputs
+    ):
+        raise OSError(f"{output}: the output is also an input; name another file")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    keywords = {name: getattr(options, name) for name in READING_FLAGS}
+    columns = options.columns.split(",") if options.columns else None
+    with open_profile(options.inputs, **keywords) as profile:
+        with warnings.catch_warnings(record=True, action="always") as notes:
+            write_parquet(profile.rows(options.per, columns), output)
+    for note in notes:
+        warnings.warn(note.message, stacklevel=1)
+    return 3 if any(note.category is IncompleteWarning for note in notes) else 0
