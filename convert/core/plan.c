@@ -2,10 +2,6 @@
 
 #include "convert/core/overlap.h"
 
-static void ignore_warning(void *user, const char *message) {
-    (void)user, (void)message;
-}
-
 /* The outputs of a comparison all reach the same verdict, which is to be said once. */
 static void warn_once(void *user, const char *message) {
     reel_plan *plan = user;
@@ -38,6 +34,7 @@ static reel_status plan_targets(reel_plan *plan, reel_error *error) {
                                        .baseline_name = job->baseline ? job->baseline[0] : NULL,
                                        .filters = job->filters,
                                        .outcome = &plan->outcome,
+                                       .warnings = plan->log.list,
                                        .warn = plan->options.warn,
                                        .user = plan->options.user,
                                        .max_memory = plan->options.max_memory};
@@ -93,8 +90,7 @@ reel_status reel_plan_job(reel_plan *plan, const reel_job *given, reel_error *er
     const reel_job *job = &plan->job;
     REEL_TRY(reel_copy_sized(&plan->job, sizeof plan->job, given, error));
     REEL_TRY(reel_copy_sized(&plan->options, sizeof plan->options, job->reader, error));
-    if (!plan->options.warn)
-        plan->options.warn = ignore_warning;
+    reel_log_warnings(&plan->log, &plan->options);
     if (!job->inputs || !job->inputs[0] || (job->baseline && !job->baseline[0]))
         return reel_fail(error, REEL_ERROR_ARGUMENT, "no input was named");
     REEL_TRY(reel_catalog_add(&plan->catalog, job->formats, error));

@@ -4,12 +4,14 @@
 
 #include "convert/core/catalog.h"
 #include "convert/core/target.h"
+#include "convert/core/warnings.h"
 #include "convert/filter/rules.h"
 #include "format/base/index.h"
 
 typedef struct {
     reel_job job;
     reel_reader_options options; /* with `warn` set */
+    reel_warning_log log;
     reel_outcome outcome;
     reel_catalog catalog;
     reel_filter_rules *rules, *baseline_rules;

@@ -109,12 +109,16 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
     if (!REEL_EXTEND(rewriter->hidden, tables->functions.count) ||
         (rewriter->app_only && !reel_judge_application(&rewriter->judge, tables)))
         return reel_fail_memory(error);
+    bool notes_gc = needs & REEL_COLUMN_STATES;
+    if (notes_gc && !reel_mark_gc(&rewriter->gc, tables))
+        return reel_fail_memory(error);
     size_t count = 0;
     for (size_t row = 0; row < batch->count; row++) {
         uint32_t stack = batch->stacks[row];
         rows->stacks[row] = reel_remap_stack(
             remap, rewriter->app_only ? reel_application_end(&rewriter->judge, stack) : stack);
         rewriter->kept[count] = (uint16_t)row;
+        rewriter->was_in_gc[count] = notes_gc && rewriter->gc.stacks.items[stack];
         count += rows->stacks[row] || !stack;
     }
     batch->stacks = rows->stacks;
@@ -131,6 +135,7 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
         rows->labels[row] = reel_remap_labels(remap, batch->labels[row]);
     batch->threads = rows->threads;
     batch->labels = rows->labels;
+    batch->was_in_gc = notes_gc ? rewriter->was_in_gc : NULL;
     return reel_tables_check(&rewriter->tables, error);
 }
 
@@ -151,7 +156,7 @@ reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
     reel_remap_forget(&rewriter->remap);
     reel_app_judge_forget(&rewriter->judge);
     reel_reverser_forget(&rewriter->reverser);
-    rewriter->hidden.count = 0;
+    rewriter->hidden.count = rewriter->gc.frames.count = rewriter->gc.stacks.count = 0;
     return rewriter->active ? reel_tables_reset(&rewriter->tables, error) : REEL_OK;
 }
 
@@ -161,6 +166,7 @@ void reel_rewriter_free(reel_rewriter *rewriter) {
     reel_app_judge_free(&rewriter->judge);
     reel_rows_free(&rewriter->rows);
     free(rewriter->hidden.items);
+    reel_gc_marks_free(&rewriter->gc);
     reel_reverser_free(&rewriter->reverser);
     free(rewriter->text.data);
 }

@@ -5,6 +5,7 @@
 #include "convert/filter/app.h"
 #include "convert/filter/reverse.h"
 #include "convert/filter/select.h"
+#include "convert/tree/gc.h"
 #include "format/io/buffer.h"
 #include "format/model/remap.h"
 
@@ -23,6 +24,8 @@ typedef struct {
     reel_buffer text;
     reel_rows rows;
     uint16_t kept[REEL_BATCH_ROWS];
+    reel_gc_marks gc; /* of the source's ids */
+    bool was_in_gc[REEL_BATCH_ROWS];
 } reel_rewriter;
 
 reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, reel_error *error);

@@ -1,6 +1,7 @@
 /* The viewer's page, which opens on the flame graph. */
 #include "convert/outputs/table.h"
 #include "convert/tree/report.h"
+#include "convert/viewer/data/groups.h"
 #include "convert/viewer/page.h"
 
 static bool wants_sources(const reel_output_context *context) {
@@ -30,4 +31,5 @@ const reel_format reel_flamegraph_format = {
                                       {"sources", NULL, "embed the source files in the page"},
                                       REEL_SOURCE_MAP_OPTION,
                                       {0}},
-    .data = &(const reel_report){.configure = configure, .render = render}};
+    .data = &(const reel_report){
+        .configure = configure, .add = reel_add_page_samples, .render = render}};

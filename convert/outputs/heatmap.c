@@ -1,6 +1,7 @@
 /* The viewer's page, which opens on the source files. */
 #include "convert/outputs/table.h"
 #include "convert/tree/report.h"
+#include "convert/viewer/data/groups.h"
 #include "convert/viewer/page.h"
 
 static reel_status configure(const reel_output_context *context, reel_profile_shape *shape,
@@ -23,4 +24,5 @@ const reel_format reel_heatmap_format = {
     .create = reel_report_create,
     .settings = (const reel_option[]){REEL_PAGE_TITLE_OPTION, REEL_SOURCE_MAP_OPTION, {0}},
     .flags = REEL_FORMAT_DIRECTORY,
-    .data = &(const reel_report){.configure = configure, .render = render}};
+    .data = &(const reel_report){
+        .configure = configure, .add = reel_add_page_samples, .render = render}};

@@ -253,7 +253,7 @@ static uint32_t columns_beside_stack(const reel_profile_shape *shape) {
 /* The common shapes get loops of their own, with no tests for what they lack. */
 static bool add_batch(reel_profile *profile, const reel_batch *batch, const uint32_t *groups) {
     enum {
-        FOR_PAGES = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES
+        FOR_PAGES = REEL_COLUMN_THREADS | REEL_COLUMN_STATES | REEL_COLUMN_TIMES | GROUP_COLUMN
     };
     uint32_t columns = columns_beside_stack(&profile->shape);
     size_t metrics = profile->metadata.info.metric_count;
@@ -265,7 +265,7 @@ static bool add_batch(reel_profile *profile, const reel_batch *batch, const uint
     case REEL_COLUMN_STATES:
         return add_rows(profile, batch, NULL, REEL_COLUMN_STATES, 1);
     case FOR_PAGES:
-        return add_rows(profile, batch, NULL, FOR_PAGES, 1);
+        return add_rows(profile, batch, groups, FOR_PAGES, 1);
     default:
         return add_rows(profile, batch, groups, columns, metrics);
     }

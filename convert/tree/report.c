@@ -23,7 +23,9 @@ static reel_status report_begin(void *self, const reel_info *info, reel_error *e
 static reel_status report_samples(void *self, const reel_tables *tables, const reel_batch *batch,
                                   reel_error *error) {
     report_state *state = self;
-    return reel_profile_samples(&state->profile, tables, batch, error);
+    const reel_report *report = state->profile.context->format->data;
+    return (report->add ? report->add : reel_profile_samples)(&state->profile, tables, batch,
+                                                              error);
 }
 
 static reel_status report_retire(void *self, const reel_tables *tables, reel_error *error) {
@@ -47,9 +49,10 @@ static reel_status report_finish(void *self, const reel_info *info, reel_error *
     REEL_TRY(reel_profile_finish(profile, info, error));
     if (report->lists_stacks)
         REEL_TRY(check_depths(profile, error));
+    REEL_TRY(report->render(profile, &context->sink->buffer, error));
     if (!(context->format->flags & REEL_FORMAT_REPORT))
         reel_note_frameless(context, profile->frameless_samples);
-    return report->render(profile, &context->sink->buffer, error);
+    return REEL_OK;
 }
 
 static void report_destroy(void *self) {

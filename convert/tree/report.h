@@ -11,6 +11,9 @@ typedef struct {
     /* Optional: checks the settings before any sample is read, and adjusts the shape to them. */
     reel_status (*configure)(const reel_output_context *context, reel_profile_shape *shape,
                              reel_error *error);
+    /* Optional, in place of reel_profile_samples. */
+    reel_status (*add)(reel_profile *profile, const reel_tables *tables, const reel_batch *batch,
+                       reel_error *error);
     /* Writes to `out`, which remembers its own failures. */
     reel_status (*render)(reel_profile *profile, reel_buffer *out, reel_error *error);
     bool lists_stacks; /* it writes every frame of each row, and so is held to the limit on that */

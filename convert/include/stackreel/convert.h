@@ -33,16 +33,17 @@ typedef struct reel_format reel_format;
 /* What a format's collector works with. It lasts until that collector is destroyed. */
 typedef struct {
     const reel_format *format;
-    reel_sink *sink;           /* where the output goes */
-    const reel_pair *settings; /* all of the job's */
-    const char *input_name;    /* the first input's path */
-    const char *baseline_name; /* NULL unless comparing */
-    const reel_reader *reader; /* of the inputs */
-    const reel_pair *filters;  /* those in force */
-    reel_outcome *outcome;     /* complete by the time of `finish` */
-    reel_warn_fn warn;         /* never NULL */
-    void *user;                /* for `warn` */
-    uint64_t max_memory;       /* as in reel_reader_options */
+    reel_sink *sink;             /* where the output goes */
+    const reel_pair *settings;   /* all of the job's */
+    const char *input_name;      /* the first input's path */
+    const char *baseline_name;   /* NULL unless comparing */
+    const reel_reader *reader;   /* of the inputs */
+    const reel_pair *filters;    /* those in force */
+    reel_outcome *outcome;       /* complete by the time of `finish` */
+    reel_warn_fn warn;           /* never NULL */
+    void *user;                  /* for `warn` */
+    uint64_t max_memory;         /* as in reel_reader_options */
+    const char *const *warnings; /* optional, NULL-terminated: the first that were given so far */
 } reel_output_context;
 
 enum {

@@ -1,6 +1,7 @@
 #include "convert/viewer/data/groups.h"
 
 #include "convert/viewer/data/timeline.h"
+#include "format/model/rows.h"
 
 enum {
     ROWS_OF_A_SMALL_PAGE = 1 << 18,
@@ -8,6 +9,19 @@ enum {
     FEW_VALUES = 100,
     FEW_SLOTS = 32
 };
+
+/* In the profile, a row's group is its capture and this flag. */
+#define WAS_IN_GC 0x80000000U
+
+reel_status reel_add_page_samples(reel_profile *profile, const reel_tables *tables,
+                                  const reel_batch *batch, reel_error *error) {
+    if (!batch->was_in_gc)
+        return reel_profile_samples(profile, tables, batch, error);
+    uint32_t groups[REEL_BATCH_ROWS];
+    for (size_t row = 0; row < batch->count; row++)
+        groups[row] = batch->capture | (batch->was_in_gc[row] ? WAS_IN_GC : 0);
+    return reel_profile_grouped_samples(profile, tables, batch, groups, error);
+}
 
 /* Copies the rows, with the id of its origin as each one's group. */
 static bool copy_rows(reel_groups *groups, const reel_profile *profile) {
@@ -20,13 +34,15 @@ static bool copy_rows(reel_groups *groups, const reel_profile *profile) {
     uint32_t id = 0;
     for (size_t row = 0; row < profile->rows.count; row++) {
         const reel_profile_key *key = &profile->rows.items[row];
-        reel_origin origin = {key->thread, key->labels, key->capture};
+        reel_origin origin = {key->thread, key->labels, key->group & ~WAS_IN_GC};
         if ((!row || memcmp(&origin, &last, sizeof last) != 0) &&
             !REEL_INTERN(groups->facets.origins, &origin, &id))
             return false;
         last = origin;
+        uint32_t state = key->state & ~REEL_PAGE_STATE_GC;
+        state |= key->group & WAS_IN_GC ? REEL_PAGE_STATE_GC : 0;
         groups->rows.items[groups->rows.count++] = (reel_profile_key){
-            .stack = key->stack, .slot = key->slot, .state = key->state, .group = id};
+            .stack = key->stack, .slot = key->slot, .state = (uint16_t)state, .group = id};
     }
     return true;
 }
@@ -120,7 +136,7 @@ reel_status reel_group_page(reel_page_content *content, reel_groups *groups, ree
     reel_facets *facets = &groups->facets;
     if (!copy_rows(groups, profile))
         return reel_fail_memory(error);
-    content->timeline = reel_place_in_time(profile, groups->rows.items);
+    content->timeline = reel_place_in_time(profile, facets->origins.items, groups->rows.items);
     REEL_TRY(reel_find_facets(facets, profile, error));
     /* The profile itself keeps the rows of one capture's threads in bounds. */
     bool can_be_large = info->capture_count > 1 || profile->tables.labels.count > 1;

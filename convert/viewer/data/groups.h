@@ -13,6 +13,10 @@ typedef struct {
     REEL_ARRAY(int64_t) values;
 } reel_groups;
 
+/* Adds a batch to a page's profile, and notes in which rows a filter has hidden the collector. */
+reel_status reel_add_page_samples(reel_profile *profile, const reel_tables *tables,
+                                  const reel_batch *batch, reel_error *error);
+
 /* Makes the content's samples from its profile. They point into `groups`. Where many captures or
  * labels would make a page too large, slots are widened and facets left out, with a warning. */
 reel_status reel_group_page(reel_page_content *content, reel_groups *groups, reel_error *error);

@@ -180,7 +180,10 @@ static void put_packages(reel_buffer *out, const reel_palette *palette) {
 
 static void put_warnings(reel_buffer *out, const reel_output_context *context) {
     reel_put_text(out, ",\n\"warnings\":[");
-    (void)context;
+    for (const char *const *each = context->warnings; each && *each; each++) {
+        reel_put_text(out, each == context->warnings ? "" : ",");
+        reel_put_json(out, reel_without_input_folder(context, *each));
+    }
     reel_put_char(out, ']');
 }
 

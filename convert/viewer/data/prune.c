@@ -1,8 +1,8 @@
 #include "convert/viewer/data/prune.h"
 
+#include "convert/tree/gc.h"
 #include "convert/tree/tree.h"
 #include "format/base/text.h"
-#include "reader/sources/runtimes.h"
 
 #define FIRST_PERCENT_TO_FIT 0.000001
 
@@ -60,20 +60,6 @@ static size_t count_kept(const double *shares, size_t count, double min_percent)
     return kept;
 }
 
-/* For each stack, whether it passes through the garbage collector. NULL when memory runs out. */
-static bool *find_gc_stacks(const reel_tables *tables) {
-    bool *in_gc = reel_calloc(tables->stacks.count + tables->frames.count, sizeof *in_gc);
-    if (!in_gc)
-        return NULL;
-    bool *is_gc = in_gc + tables->stacks.count;
-    for (uint32_t id = 1; id < tables->frames.count; id++)
-        is_gc[id] = reel_is_gc_frame(tables, id);
-    for (uint32_t id = 1; id < tables->stacks.count; id++)
-        in_gc[id] =
-            in_gc[reel_node_at(tables, id)->parent] || is_gc[reel_node_at(tables, id)->frame];
-    return in_gc;
-}
-
 /* `kept_of` gives each stack's innermost ancestor that stays, which may be itself. */
 static bool fold_rows(reel_pruned *pruned, const reel_page_samples *samples,
                       const uint32_t *kept_of, const bool *in_gc, reel_remap *remap) {
@@ -103,18 +89,19 @@ static reel_status fold(reel_pruned *pruned, reel_page_samples *samples, const d
     const reel_tables *tables = samples->tables;
     REEL_TRY(reel_tables_reset(&pruned->tables, error));
     uint32_t *kept_of = reel_calloc(tables->stacks.count, sizeof *kept_of);
-    bool *in_gc = find_gc_stacks(tables);
+    reel_gc_marks gc = {0};
     for (uint32_t id = 1; kept_of && id < tables->stacks.count; id++)
         kept_of[id] = shares[id] >= min_percent ? id : kept_of[reel_node_at(tables, id)->parent];
     reel_remap remap = {.to = &pruned->tables};
     reel_status status = reel_remap_attach(&remap, tables, error);
     if (status == REEL_OK)
-        status = kept_of && in_gc && fold_rows(pruned, samples, kept_of, in_gc, &remap)
+        status = kept_of && reel_mark_gc(&gc, tables) &&
+                         fold_rows(pruned, samples, kept_of, gc.stacks.items, &remap)
                      ? reel_tables_check(&pruned->tables, error)
                      : reel_fail_memory(error);
     reel_remap_free(&remap);
     free(kept_of);
-    free(in_gc);
+    reel_gc_marks_free(&gc);
     *samples = (reel_page_samples){&pruned->tables, pruned->rows.items, pruned->rows.count,
                                    pruned->values.items, samples->values_per_row};
     return status;

@@ -13,7 +13,8 @@ static int64_t round_slot_ns(int64_t span_ns) {
 }
 
 /* A capture counts where it starts, as it does for --from and --to. */
-static reel_page_timeline place_captures(const reel_profile *profile, reel_profile_key *rows) {
+static reel_page_timeline place_captures(const reel_profile *profile, const reel_origin *origins,
+                                         reel_profile_key *rows) {
     const reel_info *whole = &profile->metadata.info;
     int64_t first_ns = INT64_MAX;
     int64_t last_ns = 0;
@@ -27,16 +28,17 @@ static reel_page_timeline place_captures(const reel_profile *profile, reel_profi
     int64_t slot_ns = round_slot_ns(last_ns - first_ns);
     int64_t origin_ns = first_ns - first_ns % slot_ns;
     for (size_t row = 0; row < profile->rows.count; row++) {
-        int64_t start_ns = whole->captures[profile->rows.items[row].capture]->unix_start_ns;
+        int64_t start_ns = whole->captures[origins[rows[row].group].capture]->unix_start_ns;
         rows[row].slot = start_ns > 0 ? (uint16_t)((start_ns - origin_ns) / slot_ns) : REEL_NO_SLOT;
     }
     return (reel_page_timeline){.slot_ns = slot_ns, .is_dated = true, .origin_ns = origin_ns};
 }
 
-reel_page_timeline reel_place_in_time(const reel_profile *profile, reel_profile_key *rows) {
+reel_page_timeline reel_place_in_time(const reel_profile *profile, const reel_origin *origins,
+                                      reel_profile_key *rows) {
     const reel_info *whole = &profile->metadata.info;
     if (!(profile->shape.columns & REEL_COLUMN_TIMES))
-        return place_captures(profile, rows);
+        return place_captures(profile, origins, rows);
     reel_page_timeline timeline = {.slot_ns = profile->slot_ns,
                                    .origin_ns = profile->shape.origin_ns};
     /* One capture reads best as seconds since its start, and so do some that have no date. */

@@ -7,8 +7,10 @@
 /* For samples that have no place on the timeline. */
 #define REEL_NO_SLOT UINT16_MAX
 
-/* Sets the slots in a copy of the profile's rows, where the profile has none of its own. */
-reel_page_timeline reel_place_in_time(const reel_profile *profile, reel_profile_key *rows);
+/* Sets the slots in a copy of the profile's rows, where the profile has none of its own. Their
+ * groups are indexes of `origins`. */
+reel_page_timeline reel_place_in_time(const reel_profile *profile, const reel_origin *origins,
+                                      reel_profile_key *rows);
 
 /* From the first slot to the last that is used. */
 size_t reel_count_slots(const reel_profile_key *rows, size_t count);

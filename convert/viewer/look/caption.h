@@ -9,6 +9,9 @@
 /* "app.bin", or "old.bin → new.bin" in a comparison. */
 void reel_put_input_names(reel_buffer *out, const reel_output_context *context);
 
+/* A message that starts with an input's path, from that input's own name on. */
+reel_string reel_without_input_folder(const reel_output_context *context, const char *message);
+
 /* "--state running --app" */
 void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters);
 

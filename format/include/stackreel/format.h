@@ -248,6 +248,8 @@ typedef struct {
     uint32_t capture;                     /* its index in the `captures` that `finish` gets */
     const reel_info *capture_info;        /* that capture, as far as it is known yet */
     const int64_t *const *capture_values; /* one column for each of that capture's own metrics */
+    /* Optional: whether each row was in the garbage collector before filters changed its stack. */
+    const bool *was_in_gc;
 } reel_batch;
 
 /* ---- Metadata ---- */
