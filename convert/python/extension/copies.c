@@ -30,7 +30,7 @@ void free_copies(copies *memory) {
 }
 
 static PyObject *get_attribute(const copies *memory, const char *name) {
-    return memory->failed ? NULL : PyObject_GetAttrString(memory->from, name);
+    return memory->failed ? NULL : get_named(memory->from, name);
 }
 
 static void drop_attribute(copies *memory, PyObject *value) {

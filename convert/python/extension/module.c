@@ -3,9 +3,16 @@
 #include <stackreel/convert.h>
 #include <string.h>
 
+PyObject *get_named(PyObject *object, const char *name) {
+    PyObject *key = PyUnicode_InternFromString(name);
+    PyObject *value = key ? PyObject_GetAttr(object, key) : NULL;
+    Py_XDECREF(key);
+    return value;
+}
+
 static PyObject *call_errors_module(const char *function, PyObject *arguments) {
     PyObject *errors = arguments ? PyImport_ImportModule("stackreel._errors") : NULL;
-    PyObject *callable = errors ? PyObject_GetAttrString(errors, function) : NULL;
+    PyObject *callable = errors ? get_named(errors, function) : NULL;
     PyObject *result = callable ? PyObject_CallObject(callable, arguments) : NULL;
     Py_XDECREF(callable);
     Py_XDECREF(errors);

@@ -14,6 +14,9 @@ PyObject *raise_error(const reel_error *error);
 /* Issues a warning of a class in stackreel._errors. False if that raised an exception. */
 bool issue_warning(const char *category, const char *message);
 
+/* Unlike PyObject_GetAttrString, it leaves no new copy of the name in the type cache. */
+PyObject *get_named(PyObject *object, const char *name);
+
 /* A str, with U+FFFD for each ill-formed sequence, as CPython's own reader gives. */
 PyObject *decode_text(reel_string text);
 

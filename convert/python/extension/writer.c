@@ -28,16 +28,18 @@ static const reel_info *load_facts(copies *memory, PyObject *facts) {
     reel_info *info = allocate_copy(memory, 1, sizeof *info);
     if (!metrics || !info)
         return NULL;
-    metrics[0] = (reel_metric){.name = "samples", .unit = "count"};
+    bool is_sampled = copy_integer(memory, "is_sampled");
+    uint32_t decimals = (uint32_t)copy_integer(memory, "decimals");
+    metrics[0] = (reel_metric){"samples", "count", 0, is_sampled || !count ? 0 : REEL_METRIC_IMPLIED};
     for (size_t i = 0; i < count / 2; i++)
-        metrics[i + 1] = (reel_metric){.name = words[2 * i], .unit = words[2 * i + 1]};
+        metrics[i + 1] = (reel_metric){words[2 * i], words[2 * i + 1], decimals, 0};
     info->size = sizeof *info;
     info->metrics = metrics;
     info->metric_count = (uint32_t)(count / 2 + 1);
     info->metric = count > 0;
     info->producer = copy_text(memory, "producer");
     info->properties = copy_pairs(memory, "properties");
-    info->columns = REEL_COLUMN_STACKS | REEL_COLUMN_THREADS | REEL_COLUMN_TIMES;
+    info->columns = REEL_COLUMN_STACKS | (is_sampled ? REEL_COLUMN_THREADS | REEL_COLUMN_TIMES : 0);
     info->columns |= copy_integer(memory, "has_states") ? REEL_COLUMN_STATES : 0;
     info->columns |= copy_integer(memory, "has_labels") ? REEL_COLUMN_LABELS : 0;
     info->mode = (uint32_t)copy_integer(memory, "mode");

@@ -5,6 +5,8 @@ import signal
 import sys
 import warnings
 
+from ._errors import describe
+
 _USAGE = """\
 usage: python -m stackreel record -o OUT.reel [OPTION...] (SCRIPT [ARG...] | --pid PID)
        python -m stackreel parquet INPUT... -o OUT.parquet [FILTER...]
@@ -40,7 +42,7 @@ def main(words: list[str]) -> int:
     try:
         return _dispatch(words[0] if words else "", words[1:])
     except (OSError, ValueError, MemoryError) as error:
-        print(f"stackreel: {getattr(error, 'strerror', None) or error}", file=sys.stderr)
+        print(f"stackreel: {describe(error)}", file=sys.stderr)
         return 2 if getattr(error, "kind", None) == "argument" else 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -61,3 +61,10 @@ def warn(message: str, category: str = "ProfileWarning") -> None:
     while frame and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, globals()[category], stacklevel=level)
+
+
+def describe(error: Exception) -> str:
+    """One line for a terminal, without "[Errno 2]"."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror

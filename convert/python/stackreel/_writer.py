@@ -40,6 +40,8 @@ class Facts:
     producer: bytes | None = None
     metrics: tuple[bytes, ...] = ()
     properties: tuple[bytes, ...] = ()
+    decimals: int = 0
+    is_sampled: bool = True  # or else it holds sums, with no threads or times
     has_states: bool = False
     has_labels: bool = False
     mode: int = 0

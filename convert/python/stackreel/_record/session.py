@@ -14,6 +14,7 @@ from typing import Any
 from profiling.sampling import cli
 from profiling.sampling.sample import SampleProfiler
 
+from .._errors import describe
 from .arguments import parse_arguments
 from .children import ChildRecorders
 from .collector import ArchiveCollector
@@ -142,7 +143,7 @@ def _run(options: Namespace) -> int:
             is_whole = True
     except (OSError, ValueError) as error:
         # A service must not go down with its recorder.
-        print(f"stackreel: the recording has stopped: {error}", file=sys.stderr)
+        print(f"stackreel: the recording has stopped: {describe(error)}", file=sys.stderr)
         is_whole = False
     is_due = options.duration is not None and time.monotonic() - started >= options.duration
     if is_due and program.poll() is None:
