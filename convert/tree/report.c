@@ -23,7 +23,7 @@ static reel_status report_begin(void *self, const reel_info *info, reel_error *e
 static reel_status report_samples(void *self, const reel_tables *tables, const reel_batch *batch,
                                   reel_error *error) {
     report_state *state = self;
-    const reel_report *report = state->profile.context->format->data;
+    const reel_report *report = state->report;
     return (report->add ? report->add : reel_profile_samples)(&state->profile, tables, batch,
                                                               error);
 }
