@@ -117,6 +117,8 @@ static bool is_own_code(const reel_tables *tables, uint32_t frame) {
     reel_string name = reel_name_of(tables, frame);
     reel_string file = reel_file_of(tables, frame);
     reel_string module = tables->strings.items[reel_function_of(tables, frame)->module];
+    if (kind == REEL_KIND_SYNTHETIC && reel_equals(module, REEL_CLASS_MODULE))
+        return true; /* whoever defined the class, the allocation is what is measured */
     if (kind == REEL_KIND_KERNEL || kind == REEL_KIND_SYNTHETIC || is_bare_address(name) ||
         any_word(library_directories, contains, file.length ? file : name) ||
         any_word(python_library_starts, reel_starts_with, file))

@@ -11,6 +11,8 @@
 
 /* The one synthetic frame that importers give a sample with no stack, so that reports count it. */
 #define REEL_NO_STACK_NAME "[no stack]"
+/* The module of a synthetic frame that names what was allocated. */
+#define REEL_CLASS_MODULE "[class]"
 
 /* A stack's first two children. Most have no more, and so never enter the hash index. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "reader/sources/collapsed/counts.h"
 
+#include "reader/sources/collapsed/number.h"
 #include "reader/text/scanner.h"
 
 enum {
@@ -55,6 +56,9 @@ typedef struct {
 } full_metrics;
 
 static bool parse_full(reel_string text, full_metrics *full) {
+    *full = (full_metrics){0};
+    if (reel_parse_decimal(text, 0, &full->time))
+        return true;
     return reel_parse_decimal(reel_take_until(&text, ','), 0, &full->time) &&
            reel_parse_decimal(reel_take_until(&text, ','), 0, &full->idle) &&
            parse_signed(text, &full->memory);
@@ -62,24 +66,53 @@ static bool parse_full(reel_string text, full_metrics *full) {
 
 bool reel_counts_accept(const reel_counts *counts, reel_string text) {
     full_metrics full;
-    if (counts->meaning == REEL_COUNTS_FULL)
-        return parse_full(text, &full);
-    return counts->meaning == REEL_COUNTS_MEMORY ? parse_signed(text, &full.memory)
-                                                 : reel_parse_decimal(text, 0, &full.time);
+    reel_count count;
+    return counts->meaning == REEL_COUNTS_FULL ? parse_full(text, &full)
+                                               : reel_parse_count(text, &count);
 }
 
-void reel_counts_foresee(reel_counts *counts, reel_string text) {
-    int64_t whole = 0;
-    if (counts->meaning > REEL_COUNTS_TIME || !reel_parse_decimal(text, 0, &whole))
+static void widen(uint32_t *decimals, const reel_count *count) {
+    size_t places = reel_count_decimals(count->digits);
+    if (places > *decimals)
+        *decimals = places < REEL_MAX_DECIMALS ? (uint32_t)places : REEL_MAX_DECIMALS;
+}
+
+/* Moves the number that ends the stack, if one does, into `count`. */
+static bool take_first_count(reel_collapsed_line *line, reel_count *count) {
+    reel_collapsed_line inner;
+    if (!reel_collapsed_split(line->stack, &inner) || !reel_parse_count(inner.count, count))
+        return false;
+    line->stack = inner.stack;
+    return true;
+}
+
+void reel_counts_foresee(reel_counts *counts, reel_collapsed_line line) {
+    reel_count count;
+    if (!reel_parse_count(line.count, &count))
         return;
-    size_t decimals = reel_count_decimals(text);
-    if (decimals > counts->decimals)
-        counts->decimals = decimals < REEL_MAX_DECIMALS ? (uint32_t)decimals : REEL_MAX_DECIMALS;
-    counts->seen_total += (double)whole + 1;
+    if (counts->meaning > REEL_COUNTS_TIME) {
+        counts->saw_single = true;
+        return;
+    }
+    widen(&counts->decimals, &count);
+    counts->saw_negative = counts->saw_negative || count.is_negative;
+    counts->seen_total += (double)count.whole + 1;
+    counts->saw_single = counts->saw_single || counts->meaning || !take_first_count(&line, &count);
+    if (counts->saw_single)
+        return;
+    counts->seen_pairs++;
+    widen(&counts->first_decimals, &count);
+    counts->seen_total += (double)count.whole;
 }
 
 void reel_counts_settle(reel_counts *counts, reel_metadata *metadata, bool saw_all) {
     reel_info *info = &metadata->info;
+    bool has_pairs = !counts->has_one_count && !counts->saw_single && counts->seen_pairs > 1;
+    if (has_pairs && counts->first_decimals > counts->decimals)
+        counts->decimals = counts->first_decimals;
+    /* Austin 4 still calls it the full mode, but its text has only the time. */
+    if (counts->meaning == REEL_COUNTS_FULL && counts->saw_single)
+        counts->meaning = REEL_COUNTS_TIME;
     if (counts->decimals && counts->decimals < SPARE_DECIMALS && !saw_all)
         counts->decimals = SPARE_DECIMALS;
     double room = (double)REEL_MAX_MAGNITUDE / (saw_all ? 2 : 1e4);
@@ -88,35 +121,46 @@ void reel_counts_settle(reel_counts *counts, reel_metadata *metadata, bool saw_a
         counts->decimals--;
     reel_metric metric = {"samples", "count", counts->decimals, 0};
     reel_metric memory = {"memory", "bytes", 0, 0};
-    if (counts->meaning) {
+    /* A difference of profiles has negative values, which cannot be a count. */
+    if (counts->meaning || counts->saw_negative)
         metadata->metrics[0].flags = REEL_METRIC_IMPLIED;
+    if (counts->meaning) {
         metric.name = info->mode == REEL_MODE_CPU ? "cpu_time" : "wall_time";
         metric.unit = "microseconds";
     }
-    if (counts->meaning || counts->decimals)
-        info->metric = reel_metadata_add_metric(
+    if (counts->meaning || counts->decimals || counts->saw_negative)
+        info->metric = counts->metric = reel_metadata_add_metric(
             metadata, counts->meaning == REEL_COUNTS_MEMORY ? &memory : &metric);
+    if (has_pairs)
+        counts->first_metric = reel_metadata_add_metric(
+            metadata, &(reel_metric){REEL_FIRST_COUNT_NAME, "count", counts->decimals, 0});
     if (counts->meaning == REEL_COUNTS_FULL) {
         (void)reel_metadata_add_metric(metadata, &memory);
         info->columns |= REEL_COLUMN_STATES;
     }
 }
 
-static bool parse_carrying(reel_counts *counts, reel_string text, int64_t *value) {
-    if (!reel_parse_decimal(text, counts->decimals, value))
+static bool scale(reel_counts *counts, const reel_count *count, int64_t *remainder,
+                  int64_t *value) {
+    reel_string text = count->digits;
+    *value = count->whole;
+    if (counts->decimals && !reel_parse_decimal(text, counts->decimals, value))
         return false;
-    if (reel_count_decimals(text) <= counts->decimals)
-        return true;
-    size_t end = reel_first_of(text, '.') + 1 + counts->decimals;
-    int64_t billionths = 0;
-    for (size_t at = end; at < end + 9; at++)
-        billionths = billionths * 10 + (at < text.length ? text.data[at] - '0' : 0);
-    *value += reel_round_carrying(&counts->remainder, billionths, 9) - (text.data[end] >= '5');
-    counts->too_exact++;
+    if (reel_count_decimals(text) > counts->decimals) {
+        size_t end = reel_first_of(text, '.') + 1 + counts->decimals;
+        int64_t billionths = 0;
+        for (size_t at = end; at < end + 9; at++)
+            billionths = billionths * 10 + (at < text.length ? text.data[at] - '0' : 0);
+        if (!count->is_negative)
+            *value += reel_round_carrying(remainder, billionths, 9) - (text.data[end] >= '5');
+        counts->too_exact++;
+    }
+    *value = count->is_negative ? -*value : *value;
     return true;
 }
 
-bool reel_counts_store(reel_counts *counts, reel_string text, reel_rows *rows) {
+bool reel_counts_store(reel_counts *counts, reel_collapsed_line *line, reel_rows *rows) {
+    reel_string text = line->count;
     size_t row = rows->count;
     if (counts->meaning == REEL_COUNTS_MEMORY)
         return parse_signed(text, &rows->values[1][row]);
@@ -129,11 +173,18 @@ bool reel_counts_store(reel_counts *counts, reel_string text, reel_rows *rows) {
         rows->states[row] = full.idle ? 0 : REEL_STATE_CPU;
         return true;
     }
+    reel_count count;
     int64_t value = 0;
-    if (!parse_carrying(counts, text, &value))
+    bool gives_samples = !counts->meaning && !counts->saw_negative;
+    if (!reel_parse_count(text, &count) || (count.is_negative && gives_samples) ||
+        !scale(counts, &count, &counts->remainders[0], &value))
         return false;
-    rows->values[counts->meaning || counts->decimals][row] = value;
-    if (counts->decimals && !counts->meaning)
+    if (counts->first_metric &&
+        (!take_first_count(line, &count) ||
+         !scale(counts, &count, &counts->remainders[1], &rows->values[counts->first_metric][row])))
+        return false;
+    rows->values[counts->metric][row] = value;
+    if (counts->decimals && gives_samples)
         rows->values[0][row] = reel_round_carrying(&counts->fraction, value, counts->decimals);
     return true;
 }

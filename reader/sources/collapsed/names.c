@@ -10,6 +10,45 @@ typedef struct {
     bool is_spelled; /* collapsed output gives the same text unaided */
 } parsed_frame;
 
+static bool starts_with_capital(reel_string text) {
+    return text.length && *text.data >= 'A' && *text.data <= 'Z';
+}
+
+static bool is_array_class(reel_string name) {
+    return reel_ends_with(name, "[]") && !reel_find(name, "operator");
+}
+
+/* "java.lang.String", as against the method "java/lang/String.trim" and the kernel's "f.isra.0". */
+static bool is_qualified_class(reel_string name) {
+    size_t dot = reel_last_of(name, '.');
+    return dot < name.length && starts_with_capital(reel_after(name, dot + 1));
+}
+
+/* async-profiler ends an allocation's stack with the class, and uses the marks of kernel and
+ * inlined code to say whether a thread's own buffer served it. */
+static bool strip_class_mark(reel_string *name, bool has_classes) {
+    reel_string rest = *name;
+    bool is_class = false;
+    if (reel_strip_end(&rest, "_[k]"))
+        is_class = has_classes || is_array_class(rest) || is_qualified_class(rest);
+    else if (reel_strip_end(&rest, "_[i]"))
+        is_class =
+            is_array_class(rest) ||
+            (is_qualified_class(rest) && (has_classes || reel_starts_with(rest, "java."))) ||
+            (has_classes && starts_with_capital(rest) && reel_first_of(rest, '.') == rest.length);
+    if (is_class && rest.length)
+        *name = rest;
+    return is_class && rest.length;
+}
+
+bool reel_ends_with_class(reel_string stack) {
+    if (!reel_ends_with(stack, "]"))
+        return false;
+    size_t semicolon = reel_last_of(stack, ';');
+    reel_string leaf = semicolon < stack.length ? reel_after(stack, semicolon + 1) : stack;
+    return strip_class_mark(&leaf, false);
+}
+
 /* The marks of the FlameGraph scripts and async-profiler. */
 static void strip_mark(parsed_frame *frame) {
     static const struct {
@@ -92,6 +131,10 @@ static bool parse_address(reel_string name, uint64_t *address) {
 static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, uint32_t text_id) {
     reel_string text = tables->strings.items[text_id];
     parsed_frame parsed = {.site = {.name = text.length ? text : reel_text(REEL_UNKNOWN_SYMBOL)}};
+    if (strip_class_mark(&parsed.site.name, names->has_classes)) {
+        parsed.site.kind = REEL_KIND_SYNTHETIC;
+        parsed.site.module = reel_text(REEL_CLASS_MODULE);
+    }
     strip_mark(&parsed);
     if (!parse_parenthesis(&parsed) && !parse_colons(&parsed, names->has_threads))
         parsed.is_spelled = parsed.site.name.length == text.length;

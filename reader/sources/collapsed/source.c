@@ -11,6 +11,7 @@
 #define EXPECTED "a stack and a count"
 
 enum {
+    MAX_COMMAND_BYTES = 1 << 17, /* the most that Linux passes as one argument */
     LOOK_AHEAD_BYTES = 1 << 22,
     LOOK_AHEAD_PIPE_READS = 4 /* each may wait a tenth of a second */
 };
@@ -24,7 +25,9 @@ typedef struct {
     reel_scanner scanner;
     reel_collapsed_names names;
     reel_counts counts;
-    reel_string first_line; /* in the window, between `open` and `next` */
+    reel_string first_line; /* between `open` and `next` */
+    reel_buffer joined;     /* the lines so far of one that a command's newlines have broken */
+    bool is_joining;
     bool is_settled;
     /* Neighbouring lines share most of their frames, which are then not looked up again. */
     reel_buffer last_stack;
@@ -66,6 +69,27 @@ static reel_collapsed_path follow(collapsed_state *state, reel_tables *tables, r
     return step.path;
 }
 
+/* Takes the next line, or several as one. It lasts until the scanner is fed. */
+static bool scan_line(collapsed_state *state, reel_string *line) {
+    reel_buffer *joined = &state->joined;
+    while (reel_scan_line(&state->scanner, line)) {
+        if (!state->is_joining && !reel_collapsed_ends_in_command(*line))
+            return true;
+        joined->length = state->is_joining ? joined->length : 0;
+        reel_put_text(joined, state->is_joining ? " " : "");
+        reel_put_string(joined, *line);
+        bool may_close = reel_first_of(*line, '"') < line->length;
+        *line = reel_buffer_text(joined);
+        reel_string next = reel_first_bytes(reel_input_text(state->scanner.input), 64);
+        state->is_joining = !reel_starts_with_command(next) && line->length < MAX_COMMAND_BYTES &&
+                            !reel_scanner_ended(&state->scanner) &&
+                            (!may_close || reel_collapsed_ends_in_command(*line));
+        if (!state->is_joining)
+            return true;
+    }
+    return false;
+}
+
 /* Whether the line is blank or a comment, which it then takes in. */
 static bool read_comment(reel_source *source, collapsed_state *state, reel_string line) {
     reel_string key;
@@ -83,8 +107,9 @@ static reel_status read_line(reel_source *source, collapsed_state *state, reel_s
     reel_collapsed_line parts;
     if (read_comment(source, state, line))
         return REEL_OK;
-    if (!reel_collapsed_split(line, &parts) ||
-        !reel_counts_store(&state->counts, parts.count, rows))
+    if (state->joined.failed)
+        return reel_fail_memory(error);
+    if (!reel_collapsed_split(line, &parts) || !reel_counts_store(&state->counts, &parts, rows))
         return reel_skip_line(&state->scanner, source, EXPECTED, error);
     reel_collapsed_path path = follow(state, &source->tables, parts.stack);
     rows->threads[rows->count] = path.thread;
@@ -96,7 +121,8 @@ static void foresee(collapsed_state *state, reel_string line) {
     reel_collapsed_line parts;
     if (!line.length || reel_collapsed_is_comment(line) || !reel_collapsed_split(line, &parts))
         return;
-    reel_counts_foresee(&state->counts, parts.count);
+    reel_counts_foresee(&state->counts, parts);
+    state->names.has_classes = state->names.has_classes || reel_ends_with_class(parts.stack);
     if (state->names.has_threads)
         return;
     reel_string first = reel_take_until(&parts.stack, ';');
@@ -109,6 +135,7 @@ static reel_status settle(reel_source *source, collapsed_state *state, reel_erro
         .input = reel_input_open_range(source->input, 0, source->input->length, error)};
     if (!ahead.input)
         return REEL_ERROR_MEMORY;
+    state->counts.has_one_count = reel_source_setting(source, "one-count");
     foresee(state, state->first_line);
     for (reel_string line; reel_scan_line(&ahead, &line);)
         foresee(state, line);
@@ -116,6 +143,11 @@ static reel_status settle(reel_source *source, collapsed_state *state, reel_erro
     reel_counts_settle(&state->counts, &source->metadata, source->input->ended);
     source->metadata.info.columns |= state->names.has_threads ? REEL_COLUMN_THREADS : 0;
     state->is_settled = true;
+    if (state->counts.first_metric)
+        reel_source_warn(source,
+                         "every line ends in two numbers, so they are two metrics: the last "
+                         "is shown, and --metric " REEL_FIRST_COUNT_NAME " shows the other; "
+                         "with --one-count the first is part of the name");
     return REEL_OK;
 }
 
@@ -139,7 +171,7 @@ static reel_status collapsed_open(reel_source *source, reel_error *error) {
         reel_string line;
         reel_collapsed_line parts;
         REEL_TRY(reel_scanner_feed(scanner, error));
-        if (!reel_scan_line(scanner, &line))
+        if (!scan_line(state, &line))
             continue;
         was_blank = was_blank && !line.length;
         if (read_comment(source, state, line))
@@ -172,7 +204,7 @@ static reel_status collapsed_next(reel_source *source, reel_error *error) {
     state->first_line.length = 0;
     REEL_TRY(reel_scanner_feed(scanner, error));
     uint64_t start = source->input->offset;
-    for (reel_string line; reel_batch_has_room(source, start) && reel_scan_line(scanner, &line);)
+    for (reel_string line; reel_batch_has_room(source, start) && scan_line(state, &line);)
         REEL_TRY(read_line(source, state, line, error));
     if (reel_scanner_ended(scanner))
         finish(source, state);
@@ -188,11 +220,15 @@ static reel_status collapsed_retire(reel_source *source, reel_error *error) {
 static void collapsed_close(reel_source *source) {
     collapsed_state *state = source->state;
     reel_collapsed_names_free(&state->names);
+    free(state->joined.data);
     free(state->last_stack.data);
     free(state->steps.items);
 }
 
-static const reel_option settings[] = {REEL_SYMBOLS_SETTING, {0}};
+static const reel_option settings[] = {
+    {"one-count", NULL, "where every line ends in two numbers, read the first as part of the name"},
+    REEL_SYMBOLS_SETTING,
+    {0}};
 
 /* Nothing is what a pipeline or a script prints when it has no samples. */
 static const char *const empty_endings[] = {"-",     ".txt",    ".folded", ".collapsed", ".perf",

@@ -1,5 +1,7 @@
 #include "reader/sources/collapsed/syntax.h"
 
+#include "reader/sources/collapsed/number.h"
+#include "reader/sources/collapsed/threads.h"
 #include "reader/text/words.h"
 
 enum {
@@ -18,6 +20,18 @@ bool reel_collapsed_split(reel_string line, reel_collapsed_line *parts) {
     parts->count = reel_take_last_word(&line);
     parts->stack = reel_trim(line);
     return line.length > 0;
+}
+
+bool reel_collapsed_ends_in_command(reel_string line) {
+    if (!reel_starts_with_command(line))
+        return false;
+    for (const char *next; (next = reel_find(line, "\";process "));)
+        line = reel_after(line, (size_t)(next - line.data) + 2);
+    (void)reel_take_until(&line, '"');
+    reel_collapsed_line parts;
+    reel_count count;
+    return !reel_collapsed_split(line, &parts) || !reel_parse_count(parts.count, &count) ||
+           !(reel_ends_with(parts.stack, "\"") || reel_find(parts.stack, "\";"));
 }
 
 /* In prose a space follows a semicolon. */
@@ -39,7 +53,8 @@ static bool passes_for_name(reel_string name) {
 }
 
 int reel_collapsed_sniff(reel_string start) {
-    if (reel_starts_with(reel_trim(start), "# austin: "))
+    if (reel_starts_with(reel_trim(start), "# austin: ") ||
+        reel_starts_with_command(reel_trim(start)))
         return 90;
     size_t stacks = 0;
     size_t names = 0;
@@ -47,11 +62,11 @@ int reel_collapsed_sniff(reel_string start) {
     while (start.length) {
         reel_string line = reel_trim_end(reel_take_until(&start, '\n'));
         reel_collapsed_line parts;
-        int64_t count = 0;
+        reel_count count;
         if (!line.length || reel_collapsed_is_comment(line))
             continue;
         bool is_readable =
-            reel_collapsed_split(line, &parts) && reel_parse_decimal(parts.count, 0, &count);
+            reel_collapsed_split(line, &parts) && reel_parse_count(parts.count, &count);
         if (is_readable && has_several_frames(parts.stack))
             stacks++;
         else if (is_readable && passes_for_name(parts.stack))

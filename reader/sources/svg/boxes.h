@@ -9,16 +9,18 @@
 #define REEL_SVG_DECIMALS 6
 
 typedef struct {
-    int64_t x, width, y;
+    int64_t x, width, y, height;
     int64_t exact_x, exact_width; /* inferno's fg:x and fg:w; the width is -1 without them */
     int64_t count;                /* the title's, times 10^decimals */
     int64_t self;
-    double start; /* the count between the root's edge and its own */
+    double claimed, granted; /* by all its children; and by those whose counts were fitted so far */
+    double start;            /* the count between the root's edge and its own */
     uint64_t line;
     uint32_t name; /* string id */
     uint32_t decimals;
-    uint32_t parent; /* REEL_NO_BOX for a root, and for a box that nothing encloses */
-    bool is_whole;   /* its share is written "100%", as only the root's is */
+    uint32_t parent;  /* REEL_NO_BOX for a root, and for a box that nothing encloses */
+    bool lacks_count; /* its title is its author's own, so its width must tell */
+    bool is_whole;    /* its share is written "100%", as only the root's is */
 } reel_box;
 
 /* A zeroed drawing is empty. */
@@ -31,12 +33,16 @@ typedef struct {
     uint32_t decimals; /* of every count */
     bool has_root;     /* the first in order encloses all others, and stands for no frame */
     bool has_slivers;  /* some boxes have no width, so their parents are a guess */
+    size_t shrunk;     /* boxes whose counts were lowered to fit their parents' */
     size_t orphans;
     uint64_t first_orphan_line;
 } reel_svg_boxes;
 
 /* Reads the source's input to its end. Names go in its tables. */
 reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_error *error);
+
+/* Gives a count to the boxes that lack one, and drops those that are only decoration. */
+void reel_estimate_counts(reel_svg_boxes *drawing);
 
 /* Sets each box's `parent` and `self`. There must be at least one box. */
 reel_status reel_nest_boxes(reel_svg_boxes *drawing, reel_error *error);

@@ -11,6 +11,36 @@ typedef struct {
     size_t start, end;
 } box_row;
 
+static bool is_wider(const reel_box *box, const reel_box *other) {
+    return box->exact_width != other->exact_width ? box->exact_width > other->exact_width
+                                                  : box->width > other->width;
+}
+
+void reel_estimate_counts(reel_svg_boxes *drawing) {
+    reel_box *boxes = drawing->boxes.items;
+    reel_box widest = {.lacks_count = true};
+    for (size_t i = 0; i < drawing->boxes.count; i++)
+        if (!boxes[i].lacks_count && (widest.lacks_count || is_wider(&boxes[i], &widest)))
+            widest = boxes[i];
+    size_t kept = 0;
+    for (size_t i = 0; i < drawing->boxes.count && !widest.lacks_count; i++) {
+        reel_box *box = &boxes[i];
+        if (box->lacks_count) {
+            bool is_exact = box->exact_width >= 0 && widest.exact_width > 0;
+            double share = is_exact
+                               ? (double)box->exact_width / (double)widest.exact_width
+                               : (double)box->width / (double)(widest.width ? widest.width : 1);
+            double count = share * (double)widest.count + 0.5;
+            if (box->height != widest.height || count > (double)REEL_MAX_MAGNITUDE / 2)
+                continue;
+            box->count = (int64_t)count;
+            box->decimals = widest.decimals;
+        }
+        boxes[kept++] = *box;
+    }
+    drawing->boxes.count = kept;
+}
+
 static bool scale_up(int64_t *value, uint32_t places) {
     for (; places; places--, *value *= 10)
         if (*value > REEL_MAX_MAGNITUDE / 10)
@@ -182,11 +212,27 @@ static box_row nest_row(reel_svg_boxes *drawing, box_row parents, box_row row) {
         }
         reel_box *parent = &drawing->boxes.items[box->parent];
         box->start = parent->start + (double)(parent->count - parent->self);
-        /* Rounded counts can add up to more than the parent's. */
+        parent->claimed += (double)box->count;
         parent->self -= box->count < parent->self ? box->count : parent->self;
         drawing->order.items[kept.end++] = drawing->order.items[place];
     }
     return kept;
+}
+
+/* Rounded counts can add up to more than the parent's, and then share that in proportion. */
+static void fit_counts(reel_svg_boxes *drawing, box_row row) {
+    for (size_t place = row.start; place < row.end; place++) {
+        reel_box *box = box_at(drawing, place);
+        reel_box *parent = &drawing->boxes.items[box->parent];
+        if (parent->claimed <= (double)parent->count)
+            continue;
+        double scale = (double)parent->count / parent->claimed;
+        int64_t before = (int64_t)(parent->granted * scale + 0.5);
+        parent->granted += (double)box->count;
+        int64_t count = (int64_t)(parent->granted * scale + 0.5) - before;
+        drawing->shrunk += count < box->count;
+        box->self = box->count = count;
+    }
 }
 
 reel_status reel_nest_boxes(reel_svg_boxes *drawing, reel_error *error) {
@@ -198,6 +244,7 @@ reel_status reel_nest_boxes(reel_svg_boxes *drawing, reel_error *error) {
     for (size_t next = parents.end; next < drawing->order.count;) {
         box_row row = {next, row_around(drawing, next).end};
         parents = nest_row(drawing, parents, row);
+        fit_counts(drawing, parents);
         next = row.end;
     }
     drawing->order.count = parents.end;

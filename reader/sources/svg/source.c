@@ -53,6 +53,9 @@ static void describe(reel_source *source, svg_state *state) {
     }
     if (metric.decimals || !reel_metric_is_samples(&metric))
         metadata->info.metric = reel_metadata_add_metric(metadata, &metric);
+    for (size_t i = 0; i < state->drawing.boxes.count; i++)
+        state->names.has_classes |=
+            reel_ends_with_class(source->tables.strings.items[state->drawing.boxes.items[i].name]);
     state->names.has_threads = has_threads(&state->drawing, &source->tables);
     metadata->info.columns |= state->names.has_threads ? REEL_COLUMN_THREADS : 0;
 }
@@ -66,6 +69,10 @@ static reel_status report_doubts(const reel_source *source, const reel_svg_boxes
         reel_source_warn(source, "skipped %zu box%s that no other encloses, from line %" PRIu64,
                          drawing->orphans, drawing->orphans == 1 ? "" : "es",
                          drawing->first_orphan_line);
+    if (drawing->shrunk)
+        reel_source_warn(
+            source, "lowered the rounded count of %zu box%s, so that none outweigh their parents",
+            drawing->shrunk, drawing->shrunk == 1 ? "" : "es");
     if (drawing->has_slivers)
         reel_source_warn(source, "some boxes were drawn with no width, so they may be "
                                  "put under a neighbour of their caller");
@@ -79,6 +86,7 @@ static reel_status svg_open(reel_source *source, reel_error *error) {
     reel_svg_boxes *drawing = &state->drawing;
     REEL_TRY(reel_symbol_map_load(&state->names.symbols, source, error));
     REEL_TRY(reel_read_boxes(drawing, source, error));
+    reel_estimate_counts(drawing);
     if (!drawing->boxes.count && drawing->is_empty) {
         reel_source_warn(source, "the flame graph has no samples");
         source->ended = true;

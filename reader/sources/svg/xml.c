@@ -1,9 +1,10 @@
-/* A box is an element that holds a <title> and a <rect>. */
+/* A box is an element that holds a <rect> and a <title>, or in old drawings a script with one. */
 #include "reader/sources/svg/boxes.h"
 
 #ifdef REEL_WITH_EXPAT
 #include <expat.h>
 
+#include "reader/sources/svg/raw_bytes.h"
 #include "reader/text/words.h"
 
 enum {
@@ -22,7 +23,8 @@ typedef struct {
     reel_status status;
     size_t nesting;
     reel_box box;
-    reel_buffer title;
+    reel_buffer title, piece;
+    bool is_utf8;
     bool in_title, has_title, has_rect;
 } xml_reader;
 
@@ -72,12 +74,13 @@ static bool parse_title(reel_string title, reel_box *box, reel_string *name, ree
 static reel_status add_box(xml_reader *reader) {
     reel_svg_boxes *drawing = reader->drawing;
     reel_tables *tables = &reader->source->tables;
+    reel_restore_raw_bytes(&reader->title);
+    reel_string title = reel_trim_end(reel_buffer_text(&reader->title));
     reel_string name;
     reel_string unit;
-    if (!parse_title(reel_trim_end(reel_buffer_text(&reader->title)), &reader->box, &name, &unit))
-        return REEL_OK;
-    reader->box.name = reel_add_string(tables, name);
-    if (!drawing->boxes.count)
+    reader->box.lacks_count = !parse_title(title, &reader->box, &name, &unit);
+    reader->box.name = reel_add_string(tables, reader->box.lacks_count ? reel_trim(title) : name);
+    if (!drawing->unit && !reader->box.lacks_count)
         drawing->unit = reel_add_string(tables, unit);
     if (drawing->boxes.count == REEL_MAX_ENTRIES)
         (void)reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
@@ -108,9 +111,27 @@ static void read_rect(xml_reader *reader, const XML_Char **attributes) {
     reader->has_rect = parse_attribute(attributes, "x", REEL_SVG_DECIMALS, &box->x) &&
                        parse_attribute(attributes, "y", REEL_SVG_DECIMALS, &box->y) &&
                        parse_attribute(attributes, "width", REEL_SVG_DECIMALS, &box->width);
+    (void)parse_attribute(attributes, "height", REEL_SVG_DECIMALS, &box->height);
     if (!parse_attribute(attributes, "fg:x", 0, &box->exact_x) ||
         !parse_attribute(attributes, "fg:w", 0, &box->exact_width))
         box->exact_width = -1;
+}
+
+/* onmouseover="s('name (12 samples, 3.45%)')" */
+static void read_script_title(xml_reader *reader, const XML_Char **attributes) {
+    while (*attributes && strcmp(*attributes, "onmouseover") != 0)
+        attributes += 2;
+    reel_string text = reel_text(*attributes ? attributes[1] : "");
+    if (reader->has_title || text.length > MAX_TITLE_BYTES || !reel_strip_start(&text, "s('") ||
+        !reel_strip_end(&text, "')"))
+        return;
+    reader->has_title = true;
+    reader->title.length = 0;
+    for (size_t at = 0; at < text.length; at++)
+        if (!reel_starts_with(reel_after(text, at), "\\'"))
+            reel_put_char(&reader->title, text.data[at]);
+    if (reader->title.failed)
+        stop(reader, reel_fail_memory(reader->error));
 }
 
 static void XMLCALL on_start(void *user, const XML_Char *name, const XML_Char **attributes) {
@@ -123,8 +144,10 @@ static void XMLCALL on_start(void *user, const XML_Char *name, const XML_Char **
         reader->title.length = 0;
     } else if (strcmp(name, "rect") == 0) {
         read_rect(reader, attributes);
+        read_script_title(reader, attributes);
     } else if (strcmp(name, "g") == 0) {
         reader->has_title = reader->has_rect = false;
+        read_script_title(reader, attributes);
     } else if (strcmp(name, "svg") == 0) {
         int64_t total = 0;
         reader->drawing->is_empty =
@@ -136,7 +159,9 @@ static void XMLCALL on_end(void *user, const XML_Char *name) {
     xml_reader *reader = user;
     reader->nesting--;
     reader->in_title = false;
-    if (reader->status != REEL_OK || (strcmp(name, "g") != 0 && strcmp(name, "a") != 0))
+    bool ends_box = strcmp(name, "g") == 0 || strcmp(name, "a") == 0 ||
+                    (strcmp(name, "rect") == 0 && reader->has_title);
+    if (reader->status != REEL_OK || !ends_box)
         return;
     if (reader->has_title && reader->has_rect)
         stop(reader, add_box(reader));
@@ -184,17 +209,22 @@ static reel_status explain(const xml_reader *reader) {
 }
 
 static reel_status feed(xml_reader *reader, reel_input *input) {
+    reel_buffer *piece = &reader->piece;
+    uint64_t fed = 0;
     for (bool is_last = false; !is_last;) {
         REEL_TRY(reel_input_fill(input, FEED_BYTES, reader->error));
-        size_t length = input->length < FEED_BYTES ? input->length : FEED_BYTES;
-        is_last = input->ended && length == input->length;
-        if (XML_Parse(reader->parser, (const char *)input->data, (int)length, is_last) !=
-            XML_STATUS_OK)
+        reel_string text = reel_first_bytes(reel_input_text(input), FEED_BYTES);
+        is_last = input->ended && text.length == input->length;
+        piece->length = 0;
+        reel_input_consume(input, reel_disguise_raw_bytes(piece, text, reader->is_utf8, is_last));
+        if (piece->failed)
+            return reel_fail_memory(reader->error);
+        if (XML_Parse(reader->parser, piece->data, (int)piece->length, is_last) != XML_STATUS_OK)
             return explain(reader);
-        reel_input_consume(input, length);
+        fed += piece->length;
         /* expat holds a whole tag or comment in memory. */
         XML_Index done = XML_GetCurrentByteIndex(reader->parser);
-        if (done >= 0 && input->offset - (uint64_t)done > (uint64_t)2 * REEL_MAX_LINE_BYTES)
+        if (done >= 0 && fed - (uint64_t)done > (uint64_t)2 * REEL_MAX_LINE_BYTES)
             return reel_fail_line(reader->error, REEL_ERROR_LIMIT, line_of(reader),
                                   "a tag passes the length limit of %u bytes", REEL_MAX_LINE_BYTES);
     }
@@ -210,6 +240,7 @@ reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_e
     reel_string start = reel_input_text(input);
     bool is_latin = reel_find(reel_take_until(&start, '>'), "8859-1");
     xml_reader reader = {.parser = XML_ParserCreate(is_latin ? "ISO-8859-1" : "UTF-8"),
+                         .is_utf8 = !is_latin,
                          .source = source,
                          .drawing = drawing,
                          .error = error};
@@ -222,6 +253,7 @@ reel_status reel_read_boxes(reel_svg_boxes *drawing, reel_source *source, reel_e
     reel_status status = feed(&reader, input);
     XML_ParserFree(reader.parser);
     free(reader.title.data);
+    free(reader.piece.data);
     return status;
 }
 #else

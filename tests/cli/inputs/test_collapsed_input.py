@@ -6,6 +6,7 @@ import pytest
 
 from helpers import DATA, DEMO, collapsed, corpus, info, parse_collapsed, run, top
 
+REPORTED = DATA / "reported"
 SPELLINGS = {
     "cpython": "tid:7;app.py:main:3;<GC> 5\ntid:7;<string>:<module>:0 2\ntid:8 1\n"
     "tid:09;pip:f:01 1\n",
@@ -92,8 +93,67 @@ def test_austin_measures_memory():
     assert fold(full, "--state", "running").text == "P1;T1;f 100\n"
 
 
+def test_austin_4_has_only_the_time_in_its_full_mode():
+    report = top(REPORTED / "austin4-full.txt")
+    assert (report["total"], report["unit"]) == (400, "microseconds")
+
+
+def test_a_quoted_command_is_one_root():
+    root = 'process 41:"python -c import shop: shop.run()"'
+    assert collapsed(REPORTED / "pyspy-command.txt") == {f"{root};run (shop.py:4)": 9, root: 1}
+
+
+@pytest.mark.parametrize(
+    "command",
+    ['x="a"; f(x)', 'x="a";y=1;f (x)', "a;;b;", "print('\"')", "import a\n\nn = 5\n# go\nf(n);g()"],
+)
+@pytest.mark.parametrize("form", ["collapsed", "svg"])
+def test_a_command_may_hold_anything(command, form):
+    roots = f'process 1:"sh";process 2:"python -c {command}"'
+    text = f"{roots};thread (2);run (a.py:4) 9\n{roots};run (a.py:4) 2\n{roots} 1\n"
+    converted = run("convert", "-", "--strict", "-f", form, stdin=text.encode()).stdout
+    rows = top("-", "--process", "2", stdin=converted)["rows"]
+    assert [(row["name"], row["self"]) for row in rows] == [("run", 11), ("[no stack]", 1)]
+
+
+def test_two_counts_are_two_metrics():
+    path = REPORTED / "two-counts.folded"
+    assert collapsed(path) == {"main;load": 30, "main;save": 5, "main": 4}
+    assert collapsed(path, "--metric", "first") == {"main;load": 10, "main;save": 20, "main": 3}
+    assert "--one-count" in run("top", path).errors
+    assert collapsed(path, "--one-count") == {"main;load 10": 30, "main;save 20": 5, "main 3": 4}
+    assert fold("a 0.5 1\nb 2 3\n", "--metric", "first").text == "a 0.5\nb 2\n"
+    for text in ("worker 123 5\n", "worker 123 5\nworker 7 1\nmain 2\n"):
+        assert (fold(text).text, fold(text).errors) == (text, "")
+
+
+def test_exponents():
+    stacks = collapsed(REPORTED / "exponent.folded")
+    assert stacks == {"main;load": Decimal("0.0025"), "main;save": 1500}
+    assert fold("a;b 1e3\na;c 12.5e1\na;d 1.25e+1\na;e -5E-2\n", "--strict").text == (
+        "a;b 1000\na;c 125\na;d 12.5\na;e -0.05\n"
+    )
+    assert "skipped 3 " in fold("a;b 1\na;b 1e999\na;b 1e\na;b e1\n").errors
+
+
+def test_negative_counts_read_back():
+    text = run("convert", REPORTED / "negative.pb", "-f", "collapsed").text
+    assert parse_collapsed(fold(text, "--strict").text) == {"main;load": 700, "main;save": -500}
+
+
+def test_the_leaves_of_an_allocation_profile_are_classes():
+    path = REPORTED / "ap-alloc.folded"
+    assert run("convert", path, "-f", "collapsed").text == path.read_text()
+    assert collapsed(path, "--app") == {
+        "[tid=7];java.lang.String_[k]": 4,
+        "[main tid=8];Foo.bar_[j];byte[]_[i]": 3,
+    }
+    assert fold("A.f;Cart_[k] 1\nA.f;int[]_[k] 2\n", "--app").text.startswith("A.f;Cart_[k] 1\n")
+    assert fold("A.f;PageHuge_[k] 1\nA.f;g.isra.0_[k] 2\n", "--app").text == "A.f 3\n"
+
+
 def test_unreadable_lines_are_counted():
-    text = "# a comment 3\na;b 1\na;b x\n\na;b -1\na;b 2\n"
+    text = "# a comment 3\na;b 1\na;b x\n\na;b 1-\na;b 2\n"
     result = fold(text)
     assert result.text == "a;b 3\n"
     assert "skipped 2 unreadable lines; the first is line 3" in result.errors

@@ -58,6 +58,36 @@ def test_a_box_that_nothing_encloses():
     assert "line 7" in run("top", "-", "--strict", stdin=drawing, status=1).errors
 
 
+@pytest.mark.parametrize(
+    ("name", "stacks"),
+    [
+        ("svg-rounding.svg", {"main;job0": 1, "main;job2": 1, "main;job4": 1}),
+        (
+            "svg-own-title.svg",
+            {"Entry point": 4, "Entry point;load": 2, "Entry point;load;read": 4},
+        ),
+        ("svg-no-title.svg", {"main": 1, "main;load": 6, "main;save": 3}),
+    ],
+)
+def test_reported_drawings(name, stacks):
+    assert collapsed(DATA / "reported" / name, "--strict") == stacks
+
+
+def test_a_title_of_the_authors_own_without_exact_widths():
+    drawing = draw().replace(b"f (2,000 samples, 66.67%)", b"f")
+    legend = b'<g><title>Legend</title><rect x="0" y="0" width="90" height="40"/></g></svg>'
+    assert drawing != draw()
+    assert collapsed("-", "--strict", stdin=drawing.replace(b"</svg>", legend)) == STACKS
+
+
+def test_raw_bytes_stay_in_names():
+    assert top(DATA / "reported" / "svg-control.svg")["total"] == 7
+    name = b"a\x06b\xe9\xe2\x82 \xc3\xa9"
+    drawing = draw([("all", 0, 0, 9), ("NAME", 1, 0, 9)]).replace(b"NAME", name)
+    same = run("convert", "-", "-f", "collapsed", stdin=name + b" 9\n", status=0).stdout
+    assert run("convert", "-", "-f", "collapsed", stdin=drawing).stdout == same
+
+
 def test_entities_are_never_expanded(tmp_path):
     (tmp_path / "other").write_text("elsewhere")
     start = f'<!DOCTYPE svg [<!ENTITY x SYSTEM "{tmp_path}/other">]>'.encode()
