@@ -5,13 +5,17 @@
 /* Equal amounts in different units may differ by this much once they are converted. */
 #define ROUNDING 1e-12
 
+double reel_divisor(const reel_comparison *comparison, int side) {
+    const reel_side *own = &comparison->sides[side];
+    return comparison->settings.compare == REEL_COMPARE_RATE ? own->seconds : (double)own->runs;
+}
+
 double reel_measured(const reel_comparison *comparison, reel_measure measure, int side,
                      double weight) {
     const reel_side *own = &comparison->sides[side];
     if (measure == REEL_AS_SHARE)
         return own->profile->weight ? 100 * weight / (double)own->profile->weight : 0;
-    double divisor =
-        comparison->settings.compare == REEL_COMPARE_RATE ? own->seconds : (double)own->runs;
+    double divisor = reel_divisor(comparison, side);
     return divisor > 0 ? weight * own->step / divisor : 0;
 }
 

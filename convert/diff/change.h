@@ -14,6 +14,9 @@ typedef struct {
     bool is_noise; /* the interval holds 0 */
 } reel_change;
 
+/* What a side's amounts are divided by: its runs, or its seconds. */
+double reel_divisor(const reel_comparison *comparison, int side);
+
 /* A weight of one side, on the scale that both have in common. */
 double reel_measured(const reel_comparison *comparison, reel_measure measure, int side,
                      double weight);

@@ -13,7 +13,6 @@
     {"fail-on", "self|total", "the share that --fail-above looks at; the default is self"},        \
     {"one-run", NULL, "a side's captures are parts of one run, such as its processes"}
 // clang-format on
-#define REEL_FAIL_ABOVE_OPTION REEL_DIFF_OPTIONS
 
 typedef enum {
     REEL_COMPARE_SHARE,

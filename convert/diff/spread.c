@@ -1,12 +1,13 @@
 #include "convert/diff/spread.h"
 
 #include "convert/diff/change.h"
+#include "format/io/sink.h"
 
 static size_t batch_of_capture(const reel_side *side, size_t capture) {
     return side->batch_count > 1 ? (size_t)((uint64_t)capture * side->batch_count / side->runs) : 0;
 }
 
-size_t reel_batch_of_row(const reel_side *side, size_t row) {
+static size_t batch_of_row(const reel_side *side, size_t row) {
     return batch_of_capture(side, side->profile->rows.items[row].capture);
 }
 
@@ -32,7 +33,7 @@ void reel_count_runs(reel_side *side, const reel_diff_settings *settings) {
     side->runs = settings->is_one_run || !info->capture_count ? 1 : info->capture_count;
     side->batch_count = side->runs < REEL_MOST_BATCHES ? side->runs : REEL_MOST_BATCHES;
     for (size_t row = 0; profile->weight && row < profile->rows.count; row++)
-        side->batches[reel_batch_of_row(side, row)].parts[REEL_AS_SHARE] +=
+        side->batches[batch_of_row(side, row)].parts[REEL_AS_SHARE] +=
             (double)reel_profile_weight(profile, row) / (double)profile->weight;
     bool by_second = settings->compare == REEL_COMPARE_RATE && side->seconds > 0;
     for (uint32_t capture = 0; capture < info->capture_count; capture++)
@@ -60,16 +61,15 @@ static void add_scatter(const reel_comparison *comparison, int side, size_t batc
     }
 }
 
-/* By stack: of the profile's own tables, or with `joined_stacks` of the comparison's. */
-static reel_weights *weigh_batch(const reel_side *side, size_t batch, const reel_tables *tables,
-                                 const uint32_t *joined_stacks) {
+reel_weights *reel_weigh_batch(const reel_side *side, size_t batch, const reel_tables *tables,
+                               const uint32_t *joined_stacks) {
     const reel_profile *profile = side->profile;
     reel_weights *stacks = reel_calloc(tables->stacks.count, sizeof *stacks);
     if (!stacks)
         return NULL;
     for (size_t row = 0; row < profile->rows.count; row++) {
         uint32_t stack = profile->rows.items[row].stack;
-        if (reel_batch_of_row(side, row) == batch)
+        if (batch_of_row(side, row) == batch)
             stacks[joined_stacks ? joined_stacks[stack] : stack].self +=
                 reel_profile_weight(profile, row);
     }
@@ -81,7 +81,7 @@ static bool scatter_functions(reel_comparison *comparison, int side, size_t batc
     const reel_side *own = &comparison->sides[side];
     const reel_tables *tables = &own->profile->tables;
     size_t count = comparison->tables.frames.count;
-    reel_weights *stacks = weigh_batch(own, batch, tables, NULL);
+    reel_weights *stacks = reel_weigh_batch(own, batch, tables, NULL);
     reel_weights *functions =
         stacks ? reel_weigh_keys(tables, stacks, own->frame_of_stack, count) : NULL;
     bool fits = functions;
@@ -97,7 +97,7 @@ static bool scatter_functions(reel_comparison *comparison, int side, size_t batc
 
 static bool scatter_stacks(reel_comparison *comparison, int side, size_t batch) {
     const reel_side *own = &comparison->sides[side];
-    reel_weights *stacks = weigh_batch(own, batch, &comparison->tables, own->joined_stacks);
+    reel_weights *stacks = reel_weigh_batch(own, batch, &comparison->tables, own->joined_stacks);
     if (!stacks)
         return false;
     add_scatter(comparison, side, batch, stacks, own->stacks, comparison->stack_scatter,
@@ -122,6 +122,7 @@ reel_status reel_measure_spread(reel_comparison *comparison, reel_error *error) 
         return reel_fail_memory(error);
     for (int side = 0; side < REEL_SIDES; side++)
         for (size_t batch = 0; batch < sides[side].batch_count; batch++) {
+            REEL_TRY(reel_sink_poll(comparison->context->sink, error));
             if (!scatter_functions(comparison, side, batch) ||
                 (with_stacks && !scatter_stacks(comparison, side, batch)))
                 return reel_fail_memory(error);

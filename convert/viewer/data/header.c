@@ -214,6 +214,10 @@ bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
     }
     put_facts(out, profile);
     reel_put_char(out, ']');
+    if (content->baseline) {
+        reel_json_key(out, "comparison");
+        reel_put_string(out, content->comparison_json);
+    }
     reel_json_text(out, "view", content->opens_on_sources ? "source" : "graph");
     put_flag_field(out, "hasStates", profile->shape.columns & REEL_COLUMN_STATES);
     put_timeline(out, &content->timeline);

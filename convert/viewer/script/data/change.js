@@ -1,33 +1,112 @@
-// How a share changed between two profiles.
-/** @import { Profile, Weights } from "./types.js" */
+// How something changed between two profiles, judged as convert/diff/change.c judges it.
+/** @import { Comparison, Profile, Weights } from "./types.js" */
 import { percentOf } from "./weights.js";
+
+/** @typedef {"share" | "amount"} Measure */
 
 /**
  * @typedef {object} Change
- * @property {number} before percent
- * @property {number} after percent
- * @property {number} points
- * @property {boolean} isNoise within three standard errors, as `stackreel diff` judges it
+ * @property {number} before a percentage, or an amount in the comparison's unit
+ * @property {number} after
+ * @property {number} difference
+ * @property {number} margin half the interval around it; infinite if a side is empty
+ * @property {number} points the difference, as a percentage of the earlier whole
+ * @property {boolean} isNoise
  */
+
+/** Equal amounts in different units may differ by this much once they are converted. */
+const ROUNDING = 1e-9;
+
+/** Of a profile that compares. @param {Profile} profile */
+export function comparisonOf({ header }) {
+  return /** @type {Comparison} */ (header.comparison);
+}
+
+/** @param {Profile} profile @returns {Measure} */
+export function shownMeasure({ header }) {
+  return !header.comparison || header.comparison.compare === "share" ? "share" : "amount";
+}
+
+/**
+ * A weight of one side, on the scale that both have in common.
+ * @param {Profile} profile @param {Weights[]} sides @param {number} side @param {number} weight
+ */
+export function measured(profile, sides, side, weight, measure = shownMeasure(profile)) {
+  if (measure === "share") return percentOf(weight, sides[side].sum);
+  const { step, divisor } = comparisonOf(profile).sides[side];
+  return divisor ? (weight * step) / divisor : 0;
+}
+
+/** @param {Profile} profile @param {number[]} wholes @param {number[]} figures @param {Measure} measure */
+function samplingError(profile, wholes, [before, after], measure) {
+  if (!comparisonOf(profile).isSampled) return 0;
+  const [first, second] = profile.header.profiles.map(
+    ({ samples }, side) => Math.abs(wholes[side]) / Number(samples),
+  );
+  const pooled = (Math.abs(before) * second + Math.abs(after) * first) / (first + second);
+  const rest = measure === "share" ? Math.max(1 - pooled / 100, 0) : 1;
+  return Math.sqrt(pooled * (first + second) * rest);
+}
+
+/** @param {Profile} profile @param {Weights[]} sides @param {number[]} values @param {Measure} measure */
+function spreadError(profile, sides, values, measure) {
+  const batches = comparisonOf(profile).sides.map((side) => side.batches);
+  const [first, second] = batches.map(({ length }) => length);
+  if (!first) return 0;
+  let [at, scatter] = [2, 0];
+  batches.forEach((parts, side) => {
+    const scale = measured(profile, sides, side, parts.length, measure);
+    for (const part of parts)
+      scatter += ((values[at++] - values[side] * part[measure]) * scale) ** 2;
+  });
+  return Math.sqrt((scatter / (first + second - 2)) * (1 / first + 1 / second));
+}
 
 /**
  * @param {Profile} profile
  * @param {Weights[]} sides
- * @param {number[]} values a weight from each side
+ * @param {number[]} values a weight from each of the model's `parts`
  * @returns {Change}
  */
-export function changeOf({ header }, sides, values) {
-  const [before, after] = sides.map((side, index) => percentOf(values[index], side.sum));
-  const points = after - before;
-  const [first, second] = header.profiles.map((capture) => capture.samples);
-  if (!first || !second || !points) return { before, after, points, isNoise: !points };
-  const pooled = (before * first + after * second) / (first + second);
-  const variance = pooled * (100 - pooled) * (1 / first + 1 / second);
-  return { before, after, points, isNoise: points * points <= 9 * variance };
+export function changeOf(profile, sides, values, measure = shownMeasure(profile)) {
+  const figures = [0, 1].map((side) => measured(profile, sides, side, values[side], measure));
+  const wholes = [0, 1].map((side) => measured(profile, sides, side, sides[side].sum, measure));
+  const [before, after] = figures;
+  const difference = Math.abs(after - before) > Math.abs(before) * ROUNDING ? after - before : 0;
+  const change = { before, after, difference, points: percentOf(difference, Math.abs(wholes[0])) };
+  if (!wholes[0] || !wholes[1]) return { ...change, margin: Infinity, isNoise: true };
+  const { sampling, spread } = comparisonOf(profile);
+  const fraction = (Math.abs(before / wholes[0]) + Math.abs(after / wholes[1])) / 2;
+  const level = Math.min(Math.max(Math.ceil(-Math.log2(fraction)), 0), sampling.length - 1);
+  const margin = Math.max(
+    sampling[level] * samplingError(profile, wholes, figures, measure),
+    spread[level] * spreadError(profile, sides, values, measure),
+  );
+  return { ...change, margin, isNoise: Math.abs(difference) <= margin };
 }
 
-/** "new", "gone" or "". @param {Change} change */
-export function fateOf({ before, after }) {
-  if (!before === !after) return "";
+/** @param {Profile} profile @param {Weights[]} parts the model's */
+export function wholeChange(profile, parts) {
+  const sums = parts.map(({ sum }) => sum);
+  return changeOf(profile, parts, sums, "amount");
+}
+
+/** "new", "gone", or "" for what is on both sides or within noise. @param {Change} change */
+export function fateOf({ before, after, isNoise }) {
+  if (isNoise || !before === !after) return "";
   return before ? "gone" : "new";
+}
+
+/**
+ * "others shrank" or "others grew" for a share that moved for that reason alone, and else "".
+ * @param {Profile} profile @param {Weights[]} parts the model's @param {number[]} values from each
+ */
+export function displacementOf(profile, parts, values) {
+  if (shownMeasure(profile) !== "share" || !comparisonOf(profile).hasAmounts) return "";
+  const [share, whole] = [changeOf(profile, parts, values), wholeChange(profile, parts)];
+  if (share.isNoise || whole.isNoise) return "";
+  const amount = changeOf(profile, parts, values, "amount");
+  const ownPart = amount.points / share.difference;
+  if (ownPart > 0 && (!amount.isNoise || ownPart >= 0.5)) return "";
+  return whole.difference < 0 ? "others shrank" : "others grew";
 }

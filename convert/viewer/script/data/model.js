@@ -3,6 +3,7 @@
 /** @import { Profile, Weights } from "./types.js" */
 import { CallTree } from "../graph/tree.js";
 import { memo } from "../shell/store.js";
+import { measured } from "./change.js";
 import { pickGroups, readPicks } from "./facets.js";
 import { groupByFunction, groupByLine } from "./keys.js";
 import { NO_SLOT } from "./profile.js";
@@ -11,16 +12,25 @@ import { isRunning, weighKeys, weighStacks, withTotals } from "./weights.js";
 
 /**
  * What the widths of boxes follow. A negative weight still takes up room.
- * @param {Profile} profile @param {Weights[]} sides
+ * @param {Profile} profile @param {Weights[]} sides @param {number[]} shown which of them
  */
-function extentOf(profile, sides) {
-  if (sides.length === 1 && !profile.rows.hasNegatives) return sides[0];
+function extentOf(profile, sides, shown) {
+  if (shown.length === 1 && !profile.rows.hasNegatives) return sides[shown[0]];
   const self = new Float64Array(profile.stacks.count);
-  for (const side of sides) {
-    const scale = sides.length > 1 ? 1 / Math.abs(side.sum || 1) : 1;
-    for (let id = 0; id < self.length; id++) self[id] += Math.abs(side.self[id]) * scale;
+  for (const side of shown) {
+    const scale = shown.length > 1 ? Math.abs(measured(profile, sides, side, 1)) : 1;
+    const weights = sides[side].self;
+    for (let id = 0; id < self.length; id++) self[id] += Math.abs(weights[id]) * scale;
   }
   return withTotals(profile, self);
+}
+
+/** Each side's batches of runs, by stack. @param {Profile} profile */
+function weighBatches(profile) {
+  const { slot } = profile.rows;
+  return (profile.header.comparison?.sides ?? []).flatMap(({ batches }, side) =>
+    batches.map((_, batch) => weighStacks(profile, side, (row) => slot[row] === batch)),
+  );
 }
 
 /**
@@ -67,16 +77,27 @@ export function createModel(profile, state) {
     () => [state.detail],
     () => (state.detail === "lines" ? groupByLine : groupByFunction)(profile),
   );
-  /** The same sides by function, or by line. */
+  /** The sides, and after them the batches of runs whose spread tells noise. */
+  const parts = memo(
+    () => [sides()],
+    () => [...sides(), ...weighBatches(profile)],
+  );
+  /** The same by function, or by line. */
+  const keyParts = memo(
+    () => [parts(), grouping()],
+    () => parts().map((part) => weighKeys(profile, part, grouping().ofStack)),
+  );
   const keySides = memo(
-    () => [sides(), grouping()],
-    () => sides().map((side) => weighKeys(profile, side, grouping().ofStack)),
+    () => [keyParts()],
+    () => keyParts().slice(0, sides().length),
   );
   const tree = memo(
     () => [sides(), grouping(), state.direction, state.widths],
     () => {
-      const shown = sides().filter((_, side) => state.widths !== ["after", "before"][side]);
-      const extent = extentOf(profile, profile.compares ? shown : sides());
+      const shown = profile.compares
+        ? [0, 1].filter((side) => state.widths !== ["after", "before"][side])
+        : [0];
+      const extent = extentOf(profile, sides(), shown);
       return new CallTree(profile, grouping().ofStack, extent, state.direction === "up");
     },
   );
@@ -106,6 +127,8 @@ export function createModel(profile, state) {
     keeps,
     sides,
     grouping,
+    parts,
+    keyParts,
     keySides,
     tree,
     zoom,

@@ -43,7 +43,29 @@
  */
 
 /**
+ * @typedef {object} ComparedSide
+ * @property {number} step the units that a weight of 1 stands for
+ * @property {number} divisor of its amounts: its runs, or its seconds
+ * @property {{share: number, amount: number}[]} batches of runs, by a row's slot: the fraction of
+ *   the side that each has. None if the spread is unknown.
+ */
+
+/**
+ * @typedef {object} Comparison
+ * @property {"share" | "total" | "rate"} compare
+ * @property {string} unit of amounts
+ * @property {boolean} hasAmounts in one unit on both sides
+ * @property {boolean} isSampled or else weights are exact
+ * @property {number[]} sampling the standard errors that are noise, as in convert/diff/noise.h
+ * @property {number[]} spread the same
+ * @property {ComparedSide[]} sides
+ * @property {string[]} failures of the gates
+ * @property {string[]} notes
+ */
+
+/**
  * @typedef {object} Header
+ * @property {Comparison} [comparison]
  * @property {Facts[]} profiles one, or the two that are compared
  * @property {string} view the one to open on
  * @property {boolean} hasStates

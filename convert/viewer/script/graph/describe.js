@@ -5,15 +5,17 @@
 /** @import { App } from "../shell/store.js" */
 /** @import { Box } from "./layout.js" */
 /** @import { Call } from "./tree.js" */
-import { changeOf, fateOf } from "../data/change.js";
+import { changeOf, comparisonOf, displacementOf, fateOf, shownMeasure } from "../data/change.js";
 import { functionName, placeOf, shortPlace } from "../data/names.js";
 import { percentOf } from "../data/weights.js";
 import { make } from "../shell/dom.js";
 import {
   formatAmount,
   formatCount,
+  formatDifference,
+  formatFigure,
+  formatMargin,
   formatPercent,
-  formatPoints,
   formatSampledTime,
   toneOf,
 } from "../shell/format.js";
@@ -32,10 +34,20 @@ export function callName({ profile }, call) {
   return call.parent ? functionName(profile, call.key) : "All";
 }
 
+/** @param {App} app @param {Call} call */
+function callTotals({ model }, call) {
+  return model.parts().map((part) => model.tree().weigh(call, part).total);
+}
+
+/** Every paint asks for them. @type {WeakMap<Call, Change>} */
+const changeOfCall = new WeakMap();
+
 /** The change in a call's total. @param {App} app @param {Call} call @returns {Change} */
-export function callChange({ profile, model }, call) {
-  const totals = model.sides().map((side) => model.tree().weigh(call, side).total);
-  return changeOf(profile, model.sides(), totals);
+export function callChange(app, call) {
+  const change =
+    changeOfCall.get(call) ?? changeOf(app.profile, app.model.sides(), callTotals(app, call));
+  changeOfCall.set(call, change);
+  return change;
 }
 
 /** @param {App} app @param {Call} call */
@@ -52,7 +64,11 @@ export function callCaption(app, call) {
   if (!app.profile.compares)
     return shortPlace(placeOf(app.profile, call.key, app.state.detail === "lines"));
   const change = callChange(app, call);
-  return fateOf(change) || (change.isNoise ? "" : formatPoints(change.points));
+  if (change.isNoise || fateOf(change)) return fateOf(change);
+  const displacement = displacementOf(app.profile, app.model.parts(), callTotals(app, call));
+  return (
+    formatDifference(app.profile, change.difference) + (displacement && `, as ${displacement}`)
+  );
 }
 
 /** @param {App} app @param {Call} call */
@@ -63,7 +79,7 @@ export function callStatus(app, call) {
   return `${callName(app, call).slice(0, 120)}: ${callAmounts(app, call)}, ${shares.join(" → ")}`;
 }
 
-/** @param {App} app @param {string} label @param {number[]} values one for each side @returns {Child[]} */
+/** @param {App} app @param {string} label @param {number[]} values one for each part @returns {Child[]} */
 function figureRow({ profile, model }, label, values) {
   if (!profile.compares) {
     const share = formatPercent(percentOf(values[0], model.sides()[0].sum));
@@ -75,21 +91,26 @@ function figureRow({ profile, model }, label, values) {
     ];
   }
   const change = changeOf(profile, model.sides(), values);
-  const cells = [change.before, change.after].map((share, side) =>
-    make(
-      "span",
-      formatPercent(share),
-      make("small", ` ${formatAmount(model.metrics()[side], values[side])}`),
-    ),
-  );
-  return [label, ...cells, make(`b.${toneOf(change)}`, `${formatPoints(change.points)} points`)];
+  const isShare = shownMeasure(profile) === "share";
+  const cells = [change.before, change.after].map((figure, side) => {
+    const aside = isShare
+      ? formatAmount(model.metrics()[side], values[side])
+      : formatPercent(percentOf(values[side], model.sides()[side].sum));
+    return make("span", formatFigure(profile, figure), make("small", ` ${aside}`));
+  });
+  const words = [
+    formatDifference(profile, change.difference),
+    formatMargin(profile, change),
+    isShare && "points",
+  ];
+  return [label, ...cells, make(`b.${toneOf(change)}`, words.filter(Boolean).join(" "))];
 }
 
 /** @param {App} app @param {Call} call */
 function figureRows(app, call) {
   const { model, state } = app;
-  const here = model.sides().map((side) => model.tree().weigh(call, side));
-  const anywhere = model.keySides().map((side) => side.total[call.key]);
+  const here = model.parts().map((part) => model.tree().weigh(call, part));
+  const anywhere = model.keyParts().map((part) => part.total[call.key]);
   const rows = [
     figureRow(
       app,
@@ -106,7 +127,7 @@ function figureRows(app, call) {
       ),
     );
   }
-  if (call.parent && here.some(({ total }, side) => total !== anywhere[side])) {
+  if (call.parent && here.some(({ total }, part) => total !== anywhere[part])) {
     rows.push(figureRow(app, "In all stacks", anywhere));
   }
   const heads = ["Before", "After", "Change"].map((head) => make("small", head));
@@ -137,7 +158,11 @@ function changeVerdict(app, call) {
   const change = callChange(app, call);
   const fate = fateOf(change);
   if (fate) return fate === "new" ? "New: only sampled after" : "Gone: only sampled before";
-  return change.isNoise && change.points ? "The change is within sampling noise" : "";
+  const displacement = displacementOf(app.profile, app.model.parts(), callTotals(app, call));
+  if (displacement) return `Its share moved only because ${displacement}`;
+  if (!change.isNoise || !change.difference || change.margin === Infinity) return "";
+  const hasSpread = comparisonOf(app.profile).sides[0].batches.length;
+  return `The change is within ${hasSpread ? "the spread between captures" : "sampling noise"}`;
 }
 
 /** @param {App} app @param {Box} box @returns {Child[]} */

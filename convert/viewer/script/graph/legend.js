@@ -1,6 +1,7 @@
 // What the colours mean.
 /** @import { App } from "../shell/store.js" */
 /** @import { Family } from "./colors.js" */
+import { comparisonOf } from "../data/change.js";
 import { percentOf, weightyKeys } from "../data/weights.js";
 import { byId, fill, make, makeSwatch } from "../shell/dom.js";
 import { formatPercent } from "../shell/format.js";
@@ -26,14 +27,15 @@ const MOST_FUNCTIONS_CLASSIFIED = 20000;
  * @property {boolean} [isHatched]
  */
 
-/** @returns {LegendKey[]} */
-function listChangeKeys() {
+/** @param {App} app @returns {LegendKey[]} */
+function listChangeKeys({ profile }) {
+  const { compare } = comparisonOf(profile);
   const color = (/** @type {number} */ points) => changeColor({ points, isNoise: false });
   return [
-    { colors: [color(0.5), color(FULL_CHANGE)], text: "share grew" },
-    { colors: [color(-0.5), color(-FULL_CHANGE)], text: "share shrank" },
+    { colors: [color(0.5), color(FULL_CHANGE)], text: `${compare} grew` },
+    { colors: [color(-0.5), color(-FULL_CHANGE)], text: `${compare} shrank` },
     { colors: [color(-FULL_CHANGE)], text: "gone", isHatched: true },
-    { colors: [neutralColor()], text: "same, or within sampling noise" },
+    { colors: [neutralColor()], text: "same, or within noise" },
   ];
 }
 
@@ -65,7 +67,7 @@ function listFamilyKeys(app) {
 /** @param {App} app @returns {LegendKey[]} */
 export function listLegendKeys(app) {
   if (app.state.search) return [{ colors: [matchColor()], text: "matches the search" }];
-  return app.profile.compares ? listChangeKeys() : listFamilyKeys(app);
+  return app.profile.compares ? listChangeKeys(app) : listFamilyKeys(app);
 }
 
 /** @param {LegendKey} key */

@@ -14,7 +14,13 @@ import {
   makePlace,
   makeRowButton,
 } from "../shell/dom.js";
-import { formatPercent, formatPoints, formatValue, toneOf } from "../shell/format.js";
+import {
+  formatDifference,
+  formatFigure,
+  formatPercent,
+  formatValue,
+  toneOf,
+} from "../shell/format.js";
 import { fillLazily, firstStop, rescueFocus } from "../shell/lists.js";
 
 const NO_LINKS = {
@@ -22,14 +28,17 @@ const NO_LINKS = {
   Callees: "None in this selection: no sample is in a call from here.",
 };
 
-/** @param {App} app @param {number[]} values one for each side */
+/** @param {App} app @param {number[]} values one for each part */
 export function makeLinkFigures({ model, profile }, values) {
   if (profile.compares) {
     const change = changeOf(profile, model.sides(), values);
-    const shares = [change.before, change.after].map((share) =>
-      make("span.faint", formatPercent(share)),
+    const figures = [change.before, change.after].map((figure) =>
+      make("span.faint", formatFigure(profile, figure)),
     );
-    return [...shares, make(`span.${toneOf(change)}`, formatPoints(change.points))];
+    return [
+      ...figures,
+      make(`span.${toneOf(change)}`, formatDifference(profile, change.difference)),
+    ];
   }
   const share = percentOf(values[0], model.sides()[0].sum);
   return [
@@ -58,7 +67,7 @@ export function makeCallLists(app, { callers, callees }, withLines, follow) {
     const { others: all, sides } = title === "Callers" ? callers : callees;
     const selector = `.${title.toLowerCase()}`;
     const size = (/** @type {number} */ other) =>
-      sides.reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
+      sides.slice(0, 2).reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
     const others = all
       .filter((other) => sides.some((side) => side.total[other]))
       .sort((a, b) => size(b) - size(a));
@@ -108,7 +117,7 @@ function drawCalls(app) {
   const hasSource = !byId("views").hidden && fileId(profile, key) > 0;
   const close = Object.assign(makeButton(".plain", clear, "✕"), { title: "Clear the selection" });
   const callerOf = (/** @type {number} */ stack) => profile.stacks.parent[stack];
-  const calls = weighCalls(profile, model.sides(), model.grouping().ofStack, key, callerOf);
+  const calls = weighCalls(profile, model.parts(), model.grouping().ofStack, key, callerOf);
   const isSampled = model.keySides().some(({ total }) => total[key]);
   fill(byId("calls"), [
     make("div.bar", title, hasSource && makeButton(".field", openSource, "Source"), close),

@@ -21,16 +21,18 @@ function prunedNotice({ prunedPercent, prunedToFit }) {
 
 /** @param {Header} header */
 export function drawNotices(header) {
-  const [before, after = before] = header.profiles.map(({ mode }) => mode);
+  const { failures = [], notes = [] } = header.comparison ?? {};
+  const said = new Set([...failures, ...notes]);
   const notices = [
+    ...failures.map((failure) => `Failed: ${failure}.`),
+    ...notes.map((note) => `${note}.`),
     header.incomplete &&
       "The input was unfinished or damaged: these are the samples that could be read.",
     header.filters !== "" && filterNotice(header),
     header.prunedPercent > 0 && prunedNotice(header),
-    before !== after &&
-      ![before, after].includes("unknown") &&
-      `A ${before} capture is compared with a ${after} capture, so their shares measure different things.`,
-    ...header.warnings.map((warning) => `Warning: ${warning}`),
+    ...header.warnings
+      .filter((warning) => !said.has(warning))
+      .map((warning) => `Warning: ${warning}`),
   ].filter(Boolean);
   byId("notices").hidden = !notices.length;
   fill(

@@ -13,6 +13,7 @@ import {
   formatTime,
   formatValue,
 } from "../shell/format.js";
+import { listWholeFacts } from "./whole.js";
 
 const MOST_PROPERTIES = 6;
 
@@ -48,6 +49,15 @@ function makeTotalFact({ profile, model, state }) {
     sums.map((sum, side) => formatExact(model.metrics()[side], sum)).join(" → ") + leftOut,
     profile.compares || whole === sums[0] ? "" : `of ${formatValue(metric, whole)}`,
   );
+}
+
+/** @param {App} app */
+function makeWholeFacts(app) {
+  return listWholeFacts(app).map(({ label, value, hint, aside, tone }) => {
+    const fact = makeFact(label, value, hint, aside);
+    if (tone) fact.querySelector("dd")?.classList.add(tone);
+    return fact;
+  });
 }
 
 /** @param {App} app */
@@ -146,6 +156,7 @@ function drawSummary(app) {
   if (origin) origin.className = "origin";
   fill(byId("summary"), [
     makeTotalFact(app),
+    ...(app.profile.compares ? makeWholeFacts(app) : []),
     ...makeRecordingFacts(profiles),
     ...(app.profile.compares ? [] : makeStateFacts(app)),
     ...makePropertyFacts(profiles),

@@ -1,6 +1,6 @@
 // The table of functions, or of lines, which follows the selection and the search.
 /** @import { App } from "../shell/store.js" */
-import { changeOf, fateOf } from "../data/change.js";
+import { changeOf, displacementOf, fateOf, measured, shownMeasure } from "../data/change.js";
 import { functionName, placeOf } from "../data/names.js";
 import { percentOf, weightyKeys } from "../data/weights.js";
 import { changeColor, frameColor } from "../graph/colors.js";
@@ -16,7 +16,15 @@ import {
   makeRowButton,
   makeSwatch,
 } from "../shell/dom.js";
-import { formatExact, formatPercent, formatPoints, formatValue, toneOf } from "../shell/format.js";
+import {
+  formatDifference,
+  formatExact,
+  formatFigure,
+  formatMargin,
+  formatPercent,
+  formatValue,
+  toneOf,
+} from "../shell/format.js";
 import { fillLazily, markCurrent } from "../shell/lists.js";
 import { isDark } from "../shell/theme.js";
 
@@ -35,10 +43,14 @@ function weightColumn({ model, profile }, side, part, title) {
   const metric = model.metrics()[side];
   const makeCell = (/** @type {number} */ key) => {
     const share = percentOf(weights[key], sum);
-    const figures = [
-      make("span", formatPercent(share)),
-      make("small", formatValue(metric, weights[key])),
-    ];
+    const [first, second] =
+      shownMeasure(profile) === "share"
+        ? [formatPercent(share), formatValue(metric, weights[key])]
+        : [
+            formatFigure(profile, measured(profile, model.sides(), side, weights[key])),
+            formatPercent(share),
+          ];
+    const figures = [make("span", first), make("small", second)];
     const cell = makeMeter(profile.compares ? "total" : part, share, ...figures);
     return Object.assign(cell, { title: formatExact(metric, weights[key]) });
   };
@@ -48,35 +60,39 @@ function weightColumn({ model, profile }, side, part, title) {
 }
 
 /** @param {App} app @param {"self" | "total"} part @param {number} key */
-function keyChange({ model, profile }, part, key) {
-  return changeOf(
-    profile,
-    model.sides(),
-    model.keySides().map((side) => side[part][key]),
-  );
+function keyWeights({ model }, part, key) {
+  return model.keyParts().map((weights) => weights[part][key]);
+}
+
+/** @param {App} app @param {"self" | "total"} part @param {number} key */
+function keyChange(app, part, key) {
+  return changeOf(app.profile, app.model.sides(), keyWeights(app, part, key));
 }
 
 /** @param {App} app @param {"self" | "total"} part @param {string} title @returns {Column} */
 function changeColumn(app, part, title) {
-  const [before, after] = app.model.keySides();
+  const { model, profile } = app;
+  const sides = model.keySides();
   const makeCell = (/** @type {number} */ key) => {
     const change = keyChange(app, part, key);
-    const fate = part === "total" && fateOf(change);
+    const remark =
+      part === "total" &&
+      (fateOf(change) || displacementOf(profile, model.parts(), keyWeights(app, part, key)));
+    const aside = remark || formatMargin(profile, change);
     return make(
       `span.stacked.${toneOf(change)}`,
-      make("span", formatPoints(change.points)),
-      fate && make("small", fate),
+      make("span", formatDifference(profile, change.difference)),
+      aside && make("small", aside),
     );
   };
-  const size = (/** @type {number} */ key) =>
-    Math.abs(percentOf(after[part][key], after.sum) - percentOf(before[part][key], before.sum));
-  return {
-    id: part,
-    title,
-    hint: `Change in the ${part} share, in percentage points`,
-    size,
-    makeCell,
-  };
+  const figure = (/** @type {number} */ side, /** @type {number} */ key) =>
+    measured(profile, sides, side, sides[side][part][key]);
+  const size = (/** @type {number} */ key) => Math.abs(figure(1, key) - figure(0, key));
+  const hint =
+    shownMeasure(profile) === "share"
+      ? `Change in the ${part} share, in percentage points`
+      : `Change in ${part}`;
+  return { id: part, title, hint, size, makeCell };
 }
 
 /** @param {App} app */

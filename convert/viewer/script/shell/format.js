@@ -1,6 +1,7 @@
 // Numbers as text.
 /** @import { Change } from "../data/change.js" */
-/** @import { Metric } from "../data/types.js" */
+/** @import { Metric, Profile } from "../data/types.js" */
+import { comparisonOf, shownMeasure } from "../data/change.js";
 
 const EXACT = new Intl.NumberFormat("en", { maximumFractionDigits: 9 });
 const ROUNDED = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
@@ -20,6 +21,11 @@ export function formatScaled(number, step, units) {
   let unit = 0;
   for (; Math.abs(number) >= 999.5 && unit < units.length - 1; unit++) number /= step;
   return `${ROUNDED.format(number)} ${units[unit]}`;
+}
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  return formatScaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
 }
 
 /** @param {number} nanoseconds */
@@ -49,16 +55,41 @@ export function formatPoints(points) {
   return Number(size) ? (points < 0 ? "−" : "+") + size : "0";
 }
 
+/** An amount of a comparison, rounded. @param {string} unit @param {number} amount */
+export function formatMeasure(unit, amount) {
+  if (unit === "nanoseconds") return formatTime(amount);
+  if (unit === "bytes") return formatBytes(amount);
+  return Math.abs(amount) < 100 ? ROUNDED.format(amount) : formatNumber(Math.round(amount));
+}
+
+/** A share or an amount, whichever is compared. @param {Profile} profile @param {number} figure */
+export function formatFigure(profile, figure) {
+  if (shownMeasure(profile) === "share") return formatPercent(figure);
+  return formatMeasure(comparisonOf(profile).unit, figure);
+}
+
+/** With its sign, and for shares in points. @param {Profile} profile @param {number} difference */
+export function formatDifference(profile, difference) {
+  if (shownMeasure(profile) === "share" || !difference) return formatPoints(difference);
+  return (difference < 0 ? "−" : "+") + formatFigure(profile, Math.abs(difference));
+}
+
+/** "± 1.2", where runs were repeated. @param {Profile} profile @param {Change} change */
+export function formatMargin(profile, { margin }) {
+  if (!comparisonOf(profile).sides[0].batches.length || !margin) return "";
+  return `± ${formatDifference(profile, margin).replace("+", "")}`;
+}
+
 /** The class that colours a change. @param {Change} change */
-export function toneOf({ points, isNoise }) {
+export function toneOf({ difference, isNoise }) {
   if (isNoise) return "faint";
-  return points > 0 ? "grew" : "shrank";
+  return difference > 0 ? "grew" : "shrank";
 }
 
 /** Times and sizes are rounded and get a unit; counts stay whole. @param {Metric} metric @param {number} stored */
 export function formatValue(metric, stored) {
   const value = stored / 10 ** metric.decimals;
-  if (metric.unit === "bytes") return formatScaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+  if (metric.unit === "bytes") return formatBytes(value);
   const isTime = metric.nanoseconds && metric.unit !== "samples";
   return isTime ? formatTime(value * metric.nanoseconds) : formatNumber(value);
 }

@@ -1,0 +1,60 @@
+// The page of a comparison follows --compare, and judges noise as the command does.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { boxColor, fact, hoverBox, openPage, stackreel, writeScratch } from "./harness.js";
+
+const BASE = writeScratch("base.folded", "main;parse 300\nmain;dedupe 500\nmain;render 200\n");
+const FIXED = writeScratch("fixed.folded", "main;parse 300\nmain;render 200\nmain;stray 1\n");
+const SLOW = writeScratch("slow.folded", "main;parse 600\nmain;dedupe 1000\nmain;render 400\n");
+
+/** Each row's name, and the class and text of its two changes. */
+function tableChanges(page) {
+  return page.$$eval("#table-rows .row", (rows) =>
+    Object.fromEntries(
+      rows.map((row) => [
+        row.querySelector(".name .stacked").title.split("\n")[0],
+        [...row.querySelectorAll(":scope > .stacked:not(.meter)")].map((cell) => ({
+          isNoise: cell.classList.contains("faint"),
+          text: cell.innerText.replace(/\s+/g, " "),
+        })),
+      ]),
+    ),
+  );
+}
+
+test("an even slowdown is grey by share and red by total", async (t) => {
+  const redness = async (page) => {
+    const [red, , blue] = await boxColor(page, 0.3, 2);
+    return red - blue;
+  };
+  const shares = await openPage(t, ["diff", BASE, SLOW]);
+  assert.equal(await fact(shares, "Samples"), "1,000 → 2,000");
+  assert.equal(await fact(shares, "Change"), "+100.0% ± 16.4%");
+  assert.equal(await fact(shares, "Known noise"), "sampling only");
+  assert.ok(Math.abs(await redness(shares)) < 20);
+  const totals = await openPage(t, ["diff", BASE, SLOW, "--compare", "total"]);
+  assert.ok((await redness(totals)) > 80);
+  assert.match(await hoverBox(totals, 0.3, 2), /^dedupe .* Total 500 50.0% 1,000 50.0% \+500 /);
+  assert.equal((await tableChanges(totals)).main[1].text, "+1,000");
+  assert.match(await totals.innerText("#legend"), /total grew/);
+});
+
+test("a displaced share is said to be one, and a stray sample is not new", async (t) => {
+  const page = await openPage(t, ["diff", BASE, FIXED]);
+  assert.match(await hoverBox(page, 0.2, 2), /^parse .* moved only because others shrank$/);
+  const { parse, dedupe, stray } = await tableChanges(page);
+  assert.deepEqual(
+    [parse, dedupe, stray].map(([, total]) => total.text),
+    ["+29.9 others shrank", "−50.0 gone", "+0.20"],
+  );
+});
+
+test("an empty side gets a notice, and nothing is new", async (t) => {
+  const page = await openPage(t, ["diff", writeScratch("empty.folded", ""), BASE]);
+  assert.match(
+    await page.innerText("#notices"),
+    /empty.folded has no samples, so there is nothing/,
+  );
+  assert.doesNotMatch(await page.innerText("#table-rows"), /new/);
+  assert.doesNotMatch(await hoverBox(page, 0.3, 2), /New/);
+});
