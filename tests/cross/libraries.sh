@@ -23,8 +23,9 @@ make_stand_ins() {
 fetch_sources() {
     local options=(-qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-
         -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD/lists" -o APT::Sandbox::User="$(id -un)")
-    apt-cache madison "$@" | awk '$8 == "Packages" { sub("/", " ", $6); print "deb-src", $5, $6 }' |
-        sort -u >sources.list
+    # The last line is the release's own version, which updates never take away.
+    apt-cache madison "$1" | awk '$8 == "Packages" { sub("/", " ", $6); print "deb-src", $5, $6 }' |
+        tail -n 1 >sources.list
     mkdir -p lists/partial
     apt-get "${options[@]}" update
     apt-get "${options[@]}" source "$@" >/dev/null
