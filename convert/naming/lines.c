@@ -117,7 +117,7 @@ static inline char separator_of(const reel_line *line) {
 
 uint64_t reel_set_line(reel_line *line, const reel_tables *tables, uint32_t stack) {
     size_t depth = reel_node_at(tables, stack)->depth;
-    if (!REEL_EXTEND(line->steps, depth + 1)) {
+    if (line->text.failed || !REEL_EXTEND(line->steps, depth + 1)) {
         line->text.failed = true;
         return 0;
     }

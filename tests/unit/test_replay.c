@@ -62,8 +62,12 @@ static reel_status on_finish(void *self, const reel_info *info, reel_error *erro
 }
 
 static reel_collector recording(recorder *self) {
-    return (reel_collector){
-        sizeof(reel_collector), self, 0, on_begin, on_samples, on_retire, on_finish, NULL};
+    return (reel_collector){.size = sizeof(reel_collector),
+                            .self = self,
+                            .begin = on_begin,
+                            .samples = on_samples,
+                            .retire = on_retire,
+                            .finish = on_finish};
 }
 
 static reel_status replay(const reel_collector *collector, const reel_reader_options *options) {
