@@ -8,8 +8,8 @@ cross_packages=(dpkg-dev file llvm musl-tools)
 
 without_optional_libraries=(-DSTACKREEL_ZLIB=OFF -DSTACKREEL_EXPAT=OFF -DSTACKREEL_YAJL=OFF)
 
-consumer_packages=(abigail-tools chromium cmark-gfm dpkg-dev file fish fonts-dejavu-core git
-    libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
+consumer_packages=(abigail-tools chromium cmark-gfm default-jdk-headless dpkg-dev file fish
+    fonts-dejavu-core git libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
 
 # conda_environment DIRECTORY PACKAGE...: made again when the list changes.
 conda_environment() {

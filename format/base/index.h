@@ -70,6 +70,10 @@ static inline void reel_index_fill(reel_index *index, reel_slot *free_slot, uint
      reel_set_intern((set).items, &(set).count, &(set).index, 1 ? (record) : (set).items,          \
                      sizeof *(set).items, id))
 
+/* Stores the position of `*record` in `*id`, if the set has it. */
+#define REEL_FIND(set, record, id)                                                                 \
+    reel_set_find((set).items, &(set).index, 1 ? (record) : (set).items, sizeof *(set).items, id)
+
 #define REEL_SET_CLEAR(set) ((set).count = 0, reel_index_clear(&(set).index))
 #define REEL_SET_FREE(set) (free((set).items), free((set).index.slots))
 #define REEL_SET_BYTES(set) ((set).count * sizeof *(set).items + reel_index_bytes(&(set).index))
@@ -89,11 +93,9 @@ static inline uint32_t reel_hash_record(const reel_index *index, const void *rec
     return (uint32_t)(state >> 32);
 }
 
-/* The slot that holds this record, or else the free one for it. NULL when memory runs out. */
-static inline reel_slot *reel_set_probe(const void *items, reel_index *index, const void *record,
-                                        size_t size, uint32_t *hash) {
-    if (!reel_index_prepare(index))
-        return NULL;
+/* The slot that holds this record, or else the free one for it. The index must have slots. */
+static inline reel_slot *reel_set_search(const void *items, const reel_index *index,
+                                         const void *record, size_t size, uint32_t *hash) {
     *hash = reel_hash_record(index, record, size);
     reel_slot *slot = reel_index_first(index, *hash);
     while (slot->id_plus_one &&
@@ -101,6 +103,22 @@ static inline reel_slot *reel_set_probe(const void *items, reel_index *index, co
             memcmp((const char *)items + (slot->id_plus_one - 1) * size, record, size) != 0))
         slot = reel_index_next(index, slot);
     return slot;
+}
+
+/* The same, for a record that may be added. NULL when memory runs out. */
+static inline reel_slot *reel_set_probe(const void *items, reel_index *index, const void *record,
+                                        size_t size, uint32_t *hash) {
+    return reel_index_prepare(index) ? reel_set_search(items, index, record, size, hash) : NULL;
+}
+
+static inline bool reel_set_find(const void *items, const reel_index *index, const void *record,
+                                 size_t size, uint32_t *id) {
+    uint32_t hash = 0;
+    uint32_t found =
+        index->slots ? reel_set_search(items, index, record, size, &hash)->id_plus_one : 0;
+    if (found)
+        *id = found - 1;
+    return found;
 }
 
 static inline bool reel_set_intern(void *items, size_t *count, reel_index *index,

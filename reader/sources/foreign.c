@@ -15,9 +15,6 @@
 
 /* The first row that fits is used. */
 static const reel_lookalike foreign_files[] = {
-    {REEL_BYTES("FLR\0"), NULL,
-     "a Java Flight Recorder (JFR) file; async-profiler's `jfrconv -o collapsed` makes it "
-     "readable"},
     {REEL_BYTES("MOJ"), NULL, "Austin's binary format, MOJO; `mojo2austin` makes it readable"},
     {REEL_BYTES("\xfb\xa9\x03"), NULL, PSTATS},
     {REEL_BYTES("\xfb\x29\x03"), NULL, PSTATS},

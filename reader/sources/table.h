@@ -13,6 +13,7 @@ extern const reel_source_kind reel_svg_source;
 extern const reel_source_kind reel_v8_source;
 extern const reel_source_kind reel_speedscope_source;
 extern const reel_source_kind reel_gecko_source;
+extern const reel_source_kind reel_jfr_source;
 
 /* NULL-terminated. Of two that rate an input alike, the earlier one reads it. */
 extern const reel_source_kind *const reel_source_kinds[];

@@ -47,6 +47,16 @@ static reel_status open_utf16(reel_input **input, bool big_endian, reel_error *e
     return reel_input_decode(input, &decoder, state, error);
 }
 
+void reel_put_utf16le(reel_buffer *out, reel_string units) {
+    reel_input *input = reel_input_open_memory(units.data, units.length, NULL);
+    if (input && open_utf16(&input, false, NULL) == REEL_OK &&
+        reel_input_fill(input, SIZE_MAX, NULL) == REEL_OK)
+        reel_put_string(out, reel_input_text(input));
+    else
+        out->failed = true;
+    reel_input_close(input);
+}
+
 static bool is_utf16(const reel_input *input, bool big_endian) {
     if (input->length >= 2 && reel_load(input->data, 2, big_endian) == 0xfeff)
         return true;

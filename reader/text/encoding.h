@@ -10,4 +10,7 @@
  * Binary data is left alone. */
 reel_status reel_input_normalise_text(reel_input **input, reel_error *error);
 
+/* Appends little-endian UTF-16 as UTF-8. */
+void reel_put_utf16le(reel_buffer *out, reel_string units);
+
 #endif

@@ -1,0 +1,210 @@
+/* Java Flight Recorder files, a chunk at a time. */
+#include <inttypes.h>
+
+#include "reader/sources/jfr/captures.h"
+#include "reader/sources/table.h"
+#include "reader/text/words.h"
+
+/* A chunk's events by their time. Recorders empty several buffers into a file, in no order. */
+typedef struct {
+    reel_ids starts;
+    REEL_ARRAY(uint64_t) ticks;
+    reel_ids order;
+    size_t done;
+} time_order;
+
+typedef struct {
+    reel_jfr_survey survey;
+    reel_jfr_chunk chunk;
+    reel_jfr_names names;
+    reel_jfr_measure chosen;
+    uint32_t kinds; /* of the events that are read */
+    size_t chunks_begun;
+    const reel_jfr_settings *settings; /* of the chunk being read; NULL between chunks */
+    reel_jfr_walk walk;
+    time_order by_time;
+    uint32_t unsorted_from; /* the events before this are in `by_time` */
+} jfr_state;
+
+static int jfr_sniff(reel_string start) {
+    return start.length >= REEL_JFR_MAGIC_BYTES &&
+                   memcmp(start.data, REEL_JFR_MAGIC, REEL_JFR_MAGIC_BYTES) == 0
+               ? 100
+               : 0;
+}
+
+static reel_status jfr_open(reel_source *source, reel_error *error) {
+    jfr_state *state = source->state;
+    state->names = (reel_jfr_names){.chunk = &state->chunk, .tables = &source->tables};
+    REEL_TRY(reel_input_whole(source->input, source->options->max_memory, error));
+    REEL_TRY(reel_jfr_take_survey(&state->survey, source, &state->names, error));
+    REEL_TRY(reel_jfr_choose(&state->survey, source, &state->chosen, error));
+    state->kinds = reel_jfr_measures[state->chosen].event_kinds;
+    return reel_jfr_describe(&state->survey, state->chosen, &source->metadata, error);
+}
+
+/* Damage ends the list, and is met again after it. */
+static reel_status sort_events(const reel_source *source, jfr_state *state, reel_error *error) {
+    time_order *by_time = &state->by_time;
+    reel_jfr_walk walk = state->walk;
+    while (reel_jfr_next_event(&state->chunk, state->kinds, &walk, NULL) == REEL_OK &&
+           walk.event.type) {
+        uint64_t ticks = reel_jfr_number(&walk.event, JFR_TIME);
+        if (!REEL_PUSH(by_time->order, (uint32_t)by_time->starts.count) ||
+            !REEL_PUSH(by_time->starts, walk.start) || !REEL_PUSH(by_time->ticks, ticks))
+            return reel_fail_memory(error);
+        state->unsorted_from = walk.next;
+    }
+    REEL_TRY(
+        reel_check_memory((uint64_t)by_time->order.count * 16, source->options->max_memory, error));
+    return reel_sort_by_key(by_time->order.items, by_time->order.count, by_time->ticks.items)
+               ? REEL_OK
+               : reel_fail_memory(error);
+}
+
+static reel_status begin_chunk(reel_source *source, jfr_state *state, reel_error *error) {
+    reel_input *input = source->input;
+    bool is_still_open = !state->chunks_begun && state->chunk.offset == input->offset;
+    if (!is_still_open)
+        REEL_TRY(reel_jfr_chunk_open(&state->chunk, reel_input_text(input), input->offset, error));
+    if (state->chunks_begun == state->survey.chunks.count)
+        return reel_fail_at(error, REEL_ERROR_DAMAGED, input->offset,
+                            "the file changed while it was read");
+    state->settings = &state->survey.chunks.items[state->chunks_begun++];
+    state->names.pid = state->settings->pid;
+    state->walk.next = state->unsorted_from = REEL_JFR_HEADER_BYTES;
+    time_order *by_time = &state->by_time;
+    by_time->starts.count = by_time->ticks.count = by_time->order.count = by_time->done = 0;
+    return source->needs & REEL_COLUMN_TIMES ? sort_events(source, state, error) : REEL_OK;
+}
+
+static reel_status next_event(jfr_state *state, reel_error *error) {
+    time_order *by_time = &state->by_time;
+    if (by_time->done < by_time->order.count) {
+        state->walk.next = by_time->starts.items[by_time->order.items[by_time->done++]];
+        return reel_jfr_next_event(&state->chunk, state->kinds, &state->walk, error);
+    }
+    state->walk.next = state->unsorted_from;
+    reel_status status = reel_jfr_next_event(&state->chunk, state->kinds, &state->walk, error);
+    state->unsorted_from = state->walk.next;
+    return status;
+}
+
+static int64_t sampled_amount(const reel_source *source, const jfr_state *state,
+                              reel_jfr_measure measure, uint32_t samples) {
+    if (!reel_jfr_is_timed(&state->survey, measure))
+        return samples;
+    int64_t interval = state->settings->intervals_ns[measure];
+    if (source->options->interval_ns)
+        interval = source->options->interval_ns;
+    else if (!interval)
+        interval = state->survey.intervals_ns[measure];
+    int64_t amount = 0;
+    return __builtin_mul_overflow(interval, samples, &amount) ? INT64_MAX : amount;
+}
+
+static void add_row(reel_source *source, jfr_state *state, const reel_jfr_record *event) {
+    reel_jfr_names *names = &state->names;
+    reel_jfr_thread_state thread_state = reel_jfr_state_of(names, event);
+    reel_jfr_measure measure =
+        reel_jfr_measure_of(state->settings, event->type->event_kind, thread_state);
+    if (measure != state->chosen)
+        return;
+    const reel_jfr_measure_facts *facts = &reel_jfr_measures[measure];
+    uint32_t samples =
+        reel_jfr_field_of(event, JFR_SAMPLES) ? (uint32_t)reel_jfr_number(event, JFR_SAMPLES) : 1;
+    reel_rows *rows = &source->rows;
+    size_t row = rows->count++;
+    rows->stacks[row] = reel_jfr_stack_of(names, event);
+    rows->threads[row] = reel_jfr_thread_of(names, event);
+    rows->labels[row] = facts->columns & REEL_COLUMN_LABELS ? reel_jfr_label_of(names, event) : 0;
+    bool is_running = facts->columns & REEL_COLUMN_STATES && thread_state == JFR_STATE_RUNNABLE;
+    rows->states[row] = is_running ? REEL_STATE_CPU : 0;
+    uint64_t ticks = reel_jfr_number(event, JFR_TIME) - state->chunk.start_ticks;
+    rows->times[row] = state->chunk.start_ns + reel_jfr_nanoseconds(&state->chunk, ticks);
+    rows->values[0][row] = samples;
+    rows->values[1][row] = facts->unit ? reel_jfr_amount_of(&state->chunk, event)
+                                       : sampled_amount(source, state, measure, samples);
+}
+
+static void finish(reel_source *source, const jfr_state *state) {
+    const reel_jfr_names *names = &state->names;
+    source->ended = true;
+    reel_source_count(source, "chunks", state->chunks_begun);
+    reel_jfr_mention_others(&state->survey, source, state->chosen);
+    if (names->deepest_cut)
+        reel_source_warn(source,
+                         "the recorder kept only the innermost %zu frames of some stacks; "
+                         "-XX:FlightRecorderOptions:stackdepth=2048 keeps more",
+                         names->deepest_cut);
+    if (names->has_missing)
+        reel_source_warn(source, "some stacks or methods are missing from the recording, and are "
+                                 "shown as " REEL_NO_STACK_NAME " or [unknown]");
+    if (state->survey.lost_bytes)
+        reel_source_warn(source,
+                         "the recorder fell behind, and dropped %" PRIu64 " bytes of events",
+                         state->survey.lost_bytes);
+}
+
+/* The JDK brings a growing chunk's header up to date once a second. async-profiler writes a chunk's
+ * names when it ends it. */
+static void end_chunk(reel_source *source, jfr_state *state) {
+    reel_input *input = source->input;
+    state->settings = NULL;
+    reel_input_consume(input, state->chunk.length);
+    reel_string rest = reel_input_text(input);
+    if (reel_jfr_is_abandoned(rest) || (state->chunk.is_growing && !jfr_sniff(rest))) {
+        reel_source_warn(
+            source, "the recording is unfinished; what was recorded after byte %" PRIu64 " is lost",
+            input->offset);
+        source->incomplete = true;
+        finish(source, state);
+    } else if (!rest.length) {
+        finish(source, state);
+    }
+}
+
+static reel_status jfr_next(reel_source *source, reel_error *error) {
+    jfr_state *state = source->state;
+    if (!state->settings)
+        REEL_TRY(begin_chunk(source, state, error));
+    size_t most_stacks = source->tables.stacks.count + REEL_BATCH_NEW_STACKS;
+    while (source->rows.count < REEL_BATCH_ROWS && source->tables.stacks.count < most_stacks) {
+        REEL_TRY(next_event(state, error));
+        if (!state->walk.event.type) {
+            end_chunk(source, state);
+            break;
+        }
+        add_row(source, state, &state->walk.event);
+    }
+    return REEL_OK;
+}
+
+static reel_status jfr_retire(reel_source *source, reel_error *error) {
+    jfr_state *state = source->state;
+    reel_jfr_forget_ids(&state->names);
+    return reel_source_reset_tables(source, error);
+}
+
+static void jfr_close(reel_source *source) {
+    jfr_state *state = source->state;
+    reel_jfr_survey_free(&state->survey);
+    reel_jfr_chunk_free(&state->chunk);
+    reel_jfr_names_free(&state->names);
+    free(state->by_time.starts.items);
+    free(state->by_time.ticks.items);
+    free(state->by_time.order.items);
+}
+
+static const reel_option settings[] = {{"event", "NAME", "read this event, instead of the first"},
+                                       {0}};
+
+const reel_source_kind reel_jfr_source = {
+    .about = {"jfr", "Java Flight Recorder files, of the JDK or async-profiler"},
+    .settings = settings,
+    .state_size = sizeof(jfr_state),
+    .sniff = jfr_sniff,
+    .open = jfr_open,
+    .next = jfr_next,
+    .retire = jfr_retire,
+    .close = jfr_close};
