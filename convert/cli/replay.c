@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "run.h"
@@ -39,12 +40,32 @@ static reel_status count_samples(void *self, const reel_tables *tables, const re
     return REEL_OK;
 }
 
+/* CPython's header is followed by the records, compressed or not. A look at them spares parsing the
+ * file once more. A pipe gets no such line, as CPython reads none. */
+static void print_compression(const char *path) {
+    enum {
+        HEADER_BYTES = 64
+    };
+    struct stat facts;
+    char start[HEADER_BYTES + 4];
+    bool is_file = strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    FILE *file = is_file ? fopen(path, "rb") : NULL;
+    if (!file)
+        return;
+    if (fread(start, sizeof start, 1, file) == 1 &&
+        (memcmp(start, "HCAT", 4) == 0 || memcmp(start, "TACH", 4) == 0))
+        print_line("  Compression: %s",
+                   memcmp(start + HEADER_BYTES, "\x28\xb5\x2f\xfd", 4) == 0 ? "zstd" : "none");
+    (void)fclose(file);
+}
+
 static reel_status print_heading(void *self, const reel_info *info, reel_error *error) {
     const heading *counted = self;
     (void)error;
     print_line("Replaying %" PRId64 " samples from %s", counted->samples, counted->path);
     if (info->interval_ns)
         print_line("  Sample interval: %" PRId64 " us", info->interval_ns / 1000);
+    print_compression(counted->path);
     return REEL_OK;
 }
 

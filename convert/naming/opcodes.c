@@ -1,6 +1,7 @@
 #include "convert/naming/opcodes.h"
 
 #include "format/base/error.h"
+#include "format/base/text.h"
 
 /* From `opcode.opmap` and `opcode._specialized_opmap`. Rows of characters, unlike pointers, cost
  * nothing to relocate when the program starts. */
@@ -242,4 +243,21 @@ static const char names[][42] = {
 
 const char *reel_opcode_name(uint16_t opcode) {
     return opcode < REEL_COUNT(names) && names[opcode][0] ? names[opcode] : NULL;
+}
+
+bool reel_opcode_names_fit(const reel_output_context *context, const reel_info *info) {
+    for (uint32_t i = 0; i <= info->capture_count; i++) {
+        const char *producer = (i ? info->captures[i - 1] : info)->producer;
+        /* A capture that is written anew without a version has 0.0.0. */
+        if (!reel_starts_with(reel_text(producer), "CPython ") ||
+            reel_starts_with(reel_text(producer), "CPython 3.15") ||
+            reel_starts_with(reel_text(producer), "CPython 0."))
+            continue;
+        reel_warn(context->warn, context->user,
+                  "opcodes are shown as numbers: they differ between versions, and stackreel knows "
+                  "those of CPython 3.15, not of %.100s",
+                  producer);
+        return false;
+    }
+    return true;
 }

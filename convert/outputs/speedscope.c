@@ -3,6 +3,7 @@
 #include "convert/outputs/table.h"
 #include "convert/text/escape.h"
 #include "convert/text/json.h"
+#include "convert/text/negatives.h"
 #include "convert/timeline/timeline.h"
 #include "format/layout/json.h"
 #include "format/model/excess.h"
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t stack;
     int64_t weight; /* of the run of equal stacks at hand */
     int64_t total;
+    int64_t negative_weight; /* of all threads */
     size_t runs;
 } exporting;
 
@@ -29,6 +31,7 @@ static void put_weight(const exporting *state, reel_buffer *out, int64_t weight)
 }
 
 static void end_run(exporting *state) {
+    state->negative_weight += state->weight < 0 ? state->weight : 0;
     if (state->weight <= 0 || state->out->failed) /* speedscope refuses negative weights */
         return;
     (void)reel_set_line(&state->line, &state->timeline->tables, state->stack);
@@ -161,7 +164,8 @@ static reel_status put_file(exporting *state, reel_string *numbers, reel_error *
         reel_put_text(out, "{\"type\":\"sampled\",\"name\":\"No samples\",\"unit\":\"none\","
                            "\"samples\":[],\"weights\":[],\"startValue\":0,\"endValue\":0}");
     reel_put_format(out, "],\"activeProfileIndex\":%zu}\n", busiest);
-    return REEL_OK;
+    return reel_note_negatives(timeline->context, &timeline->info->metrics[timeline->metric],
+                               state->negative_weight, error);
 }
 
 static reel_status render(reel_timeline *timeline, reel_buffer *out, reel_error *error) {

@@ -271,6 +271,12 @@ static bool add_batch(reel_profile *profile, const reel_batch *batch, const uint
     }
 }
 
+static void add_negatives(reel_profile *profile, const reel_batch *batch) {
+    for (size_t row = 0; profile->metadata.info.metric && row < batch->count; row++)
+        if (batch->weights[row] < 0 && reel_remap_stack(&profile->remap, batch->stacks[row]))
+            profile->negative_weight += batch->weights[row];
+}
+
 reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,
                                  const reel_batch *batch, reel_error *error) {
     return reel_profile_grouped_samples(profile, tables, batch, NULL, error);
@@ -285,6 +291,7 @@ reel_status reel_profile_grouped_samples(reel_profile *profile, const reel_table
     if (!REEL_EXTEND(profile->finder.last_seen, tables->stacks.count * words) ||
         !add_batch(profile, batch, groups))
         return reel_fail_memory(error);
+    add_negatives(profile, batch);
     REEL_TRY(reel_tables_check(&profile->tables, error));
     return reel_check_memory(
         (uint64_t)reel_tables_bytes(&profile->tables) + REEL_SET_BYTES(profile->rows) +

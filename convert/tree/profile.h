@@ -59,6 +59,7 @@ typedef struct {
     REEL_SET(reel_profile_key) rows; /* in the order first seen */
     REEL_ARRAY(int64_t) values;      /* for each row, one of each metric */
     int64_t samples, weight;         /* of all rows, once finished */
+    int64_t negative_weight;         /* the sum of those below 0, as in a difference of profiles */
     int64_t frameless_samples;
     int64_t origin_ns, slot_ns; /* where the first time slot begins, and how wide each is */
     uint16_t max_slots;
@@ -92,6 +93,11 @@ static inline int64_t reel_profile_value(const reel_profile *profile, size_t row
 
 static inline int64_t reel_profile_weight(const reel_profile *profile, size_t row) {
     return reel_profile_value(profile, row, profile->metadata.info.metric);
+}
+
+/* What shares are of: the sum of the samples' magnitudes, as in pprof. */
+static inline int64_t reel_profile_magnitude(const reel_profile *profile) {
+    return profile->weight - 2 * profile->negative_weight;
 }
 
 static inline const reel_metric *reel_profile_metric(const reel_profile *profile) {

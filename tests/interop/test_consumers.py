@@ -54,6 +54,13 @@ def test_the_firefox_profiler_loads_odd_profiles(tmp_path, source, firefox):
     assert sum(function["selfSamples"] for function in functions) == top("-", stdin=source)["total"]
 
 
+def test_the_firefox_profiler_opens_on_the_heaviest_thread(tmp_path, firefox):
+    run("convert", DATA / "reported/gecko-hidden.folded", "-o", tmp_path / "a.json")
+    firefox("load", tmp_path / "a.json")
+    functions = json.loads(firefox("thread", "functions", "--json"))["functions"]
+    assert {function["name"]: function["selfSamples"] for function in functions}["hot"] == 100000
+
+
 @each_capture
 def test_the_gil_is_held_no_longer_than_the_capture_lasts(capture):
     profile = json.loads(run("convert", capture, "-f", "gecko").text)

@@ -1,6 +1,7 @@
 /* The profile's metadata, and its threads. */
 #include <inttypes.h>
 
+#include "convert/outputs/gecko/heaviest.h"
 #include "convert/outputs/gecko/samples.h"
 #include "convert/outputs/gecko/schema.h"
 #include "convert/outputs/gecko/tables.h"
@@ -105,7 +106,7 @@ static void put_meta(const exporting *state) {
              "\"tableLabel\":\"{marker.data.opname} in {marker.data.funcname}:{marker.data.line}\","
              "\"fields\":[{\"key\":\"opname\",\"label\":\"Opcode\",\"format\":\"string\"},"
              "{\"key\":\"funcname\",\"label\":\"Function\",\"format\":\"string\"},"
-             "{\"key\":\"line\",\"label\":\"Line\",\"format\":\"integer\"}]}]}");
+             "{\"key\":\"line\",\"label\":\"Line\",\"format\":\"integer\"}]}]");
 }
 
 static void choose_scales(exporting *state) {
@@ -150,6 +151,9 @@ static reel_status put_profile(exporting *state, reel_error *error) {
         reel_warn(timeline->context->warn, timeline->context->user,
                   "the input has no times, so the order along gecko's timeline means nothing");
     put_meta(state);
+    if (state->samples.has_weights && timeline->threads.count > 1)
+        REEL_TRY(reel_put_heaviest_threads(timeline, state->out, error));
+    reel_put_char(state->out, '}');
     REEL_TRY(reel_put_gecko_tables(timeline, state->out, error));
     reel_put_text(state->out, ",\"threads\":[");
     for (size_t i = 0; i < timeline->threads.count; i++) {

@@ -63,7 +63,11 @@ reel_status reel_markers_start(reel_markers *markers, reel_error *error) {
     for (size_t column = 0; column < MARKER_COLUMNS; column++)
         if (!(markers->columns[column] = reel_sink_open_spool(error)))
             return error->code;
-    return find_gc(markers) ? REEL_OK : reel_fail_memory(error);
+    if (!find_gc(markers))
+        return reel_fail_memory(error);
+    markers->names_opcodes =
+        markers->has_opcodes && reel_opcode_names_fit(markers->timeline->context, info);
+    return REEL_OK;
 }
 
 static void put_opcode(reel_markers *markers, reel_buffer *out) {
@@ -75,7 +79,10 @@ static void put_opcode(reel_markers *markers, reel_buffer *out) {
         return; /* the thread's end reports it */
     reel_put_text(out, "{\"type\":\"Opcode\"");
     reel_json_integer(out, "opcode", frame->opcode, true);
-    reel_json_text(out, "opname", name ? name : "unknown");
+    if (markers->names_opcodes)
+        reel_json_text(out, "opname", name ? name : "unknown");
+    else
+        reel_put_format(out, ",\"opname\":\"opcode %u\"", frame->opcode);
     reel_json_integer(out, "line", frame->line, true);
     reel_json_key(out, "funcname");
     reel_put_json(out, reel_name_of(tables, markers->opcode_frame));

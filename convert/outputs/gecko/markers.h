@@ -34,7 +34,7 @@ typedef struct {
     uint32_t names[MARKER_KINDS]; /* string ids */
     uint8_t conditions[256];      /* by state */
     bool *in_gc;                  /* by stack */
-    bool has_opcodes;
+    bool has_opcodes, names_opcodes;
     int64_t longest_gap_ns;
     reel_sink *columns[MARKER_COLUMNS];
     uint64_t count;

@@ -64,8 +64,8 @@ void reel_put_svg_amount(reel_buffer *out, const reel_profile *profile, int64_t 
     reel_put_char(out, ' ');
     reel_put_xml(out, reel_text(reel_unit_name(reel_profile_metric(profile))));
     reel_put_text(out, ", ");
-    reel_put_places(out, profile->weight ? 100 * (double)weight / (double)profile->weight : 0,
-                    is_root ? 0 : 2);
+    int64_t whole = reel_profile_magnitude(profile);
+    reel_put_places(out, whole ? 100 * (double)weight / (double)whole : 0, is_root ? 0 : 2);
     reel_put_char(out, '%');
 }
 

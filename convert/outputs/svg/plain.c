@@ -4,6 +4,7 @@
 #include "convert/naming/spelling.h"
 #include "convert/outputs/svg/drawing.h"
 #include "convert/outputs/table.h"
+#include "convert/text/negatives.h"
 #include "convert/text/quantity.h"
 #include "convert/tree/report.h"
 #include "convert/viewer/look/palette.h"
@@ -27,6 +28,7 @@ typedef struct {
     REEL_ARRAY(placement) placed; /* by the profile's stack: where it last went */
     reel_ids path;
     REEL_ARRAY(reel_weights) widths;
+    int64_t negative_weight; /* which no box can show */
     reel_palette palette;
 } picture;
 
@@ -75,6 +77,7 @@ static bool add_row(picture *state, size_t row) {
         return false;
     int64_t weight = reel_profile_weight(state->profile, row);
     state->widths.items[stack].self += weight > 0 ? weight : 0;
+    state->negative_weight += weight < 0 ? weight : 0;
     return true;
 }
 
@@ -178,6 +181,9 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
     reel_status status = place_stacks(&state, error);
     if (status == REEL_OK)
         status = draw(&state, out, error);
+    if (status == REEL_OK)
+        status = reel_note_negatives(profile->context, reel_profile_metric(profile),
+                                     state.negative_weight, error);
     reel_palette_free(&state.palette);
     reel_tables_free(&state.tables);
     reel_remap_free(&state.remap);

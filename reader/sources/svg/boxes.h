@@ -20,7 +20,7 @@ typedef struct {
     uint32_t decimals;
     uint32_t parent;  /* REEL_NO_BOX for a root, and for a box that nothing encloses */
     bool lacks_count; /* its title is its author's own, so its width must tell */
-    bool is_whole;    /* its share is written "100%", as only the root's is */
+    bool is_whole;    /* its share has no decimals, as only the root's "100%" */
 } reel_box;
 
 /* A zeroed drawing is empty. */

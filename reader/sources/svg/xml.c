@@ -67,7 +67,7 @@ static bool parse_title(reel_string title, reel_box *box, reel_string *name, ree
     reel_string share = reel_take_until(&inside, ';');
     size_t comma = reel_last_of(share, ',');
     *unit = reel_trim(reel_slice(share, 0, comma));
-    box->is_whole = reel_equals(reel_after(share, comma), ", 100%");
+    box->is_whole = !reel_find(reel_after(share, comma), ".");
     return comma < share.length;
 }
 
