@@ -1,6 +1,6 @@
 // Prints, as JSON, the milliseconds that a page takes to paint and to redraw each of several zooms.
 import { pathToFileURL } from "node:url";
-import { launchChromium } from "../browser/chromium.js";
+import { launchChromium } from "../browser/launch.js";
 
 /** Runs in the page. Reading a pixel makes the browser finish drawing. */
 function timeZooms() {

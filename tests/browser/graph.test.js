@@ -9,9 +9,11 @@ import {
   crumbs,
   hoverBox,
   openPage,
+  stackreel,
   tableRows,
   top,
   writeCapture,
+  writeScratch,
 } from "./harness.js";
 
 const main = (line) => ["/app/main.py", "main", line];
@@ -198,4 +200,80 @@ test("--min-percent folds small calls, keeps every total, and says so", async (t
     ["parse", 0, 300],
   ];
   assert.deepEqual(await tableRows(page), expected);
+});
+
+test("a name is found as it is shown, whatever it would mean as a regular expression", async (t) => {
+  const shares = {
+    "[unknown]": "1.0%",
+    "slices.partitionOrdered[go.shape.int]": "2.0%",
+    "java.util.HashMap$Node.hash": "4.0%",
+    "net.(*conn).Read": "8.0%",
+    "operator+": "16.0%",
+    operator_new: "69.0%",
+  };
+  const lines = Object.entries(shares).map(([name, share]) => `run;${name} ${parseInt(share)}\n`);
+  const page = await openPage(t, ["convert", writeScratch("shown.folded", lines.join(""))]);
+  for (const [name, share] of Object.entries(shares)) {
+    await page.fill("#search", "");
+    await page.keyboard.type(name);
+    assert.equal(await page.innerText("#matched"), share, name);
+    assert.ok(await page.isHidden("#is-regex"));
+  }
+  await page.fill("#search", "[kernel]");
+  assert.equal(await page.innerText("#matched"), "No match");
+  await page.fill("#search", "hash$|read$");
+  assert.equal(await page.innerText("#matched"), "12.0%");
+  assert.ok(await page.isVisible("#is-regex"));
+});
+
+test("a file and line are found as they are shown", async (t) => {
+  const page = await open(t);
+  await page.keyboard.type("/view.py:21");
+  assert.equal(await page.innerText("#matched"), "20.0%");
+  assert.deepEqual(await tableRows(page), [["render", 400, 600]]);
+});
+
+test("the largest packages all differ plainly in colour", async (t) => {
+  const stacks = [..."abcdefgh"].map((name, index) => [
+    125,
+    [[`/lib/site-packages/${name}/x.py`, "f", index]],
+  ]);
+  const page = await openPage(t, ["convert", writeCapture("packages.bin", stacks)]);
+  const colors = [];
+  for (const index of stacks.keys()) colors.push(await boxColor(page, (index + 0.5) / 8, 1));
+  for (const [index, color] of colors.entries())
+    for (const other of colors.slice(0, index))
+      assert.ok(
+        Math.hypot(...color.map((part, at) => part - other[at])) > 25,
+        `${color}; ${other}`,
+      );
+});
+
+test("a long caller keeps its line number", async (t) => {
+  const caller = [`/app/${"long_module_".repeat(5)}.py`, `Outer.${"long_name_".repeat(9)}`, 4321];
+  const page = await openPage(t, ["convert", writeCapture("long.bin", [[5, [caller, parse]]])]);
+  await page.click("#detail >> text=Lines");
+  await page.click("#table-rows >> text=parse");
+  const number = await page.locator("#calls .callers >> text=:4321").boundingBox();
+  const room = await page.locator("#calls .callers .link").boundingBox();
+  assert.ok(number.width > 20 && number.x + number.width <= room.x + room.width + 1);
+});
+
+test("the saved image names the metric, the filters and the colours", async (t) => {
+  const input = writeScratch("cycles.pb.gz", "");
+  const perf = "app 7 1.5: 4000 cycles:\n\t10 f (/lib/libz.so)\n\t20 main (/bin/app)\n\n";
+  stackreel("convert", writeScratch("cycles.txt", perf), "-o", input);
+  const page = await openPage(t, ["convert", input, "--focus", "main"]);
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      if (!this.canvas.isConnected) window.written.push(text);
+      fillText.call(this, text, ...place);
+    };
+  });
+  await Promise.all([page.waitForEvent("download"), page.click("#export")]);
+  const [, caption, legend] = await page.evaluate(() => window.written);
+  assert.match(caption, /metric: cycles +· +--focus main/);
+  assert.equal(legend, "libz.so");
 });

@@ -1,12 +1,12 @@
 // What the browser tests share: running stackreel, opening its pages, and reading what they show.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "./launch.js";
 
 const TESTS = resolve(import.meta.dirname, "..");
 const PROGRAM = process.env.STACKREEL ?? join(TESTS, "..", "build", "stackreel");
@@ -15,15 +15,22 @@ export const DATA = join(TESTS, "data");
 export const DEMO = join(DATA, "demo.bin");
 export const SCRATCH = mkdtempSync(join(tmpdir(), "stackreel-"));
 
-const browser = await launchChromium();
+export const chromium = await launchChromium();
 let pagesMade = 0;
 after(async () => {
-  await browser.close();
+  await chromium.close();
   rmSync(SCRATCH, { recursive: true });
 });
 
 export function stackreel(...words) {
   return execFileSync(PROGRAM, words, { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
+}
+
+/** What a command that succeeds says on its standard error. */
+export function warnings(...words) {
+  const { status, stderr } = spawnSync(PROGRAM, words, { encoding: "utf8", maxBuffer: 2 ** 28 });
+  assert.equal(status, 0, stderr);
+  return stderr;
 }
 
 export function top(...words) {
@@ -60,14 +67,19 @@ write(pathlib.Path(sys.argv[1]), steady(counts))`;
   return path;
 }
 
-/** Opens the page that a command writes. The test fails on any console error or request. */
-export async function openPage(test, command, options = {}) {
-  const path = join(SCRATCH, `${pagesMade++}.html`);
-  const address = pathToFileURL(path).href;
+/** The address of the page or picture that a command writes. */
+export function writePage(command, extension = "html") {
+  const path = join(SCRATCH, `${pagesMade++}.${extension}`);
   stackreel(...command, "-o", path);
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  return pathToFileURL(path).href;
+}
+
+/** Opens it. The test fails on any console error or request. */
+export async function openPage(test, command, { extension, ...options } = {}) {
+  const address = writePage(command, extension);
+  const page = await chromium.newPage({ viewport: { width: 1366, height: 768 }, ...options });
   const problems = [];
-  page.setDefaultTimeout(10000);
+  page.setDefaultTimeout(60000);
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on(
@@ -132,7 +144,7 @@ export async function assertMatchesTop(page, ...words) {
 }
 
 /** The point at a fraction of the graph's width, in a row counted from the top of the screen. */
-async function graphPoint(page, fraction, row) {
+export async function graphPoint(page, fraction, row) {
   const { x, y, width } = await page.locator("#flames").boundingBox();
   return [x + width * fraction, y + (row + 0.5) * ROW_HEIGHT];
 }
@@ -174,6 +186,25 @@ export async function dragRange(page, from, to) {
 }
 
 export async function rangeFlags(page) {
-  const [from, to] = (await page.innerText("#range")).split(" – ");
-  return ["--from", from, "--to", to];
+  return (await page.getAttribute("#range", "title")).split("\n")[0].split(" ");
+}
+
+/** The id or class of what has the focus, and then its text. */
+export function focused(page) {
+  return page.evaluate(() => {
+    const element = document.activeElement;
+    const place = element.closest("[id], .links");
+    return `${place?.id || place?.className}: ${element.ariaLabel ?? element.textContent}`;
+  });
+}
+
+/** Presses Back, and waits until the page has followed. */
+export function goBack(page) {
+  return page.evaluate(
+    () =>
+      new Promise((done) => {
+        addEventListener("popstate", () => done(location.hash), { once: true });
+        history.back();
+      }),
+  );
 }

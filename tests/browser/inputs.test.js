@@ -150,3 +150,23 @@ for (const input of REAL_FILES) {
     await assertEveryMetric(page, input);
   });
 }
+
+test("a perf page names its event and its warnings, and none of Python's facts", async (t) => {
+  const samples = ["instructions", "instructions", "cycles"].map(
+    (event, index) => `app 7 1.${index}: ${event}:\n\t10 f (/bin/app)\n\n`,
+  );
+  const page = await openPage(t, ["convert", writeScratch("two/events.txt", samples.join(""))]);
+  assert.equal(await fact(page, "event"), "instructions");
+  assert.match(await page.innerText("#notices"), /^Warning: events.txt: .* cycles/);
+  assert.doesNotMatch(await page.innerText("#summary"), /unknown|GIL|Exception|Failed/);
+  await page.keyboard.press("?");
+  assert.doesNotMatch(await page.innerText("#keys"), /Running only|lines|source/);
+});
+
+test("an empty selection says why in every pane", async (t) => {
+  const page = await openPage(t, ["convert", PERF, "--focus", "nothing"]);
+  for (const pane of ["#no-samples", "#no-rows"])
+    assert.equal(await page.innerText(pane), "No sample is left by --focus nothing.");
+  const heatmap = await openPage(t, ["convert", PERF, "-f", "heatmap"]);
+  assert.match(await heatmap.innerText("#listing"), /name no source files/);
+});

@@ -12,6 +12,7 @@ import {
   rangeFlags,
   tableRows,
   top,
+  writeCapture,
 } from "./harness.js";
 
 const open = (t, ...flags) => openPage(t, ["convert", DEMO, ...flags]);
@@ -135,4 +136,20 @@ test("a page made with --from spends all its time slots on that part", async (t)
   const [from, to] = [range[1], range[3]].map(parseFloat);
   assert.ok(from > 1.9 && to - from < 0.004, String(range));
   await assertMatchesTop(page, DEMO, ...(await dragRange(page, 0.2, 0.7)));
+});
+
+test("the GC share counts collections whose frames a filter or pruning removed", async (t) => {
+  const [main, gc] = [
+    ["/app/main.py", "main", 1],
+    ["~", "<GC>", 0],
+  ];
+  const library = (index) => ["/usr/lib/python3.15/json/decoder.py", `decode${index}`, 1];
+  const small = Array.from({ length: 12 }, (_, index) => [5, [main, library(index), gc]]);
+  const capture = writeCapture("gc.bin", [[940, [main]], ...small]);
+  for (const flags of [["--app"], ["--min-percent", "1"], ["--hide", "GC"]]) {
+    const page = await openPage(t, ["convert", capture, ...flags]);
+    assert.equal(await fact(page, "GC"), "6.0%", String(flags));
+    await page.keyboard.type("/<GC>");
+    assert.equal(await page.innerText("#matched"), "No match");
+  }
 });

@@ -6,10 +6,12 @@ import {
   amount,
   DEMO,
   dragRange,
+  focused,
   linkRows,
   openPage,
   SCRATCH,
   top,
+  warnings,
   writeCapture,
   writeScratch,
 } from "./harness.js";
@@ -120,4 +122,80 @@ test("files and lines follow the selection, as in top", async (t) => {
     (await sampledLines(page)).sort(),
     lines.map((row) => [row.line, row.self, row.total]).sort(),
   );
+});
+
+const SUMS = [
+  "def squares(n):",
+  "    return sum(x * x for x in range(n))",
+  "",
+  "def main():",
+  "    squares(9)",
+  "    rest()",
+  "",
+];
+const at = (name, line) => ["/srv/sums/sums.py", name, line];
+const spread = Array.from({ length: 5 }, (_, line) => [
+  20,
+  [["/srv/sums/flat.py", "<module>", line + 1]],
+]);
+const NATIVE = ["~", "<native>", 0];
+writeScratch("sums/sums.py", SUMS.join("\n"));
+writeScratch("sums/flat.py", "x = 1\n".repeat(5));
+writeScratch("edited/sums.py", `import os\nimport re\n\n${SUMS.join("\n")}`);
+const SUMS_CAPTURE = writeCapture("sums.bin", [
+  [60, [at("main", 5), NATIVE, at("squares", 2), NATIVE, at("squares.<locals>.<genexpr>", 2)]],
+  [10, [at("main", 5), NATIVE, at("squares", 2)]],
+  [5, [at("main", 6)]],
+  ...spread,
+]);
+const sums = (folder, ...flags) => [
+  "convert",
+  SUMS_CAPTURE,
+  "-f",
+  "heatmap",
+  "--source-map",
+  `/srv/sums=${join(SCRATCH, folder)}`,
+  ...flags,
+];
+
+test("it opens on the hottest line, though another file is hotter, and lists the rest", async (t) => {
+  const page = await openPage(t, sums("sums"));
+  assert.equal(await page.textContent(".line[aria-expanded=true] code"), SUMS[1]);
+  assert.ok(await page.isHidden("#notices"));
+  const hot = await page.locator("#hot-lines .place").allTextContents();
+  assert.deepEqual([hot[0], hot.at(-1), hot.length], ["sums.py:2", "sums.py:6", 7]);
+  await page.click("#hot-lines .row:last-child");
+  assert.equal(await page.textContent(".line[aria-expanded=true] code"), SUMS[5]);
+  assert.match(await page.innerText(".line-detail .callers"), /stacks start here/);
+  await page.fill("#search", "no such file");
+  assert.equal(await page.innerText("#files"), "No file matches the search.");
+});
+
+test("a line's callers lead past native frames, and a generator does not call itself", async (t) => {
+  const page = await openPage(t, sums("sums"));
+  assert.deepEqual(await linkRows(page, ".line-detail .callers"), [["main", 70]]);
+  await page.press(".line-detail .callers .row", "Enter");
+  assert.match(await focused(page), /^listing: .*squares\(9\)$/);
+});
+
+test("a source that was edited after the capture is doubted on the page and the terminal", async (t) => {
+  const doubt = /sums.py has changed since the capture, as line \d has samples but is/;
+  assert.match(warnings(...sums("edited", "-o", "-")), doubt);
+  const page = await openPage(t, sums("edited"));
+  assert.match(await page.innerText("#notices"), doubt);
+  assert.match(await page.innerText("#file-note"), /^The counts may be on the wrong lines/);
+  await page.click("#files >> text=flat.py");
+  assert.doesNotMatch(await page.innerText("#file-note"), /wrong lines/);
+  assert.match(await page.innerText("#files"), /sums.py ⚠/);
+});
+
+test("without lines, each function of a file keeps a row of its own", async (t) => {
+  const page = await openPage(t, sums("sums", "--no-lines"));
+  await page.click("#files >> text=sums.py");
+  assert.deepEqual(await page.locator("button.line code").allTextContents(), [
+    "in squares.<locals>.<genexpr>",
+    "in squares",
+    "in main",
+  ]);
+  assert.match(await page.innerText("#file-note"), /no line numbers/);
 });

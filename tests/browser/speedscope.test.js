@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchChromium } from "./chromium.js";
-import { DEMO, SCRATCH, stackreel, top } from "./harness.js";
+import { chromium, DEMO, SCRATCH, stackreel, top } from "./harness.js";
 
 const APP = join(import.meta.dirname, "../node_modules/speedscope/dist/release/index.html");
 
@@ -12,9 +11,8 @@ test("speedscope shows our totals", async (context) => {
   const filters = ["--state", "running", "--merge-threads"];
   const path = join(SCRATCH, "demo.speedscope.json");
   stackreel("convert", DEMO, "-o", path, ...filters);
-  const browser = await launchChromium();
-  context.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await chromium.newPage();
+  context.after(() => page.close());
   await page.goto(pathToFileURL(APP).href);
   await page.setInputFiles("input[type=file]", path);
   await page.getByText("Sandwich").click();

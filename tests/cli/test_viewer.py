@@ -93,6 +93,89 @@ def test_source_maps_match_whole_directories_in_order(tmp_path):
     assert "not found" in missing["missing"]
 
 
+PYTHON = """import functools
+
+@functools.cache
+def first(
+    n,
+):
+    text = '''
+left
+'''
+    # a remark
+    return n
+
+class Shape:
+    def area(self):
+        def inner():
+            return 1
+        return inner()
+
+    async def draw(self):
+        return 2
+"""
+GO = "package main\n\nfunc (s *Shape) Area() int {\n\treturn f(func() {})\n}\n\nfunc f() {\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "function", "line", "misfit"),
+    [
+        ("a.py", "<module>", 13, None),
+        ("a.py", "first", 3, None),
+        ("a.py", "first", 11, None),
+        ("a.py", "Shape", 19, None),
+        ("a.py", "Shape.area", 17, None),
+        ("a.py", "Shape.area.<locals>.inner", 16, None),
+        ("a.py", "Shape.draw", 20, None),
+        ("a.py", "first", 10, "blank or a comment"),
+        ("a.py", "<module>", 12, "blank or a comment"),
+        ("a.py", "first", 21, "past its end"),
+        ("a.py", "first", 14, "outside the function"),
+        ("a.py", "Shape.draw", 17, "outside the function"),
+        ("a.py", "Shape.area.<locals>.inner", 20, "outside the function"),
+        ("a.go", "main.(*Shape).Area", 4, None),
+        ("a.go", "main.(*Shape).Area.func1", 4, None),
+        ("a.go", "main.(*Shape).Area", 7, "outside the function"),
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_lines_that_cannot_have_been_sampled_warn(tmp_path, file, function, line, misfit, newline):
+    (tmp_path / file).write_text(PYTHON if file == "a.py" else GO, newline=newline)
+    capture = write(tmp_path / "a.bin", steady({(Frame(file, function, line),): 1}))
+    errors = header(capture, "-f", "heatmap", cwd=tmp_path).errors
+    assert f"line {line} has samples but is {misfit}" in errors if misfit else not errors
+
+
+def test_a_source_newer_than_the_capture_and_a_useless_map_warn(tmp_path):
+    (tmp_path / "app.py").write_text("main()\n")
+    capture = write(tmp_path / "a.bin", steady({"main": 1}))
+    os.utime(capture, (1e9, 1e9))
+    result = header(capture, "-f", "heatmap", "--source-map", "/srv=.", cwd=tmp_path)
+    assert "app.py is newer than the capture" in result.errors
+    assert "--source-map /srv=. found no file" in result.errors
+    assert len(result.header["warnings"]) == 2
+    assert "without --sources" in header(capture, "-f", "flamegraph", "--source-map", "=.").errors
+
+
+@pytest.mark.parametrize(
+    ("frame", "package", "is_standard"),
+    [
+        ("f (/usr/lib/python3.15t/json/decoder.py:1)", "json", True),
+        ("f (/usr/lib/python3.15/site-packages/sympy/core/a/b.py:1)", "sympy/core", False),
+        (r"f (C:\env\Lib\site-packages\six.py:1)", "six", False),
+        ("f (<frozen importlib._bootstrap>:1)", "importlib", True),
+        ("f (/usr/local/go/src/net/http/server.go:1)", "net", True),
+        ("f (/srv/shop/views.py:1)", "shop", False),
+        ("std::vector<int>::at", "std", False),
+        ("java/util/HashMap.put", "java/util", False),
+        ("main.work.func1", "main", False),
+    ],
+)
+def test_a_function_belongs_to_a_package(frame, package, is_standard):
+    _, found = header("-", "-f", "flamegraph", stdin=f"{frame} 1\n".encode()).header["packages"]
+    assert (found["name"], found["isStandard"]) == (package, is_standard)
+
+
 def test_missing_sources_get_one_warning(tmp_path):
     capture = write(tmp_path / "a.bin", steady({stack("a", "a.py"): 1, stack("b", "b.py"): 1}))
     errors = run("convert", capture, "-f", "heatmap", "-o", "pages", cwd=tmp_path).errors

@@ -120,8 +120,9 @@ static bool has_word(reel_string function, reel_string word) {
 
 /* Code outside any definition has a made-up name, such as <module> or main.init.func1. */
 static bool is_defined_by_name(reel_string function) {
-    return !reel_find(function, "<") && !reel_find(function, "..") && !reel_find(function, "-") &&
-           !has_word(function, reel_text("init")) && !has_word(function, reel_text("__annotate__"));
+    return !reel_ends_with(function, ">") && !reel_find(function, "..") &&
+           !reel_find(function, "-") && !has_word(function, reel_text("init")) &&
+           !has_word(function, reel_text("__annotate__"));
 }
 
 /* A class's name is in those of all its methods, so the last word has to match. Only a closure,

@@ -48,6 +48,16 @@ static int by_prominence(const void *looks, uint32_t a, uint32_t b) {
     return REEL_ORDER(all[b].prominence, all[a].prominence);
 }
 
+/* One whose neighbours are free too, while there is any: the largest packages must differ most. */
+static size_t find_free_hue(const bool *is_taken, size_t hue) {
+    for (size_t tries = 0;; tries++, hue = (hue + HUE_STRIDE) % REEL_HUES) {
+        bool is_crowded =
+            is_taken[(hue + 1) % REEL_HUES] || is_taken[(hue + REEL_HUES - 1) % REEL_HUES];
+        if (!is_taken[hue] && (!is_crowded || tries >= REEL_HUES))
+            return hue;
+    }
+}
+
 /* Each round of hues is used up before any comes again. */
 static void hand_out_colors(reel_palette *palette) {
     bool is_taken[REEL_COLORS] = {0};
@@ -60,9 +70,7 @@ static void hand_out_colors(reel_palette *palette) {
         size_t color = (size_t)(reel_hash_bytes(name.data, name.length, 0) % REEL_COLORS);
         if (handed < REEL_COLORS) {
             size_t round = handed++ / REEL_HUES * REEL_HUES;
-            color = round + color % REEL_HUES;
-            while (is_taken[color])
-                color = round + (color + HUE_STRIDE) % REEL_HUES;
+            color = round + find_free_hue(is_taken + round, color % REEL_HUES);
             is_taken[color] = true;
         }
         palette->looks.items[package].color = (uint8_t)color;

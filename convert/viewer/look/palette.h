@@ -25,7 +25,8 @@ typedef struct {
     reel_ids of_function;
 } reel_palette;
 
-/* A package gets the colour that its name leads to, unless a more prominent one has taken it.
+/* A package gets the colour that its name leads to, unless a more prominent one has taken it or its
+ * neighbour.
  * Where a function has a `symbol`, that is taken for its name. */
 reel_status reel_choose_palette(reel_palette *palette, const reel_tables *tables,
                                 const reel_weights *stacks, reel_error *error);
