@@ -106,10 +106,10 @@ test("lines split functions", async (t) => {
   await assertMatchesTop(page, CAPTURE, "--by", "line");
 });
 
-test("colours follow names, and not the profile", async (t) => {
+test("the largest package has the same colour on every page", async (t) => {
   const page = await open(t);
-  const other = await openPage(t, ["convert", CAPTURE, "--focus", "parse"]);
-  assert.deepEqual(await boxColor(page, 0.7, 2), await boxColor(other, 0.5, 2));
+  const other = await openPage(t, ["convert", CAPTURE, "--focus", "render"]);
+  assert.deepEqual(await boxColor(page, 0.3, 2), await boxColor(other, 0.5, 2));
   assert.deepEqual(await page.locator("#legend > span").allTextContents(), [
     "app",
     "markup",
