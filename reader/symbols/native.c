@@ -167,3 +167,11 @@ uint8_t reel_kind_of_code(reel_string module, uint64_t address) {
                      reel_find(file, ".ko.") || (is_high && !reel_starts_with(module, "/"));
     return is_kernel ? REEL_KIND_KERNEL : REEL_KIND_NATIVE;
 }
+
+bool reel_may_be_program(reel_string module) {
+    reel_string file = reel_module_file(module);
+    return file.length && !reel_starts_with(module, "[") &&
+           reel_kind_of_code(module, 0) == REEL_KIND_NATIVE && !reel_ends_with(file, ".so") &&
+           !reel_find(file, ".so.") && !reel_ends_with(file, ".dylib") &&
+           !reel_ends_with(file, ".dll");
+}

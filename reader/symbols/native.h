@@ -17,6 +17,9 @@ void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module);
 /* Removes and returns the first function of "caller->inlined->inlined". */
 reel_string reel_take_inlining(reel_string *symbol);
 
+/* Whether a module is none of the kernel, a shared library and a map of JIT code. */
+bool reel_may_be_program(reel_string module);
+
 /* REEL_KIND_KERNEL, REEL_KIND_JIT or REEL_KIND_NATIVE. */
 uint8_t reel_kind_of_code(reel_string module, uint64_t address);
 

@@ -1,5 +1,6 @@
 """Fresh recordings of perf, printed in every way that it can."""
 
+import gzip
 import os
 import random
 import re
@@ -11,6 +12,7 @@ from collections import Counter
 import pytest
 
 from helpers import DATA, collapsed, info, run, tool, top
+from protobuf import fields
 
 SPINNERS = {
     "total(int)::{lambda(int)#1}::operator()",
@@ -58,17 +60,30 @@ def test_lambdas_and_functors_stay_apart(tmp_path, shop):
     assert collapsed(data).total() == sum(periods(data))
 
 
+def test_build_ids_reach_pprof(tmp_path, shop):
+    data = record(tmp_path / "perf.data", "-g", "-e", "cpu-clock", "-F", "99", shop)
+    listed = dict(line.split()[::-1] for line in perf("buildid-list", "-i", data).splitlines())
+    exported = fields(gzip.decompress(run("convert", data, "-f", "pprof").stdout))
+    first = fields(exported[3][0])
+    assert [exported[6][first[at][0]] for at in (5, 6)] == [bytes(shop), listed[bytes(shop)]]
+
+
+def test_a_directory_of_threads_is_one_recording(tmp_path, shop):
+    data = record(tmp_path / "perf.data", "--threads", "-g", "-e", "cpu-clock", "-F", "99", shop)
+    assert collapsed(data / "data").total() == sum(periods(data)) > 0
+
+
 @pytest.mark.parametrize("chains", [["-g"], []], ids=["chains", "flat"])
 def test_any_fields_give_the_same_stacks_and_threads(tmp_path, shop, chains):
     data = record(tmp_path / "a.data", *chains, *EVERYTHING, "-e", "cpu-clock", "-F", "300", shop)
 
-    def stacks(fields, *flags):
-        text = perf("script", "-i", data, "-F", ",".join(fields), *flags)
+    def stacks(names, *flags):
+        text = perf("script", "-i", data, "-F", ",".join(names), *flags)
         result = collapsed("-", "--strict", "--tid", "--metric", "samples", stdin=text)
         merged = Counter()
         for stack, count in result.items():
             stack = re.sub(r"-[\d?]+/", "-", stack, count=1)
-            merged[stack if "dso" in fields else re.sub(r"\[[^;]*\]", "[unknown]", stack)] += count
+            merged[stack if "dso" in names else re.sub(r"\[[^;]*\]", "[unknown]", stack)] += count
         return merged
 
     needed = ["comm", "tid", "ip", "sym"]
@@ -80,10 +95,10 @@ def test_any_fields_give_the_same_stacks_and_threads(tmp_path, shop, chains):
     chance = random.Random(len(chains))
     for _ in range(int(os.environ.get("STACKREEL_PERF_ROUNDS", "15"))):
         share = chance.choice([0.1, 0.5, 0.9])
-        fields = needed + [name for name in OPTIONAL_FIELDS if chance.random() < share]
-        fields += ["dso"] * chance.randrange(2)
+        names = needed + [name for name in OPTIONAL_FIELDS if chance.random() < share]
+        names += ["dso"] * chance.randrange(2)
         flags = [flag for flag in ("-L", "--ns", "--header") if chance.random() < 0.3]
-        assert stacks(fields, *flags) == expected["dso" in fields], (",".join(fields), flags)
+        assert stacks(names, *flags) == expected["dso" in names], (",".join(names), flags)
 
 
 def test_the_wall_clock_by_the_header_and_by_the_time_of_day(tmp_path, shop):

@@ -124,3 +124,22 @@ def test_a_fresh_py_spy_recording(tmp_path, form):
     )
     first = top(path, "--strict")["rows"][0]
     assert (first["name"], first["file"]) == ("spin", "<string>")
+
+
+def test_py_spy_on_a_pool_of_spawned_processes(tmp_path):
+    script, path = tmp_path / "pool.py", tmp_path / "recording"
+    script.write_text(
+        "import multiprocessing, time\n"
+        "def spin(seconds):\n"
+        "    end = time.process_time() + seconds\n"
+        "    while time.process_time() < end: sum(range(999))\n"
+        "if __name__ == '__main__':\n"
+        "    with multiprocessing.get_context('spawn').Pool(2) as pool: pool.map(spin, [0.7, 0.7])\n"
+    )
+    record(tool("py-spy"), "record", "-s", "-f", "raw", "-o", path, "--", tool("python3"), script)
+    lines = [line.rsplit(" ", 1) for line in path.read_text().splitlines()]
+    spinning = sum(int(count) for stack, count in lines if ";spin (" in stack)
+    assert any("; spawn_main(" in stack for stack, _ in lines)
+    rows = top(path, "--strict")["rows"]
+    assert [row["total"] for row in rows if row["name"] == "spin"] == [spinning]
+    assert not [row["name"] for row in rows if '"' in row["name"]]

@@ -1,6 +1,6 @@
 #include "convert/outputs/pprof/mappings.h"
 
-#include "format/base/text.h"
+#include "reader/symbols/native.h"
 
 static uint32_t add_mapping(reel_pprof_mappings *mappings, reel_pprof_writer *writer,
                             const reel_pprof_mapping *mapping) {
@@ -83,23 +83,15 @@ uint32_t reel_pprof_find_mapping(reel_pprof_mappings *mappings, reel_pprof_write
     return add_unlisted(mappings, writer, capture, module);
 }
 
-static bool may_be_program(reel_string path) {
-    reel_string name = reel_basename(path);
-    return name.length && !reel_starts_with(path, "[") && !reel_ends_with(name, ".so") &&
-           !reel_find(name, ".so.") && !reel_ends_with(name, ".dylib") &&
-           !reel_ends_with(name, ".dll") && !reel_ends_with(name, ".map") &&
-           !reel_find(name, ".ko") && !reel_starts_with(name, "vmlinux");
-}
-
-/* A capture lists it first. Without a list, it is the busiest that is no library. */
+/* A capture lists it first. Without its range to go by, it is the busiest that is no library. */
 static size_t find_main_program(const reel_pprof_mappings *mappings,
                                 const reel_pprof_writer *writer) {
     size_t best = 0;
     size_t most = 0;
-    for (size_t at = 0; !mappings->modules.count && at < mappings->all.count; at++) {
+    for (size_t at = 0; at < mappings->all.count && !mappings->all.items[0].end; at++) {
         size_t locations = mappings->uses.items[at].locations;
         if (locations > most &&
-            may_be_program(writer->strings.strings.items[mappings->all.items[at].file])) {
+            reel_may_be_program(writer->strings.strings.items[mappings->all.items[at].file])) {
             most = locations;
             best = at;
         }

@@ -1,12 +1,17 @@
 #include "reader/sources/perf/record.h"
 
 #include <errno.h>
+#include <stdio.h>
 
+#include "format/io/program.h"
 #include "format/io/sink.h"
 #include "format/system/child.h"
+#include "format/system/path.h"
 #include "format/system/reading.h"
+#include "reader/symbols/native.h"
 #include "reader/text/words.h"
 
+#define HEAD_NAME "data"
 #define WAY_OUT "run `perf script` on it where it was recorded, and read that text"
 
 enum {
@@ -89,6 +94,56 @@ static reel_status start_child(perf_child *child, const char *path, reel_error *
     return failure ? reel_fail_errno(error, failure, "cannot run perf") : REEL_OK;
 }
 
+static void add_modules(reel_metadata *metadata, reel_string lines, bool programs) {
+    while (lines.length && metadata->modules.count < REEL_MAX_MODULES) {
+        reel_string path = reel_take_until(&lines, '\n');
+        reel_string id = reel_take_until(&path, ' ');
+        path = reel_trim(path);
+        if (id.length >= 16 && reel_consists_of(id, "0123456789abcdef") &&
+            reel_may_be_program(path) == programs)
+            reel_metadata_add_module(metadata,
+                                     &(reel_module){.name = reel_metadata_keep(metadata, path),
+                                                    .build_id = reel_metadata_keep(metadata, id)});
+    }
+}
+
+/* There are no ranges, as the addresses in call chains are offsets in the files. A recording may
+ * well lack build ids, so a failure of perf is left for `perf script` to tell. */
+static reel_status read_build_ids(reel_source *source, const char *path, reel_error *error) {
+    reel_buffer lines = {0};
+    reel_status status =
+        reel_run_program((const char *[]){"perf", "buildid-list", "-i", path, NULL}, &lines,
+                         source->options->max_memory, error);
+    add_modules(&source->metadata, reel_buffer_text(&lines), true);
+    add_modules(&source->metadata, reel_buffer_text(&lines), false);
+    free(lines.data);
+    return status == REEL_ERROR_UNSUPPORTED ? REEL_OK : status;
+}
+
+static bool directory_contains(const char *directory, const char *name) {
+    char path[REEL_MAX_PATH_BYTES];
+    reel_file_facts facts;
+    return (size_t)snprintf(path, sizeof path, "%s/%s", directory, name) < sizeof path &&
+           reel_examine_path(path, &facts);
+}
+
+const char *reel_perf_head_of_directory(const char *directory) {
+    return directory_contains(directory, HEAD_NAME) &&
+                   (directory_contains(directory, HEAD_NAME ".0") ||
+                    directory_contains(directory, "kcore_dir"))
+               ? HEAD_NAME
+               : NULL;
+}
+
+/* Given only the head of a recording that is a directory, perf prints no sample. */
+static const char *path_for_perf(const char *path, char directory[REEL_MAX_PATH_BYTES]) {
+    reel_string name = reel_basename(reel_text(path));
+    if (!reel_equals(name, HEAD_NAME) || name.data - path >= REEL_MAX_PATH_BYTES - 2)
+        return path;
+    (void)snprintf(directory, REEL_MAX_PATH_BYTES, "%.*s.", (int)(name.data - path), path);
+    return reel_perf_head_of_directory(directory) ? directory : path;
+}
+
 reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
     if (!reel_perf_is_record(reel_input_text(source->input)))
         return REEL_OK;
@@ -99,11 +154,14 @@ reel_status reel_perf_convert_record(reel_source *source, reel_error *error) {
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "this is perf.data, which perf reads only as a plain file; name that "
                          "file, or " WAY_OUT);
+    char directory[REEL_MAX_PATH_BYTES];
+    const char *path = path_for_perf(source->input->path, directory);
+    REEL_TRY(read_build_ids(source, path, error));
     perf_child *child = malloc(sizeof *child);
     if (!child)
         return reel_fail_memory(error);
     *child = (perf_child){.process.output = -1};
-    reel_status status = start_child(child, source->input->path, error);
+    reel_status status = start_child(child, path, error);
     if (status == REEL_OK)
         return reel_input_decode(&source->input, &perf_script, child, error);
     stop_child(child);
