@@ -17,6 +17,7 @@ static const reel_format *const formats[] = {
     &reel_csv_format,
     &reel_top_format,
     &reel_info_format,
+    &reel_list_format,
     &reel_cpython_pstats_format,
     &reel_cpython_table_format,
     &reel_diff_table_format,

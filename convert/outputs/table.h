@@ -9,8 +9,8 @@ extern const reel_format reel_archive_format, reel_tachyon_format, reel_collapse
     reel_gecko_format, reel_speedscope_format, reel_pprof_format, reel_jsonl_format,
     reel_csv_format;
 
-extern const reel_format reel_top_format, reel_info_format, reel_cpython_pstats_format,
-    reel_cpython_table_format;
+extern const reel_format reel_top_format, reel_info_format, reel_list_format,
+    reel_cpython_pstats_format, reel_cpython_table_format;
 
 extern const reel_format reel_diff_table_format, reel_diff_json_format, reel_diff_markdown_format,
     reel_diff_flamegraph_format, reel_diff_svg_format, reel_diff_collapsed_format;

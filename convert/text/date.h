@@ -4,15 +4,20 @@
 
 #include "format/io/buffer.h"
 
+/* How long after its capture's own start a sample was taken. False if that is out of range. */
+static inline bool reel_elapsed_time(const reel_info *capture, int64_t time_ns,
+                                     int64_t *elapsed_ns) {
+    return !__builtin_sub_overflow(time_ns, capture->shift_ns, elapsed_ns) &&
+           !__builtin_sub_overflow(*elapsed_ns, capture->start_ns, elapsed_ns);
+}
+
 /* When a sample of this capture was taken; its start if it records no times. False if the capture
  * has no wall clock. */
 static inline bool reel_wall_time(const reel_info *capture, int64_t time_ns, int64_t *unix_ns) {
-    *unix_ns = capture->unix_start_ns;
-    if (!capture->unix_start_ns || !(capture->columns & REEL_COLUMN_TIMES))
-        return capture->unix_start_ns;
     int64_t elapsed_ns = 0;
-    return !__builtin_sub_overflow(time_ns, capture->shift_ns, &elapsed_ns) &&
-           !__builtin_sub_overflow(elapsed_ns, capture->start_ns, &elapsed_ns) &&
+    return capture->unix_start_ns &&
+           (!(capture->columns & REEL_COLUMN_TIMES) ||
+            reel_elapsed_time(capture, time_ns, &elapsed_ns)) &&
            !__builtin_add_overflow(capture->unix_start_ns, elapsed_ns, unix_ns);
 }
 

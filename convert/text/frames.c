@@ -52,3 +52,10 @@ int reel_order_by_name(const reel_tables *tables, uint32_t a, uint32_t b) {
     order = order ? order : order_strings(reel_place_of(tables, a), reel_place_of(tables, b));
     return order ? order : REEL_ORDER(tables->frames.items[a].line, tables->frames.items[b].line);
 }
+
+int reel_order_by_self(const reel_tables *tables, const reel_weights *weights, uint32_t a,
+                       uint32_t b) {
+    int order = REEL_ORDER(weights[b].self, weights[a].self);
+    order = order ? order : REEL_ORDER(weights[b].total, weights[a].total);
+    return order ? order : reel_order_by_name(tables, a, b);
+}

@@ -101,8 +101,13 @@ reel_status reel_put_aligned_grid(reel_buffer *out, reel_grid *grid, uint32_t to
             owed = 0;
         }
     }
+    reel_status status = reel_check_memory(grid->bytes, grid->max_memory, error);
+    reel_grid_free(grid);
+    return status == REEL_OK && failed ? reel_fail_memory(error) : status;
+}
+
+void reel_grid_free(reel_grid *grid) {
     free(grid->text.data);
     free(grid->cells.items);
-    REEL_TRY(reel_check_memory(grid->bytes, grid->max_memory, error));
-    return failed ? reel_fail_memory(error) : REEL_OK;
+    *grid = (reel_grid){0};
 }

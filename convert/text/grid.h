@@ -59,6 +59,9 @@ reel_status reel_put_grid(reel_buffer *out, reel_grid *grid, size_t numbers, boo
 reel_status reel_put_aligned_grid(reel_buffer *out, reel_grid *grid, uint32_t to_right, bool color,
                                   reel_error *error);
 
+/* For a table that may not have been written. */
+void reel_grid_free(reel_grid *grid);
+
 void reel_put_styled(reel_buffer *out, reel_string text, const char *style, bool color);
 
 #endif

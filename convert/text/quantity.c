@@ -7,7 +7,8 @@
 #include "format/model/metadata.h"
 
 enum {
-    LONGEST_KEPT_ARGUMENTS = 16
+    LONGEST_KEPT_ARGUMENTS = 16,
+    LONGEST_KEPT_TEXT = 48 /* in code points */
 };
 
 const char *reel_unit_name(const reel_metric *metric) {
@@ -79,6 +80,15 @@ void reel_put_amount(reel_buffer *out, const reel_metric *metric, int64_t value)
         reel_put_seconds(out, (double)value * unit_seconds(metric));
     else
         reel_put_bytes(out, (double)value * reel_metric_step(metric));
+}
+
+void reel_put_shortened(reel_buffer *out, reel_string text) {
+    size_t end = 0;
+    uint32_t point = 0;
+    for (size_t kept = 0; end < text.length && kept < LONGEST_KEPT_TEXT; kept++)
+        end += reel_decode_utf8(text.data + end, text.length - end, &point);
+    reel_put_printable(out, reel_slice(text, 0, end));
+    reel_put_text(out, end < text.length ? "\xe2\x80\xa6" : "");
 }
 
 /* "<module>", Rust's "<T as Trait>::f" and "operator<" are names, and not arguments. */

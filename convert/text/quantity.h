@@ -20,6 +20,8 @@ void reel_put_amount(reel_buffer *out, const reel_metric *metric, int64_t value)
 /* Whether reel_put_amount writes the unit too. */
 bool reel_amount_has_unit(const reel_metric *metric);
 
+/* Printable, with the end of a long text as an ellipsis. */
+void reel_put_shortened(reel_buffer *out, reel_string text);
 /* A printable function name, with long generic and template arguments as an ellipsis. */
 void reel_put_abbreviated(reel_buffer *out, reel_string name);
 

@@ -16,9 +16,7 @@ typedef struct {
 
 static int by_self(const void *context, uint32_t a, uint32_t b) {
     const totals_memory *memory = context;
-    int order = REEL_ORDER(memory->by_frame[b].self, memory->by_frame[a].self);
-    order = order ? order : REEL_ORDER(memory->by_frame[b].total, memory->by_frame[a].total);
-    return order ? order : reel_order_by_name(&memory->profile->tables, a, b);
+    return reel_order_by_self(&memory->profile->tables, memory->by_frame, a, b);
 }
 
 static bool list_functions(totals_memory *memory, size_t count) {

@@ -40,13 +40,13 @@ void reel_children_free(reel_children *children) {
 
 /* In preorder a subtree is one range of places, so a stack lies under an earlier one with its key
  * exactly when that one's range has not ended. */
-reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *stacks,
-                              const uint32_t *keys, size_t key_count) {
+static bool *find_outermost_keys(const reel_tables *tables, const uint32_t *keys,
+                                 size_t key_count) {
     uint32_t count = (uint32_t)tables->stacks.count;
-    reel_weights *sums = reel_calloc(key_count, sizeof *sums);
+    bool *is_outermost = reel_calloc(count, sizeof *is_outermost);
     uint32_t *ends = reel_calloc((size_t)count * 2 + key_count, sizeof *ends);
-    if (!sums || !ends) {
-        free(sums);
+    if (!is_outermost || !ends) {
+        free(is_outermost);
         free(ends);
         return NULL;
     }
@@ -66,13 +66,29 @@ reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *sta
     for (uint32_t place = 1; place < count; place++) {
         uint32_t id = preorder[place];
         uint32_t key = keys ? keys[id] : reel_node_at(tables, id)->frame;
-        sums[key].self += stacks[id].self;
         if (place >= covered_until[key]) {
-            sums[key].total += stacks[id].total;
+            is_outermost[id] = true;
             covered_until[key] = ends[id];
         }
     }
     free(ends);
+    return is_outermost;
+}
+
+bool *reel_find_outermost(const reel_tables *tables) {
+    return find_outermost_keys(tables, NULL, tables->frames.count);
+}
+
+reel_weights *reel_weigh_keys(const reel_tables *tables, const reel_weights *stacks,
+                              const uint32_t *keys, size_t key_count) {
+    bool *is_outermost = find_outermost_keys(tables, keys, key_count);
+    reel_weights *sums = is_outermost ? reel_calloc(key_count, sizeof *sums) : NULL;
+    for (uint32_t id = 1; sums && id < tables->stacks.count; id++) {
+        reel_weights *sum = &sums[keys ? keys[id] : reel_node_at(tables, id)->frame];
+        sum->self += stacks[id].self;
+        sum->total += is_outermost[id] ? stacks[id].total : 0;
+    }
+    free(is_outermost);
     return sums;
 }
 

@@ -36,6 +36,10 @@ reel_weights *reel_weigh_frames(const reel_profile *profile, uint32_t metric);
 /* The samples that were not running, or -1 if the profile does not tell states apart. */
 int64_t reel_count_idle(const reel_profile *profile);
 
+/* For each stack, whether none of its callers has its frame, so that its total adds to that
+ * frame's. NULL when memory runs out; the caller frees the result. */
+bool *reel_find_outermost(const reel_tables *tables);
+
 /* Appends every frame once, in the order in which CPython's collectors meet them: by row, and
  * within a stack from the innermost. False when memory runs out. */
 bool reel_frames_in_order_seen(const reel_profile *profile, reel_ids *frames);

@@ -147,6 +147,7 @@ static reel_status put_profile(exporting *state, reel_error *error) {
                              "the time span passes the limit of 2^62 nanoseconds");
     REEL_TRY(reel_gecko_samples_start(&state->samples, error));
     REEL_TRY(reel_markers_start(&state->markers, error));
+    REEL_TRY(reel_markers_check_names(&state->markers, error));
     if (!state->samples.is_timed && timeline->threads.count)
         reel_warn(timeline->context->warn, timeline->context->user,
                   "the input has no times, so the order along gecko's timeline means nothing");

@@ -29,22 +29,11 @@ static uint8_t conditions_of(unsigned state, const reel_info *info) {
                      (state & REEL_STATE_EXCEPTION ? 1 << MARKER_EXCEPTION : 0));
 }
 
-static bool find_gc(reel_markers *markers) {
-    const reel_tables *tables = &markers->timeline->tables;
-    markers->in_gc = reel_calloc(tables->stacks.count + tables->functions.count, sizeof(bool));
-    if (!markers->in_gc)
-        return false;
-    bool *is_gc = markers->in_gc + tables->stacks.count; /* by function */
-    for (uint32_t frame = 1; frame < tables->frames.count; frame++) {
-        is_gc[tables->frames.items[frame].function] = reel_is_gc_frame(tables, frame);
-        markers->has_opcodes |= (tables->frames.items[frame].flags & REEL_FRAME_HAS_OPCODE) != 0;
-    }
-    for (uint32_t id = 1; id < tables->stacks.count; id++) {
-        const reel_stack *node = reel_node_at(tables, id);
-        markers->in_gc[id] =
-            markers->in_gc[node->parent] || is_gc[tables->frames.items[node->frame].function];
-    }
-    return true;
+static bool has_opcodes(const reel_tables *tables) {
+    for (uint32_t frame = 1; frame < tables->frames.count; frame++)
+        if (tables->frames.items[frame].flags & REEL_FRAME_HAS_OPCODE)
+            return true;
+    return false;
 }
 
 reel_status reel_markers_start(reel_markers *markers, reel_error *error) {
@@ -63,20 +52,17 @@ reel_status reel_markers_start(reel_markers *markers, reel_error *error) {
     for (size_t column = 0; column < MARKER_COLUMNS; column++)
         if (!(markers->columns[column] = reel_sink_open_spool(error)))
             return error->code;
-    if (!find_gc(markers))
-        return reel_fail_memory(error);
+    markers->has_opcodes = has_opcodes(&markers->timeline->tables);
     markers->names_opcodes =
         markers->has_opcodes && reel_opcode_names_fit(markers->timeline->context, info);
-    return REEL_OK;
+    return reel_mark_gc(&markers->gc, &markers->timeline->tables) ? REEL_OK
+                                                                  : reel_fail_memory(error);
 }
 
-static void put_opcode(reel_markers *markers, reel_buffer *out) {
+static void put_opcode(const reel_markers *markers, reel_buffer *out) {
     const reel_tables *tables = &markers->timeline->tables;
     const reel_frame *frame = &tables->frames.items[markers->opcode_frame];
     const char *name = reel_opcode_name(frame->opcode);
-    reel_count_name(&markers->excess, reel_name_of(tables, markers->opcode_frame).length);
-    if (reel_check_excess(&markers->excess, NULL) != REEL_OK)
-        return; /* the thread's end reports it */
     reel_put_text(out, "{\"type\":\"Opcode\"");
     reel_json_integer(out, "opcode", frame->opcode, true);
     if (markers->names_opcodes)
@@ -90,6 +76,12 @@ static void put_opcode(reel_markers *markers, reel_buffer *out) {
 }
 
 static void put_marker(reel_markers *markers, unsigned kind, int64_t end_ns) {
+    if (markers->excess) {
+        if (kind == MARKER_OPCODE)
+            reel_count_name(markers->excess,
+                            reel_name_of(&markers->timeline->tables, markers->opcode_frame).length);
+        return;
+    }
     reel_buffer *cells[MARKER_COLUMNS];
     for (size_t column = 0; column < MARKER_COLUMNS; column++) {
         cells[column] = &markers->columns[column]->buffer;
@@ -122,7 +114,7 @@ static void change(reel_markers *markers, unsigned ending, unsigned starting, in
 }
 
 static inline unsigned conditions_at(const reel_markers *markers, const reel_moment *moment) {
-    return markers->conditions[moment->state] | (unsigned)markers->in_gc[moment->stack]
+    return markers->conditions[moment->state] | (unsigned)markers->gc.stacks.items[moment->stack]
                                                     << MARKER_GC;
 }
 
@@ -172,12 +164,31 @@ void reel_markers_add(reel_markers *markers, const reel_stretch *stretch) {
     markers->last_ns = stretch->last_time;
 }
 
+static void count_stretch(void *markers, const reel_stretch *stretch) {
+    reel_markers_add(markers, stretch);
+}
+
+reel_status reel_markers_check_names(const reel_markers *markers, reel_error *error) {
+    reel_timeline *timeline = markers->timeline;
+    reel_name_watch names = {0};
+    REEL_TRY(reel_watch_names(&names, &timeline->tables, error));
+    reel_excess excess = {0};
+    for (size_t i = 0; markers->has_opcodes && names.has_long_string && i < timeline->threads.count;
+         i++) {
+        reel_markers counting = *markers;
+        counting.excess = &excess;
+        REEL_TRY(reel_play_thread(timeline, timeline->threads.items[i], count_stretch, &counting,
+                                  error));
+        change(&counting, counting.open, 0, counting.last_ns);
+    }
+    return reel_check_excess(&excess, error);
+}
+
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error) {
     static const char *const openings[MARKER_COLUMNS] = {"{\"data\":[",       "],\"name\":[",
                                                          "],\"startTime\":[", "],\"endTime\":[",
                                                          "],\"phase\":[",     "],\"category\":["};
     change(markers, markers->open, 0, markers->last_ns + markers->period_ns);
-    REEL_TRY(reel_check_excess(&markers->excess, error));
     for (size_t column = 0; column < MARKER_COLUMNS; column++) {
         reel_put_text(out, openings[column]);
         REEL_TRY(reel_spool_move(markers->columns[column], out, error));
@@ -192,5 +203,5 @@ reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, ree
 void reel_markers_free(reel_markers *markers) {
     for (size_t column = 0; column < MARKER_COLUMNS; column++)
         reel_sink_close(markers->columns[column]);
-    free(markers->in_gc);
+    reel_gc_marks_free(&markers->gc);
 }

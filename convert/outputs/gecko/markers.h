@@ -3,6 +3,7 @@
 #define REEL_GECKO_MARKERS_H
 
 #include "convert/timeline/timeline.h"
+#include "convert/tree/gc.h"
 #include "format/model/excess.h"
 
 /* The first ones are bits of a sample's conditions, in this order. */
@@ -33,7 +34,7 @@ typedef struct {
     int64_t zero_ns, period_ns;
     uint32_t names[MARKER_KINDS]; /* string ids */
     uint8_t conditions[256];      /* by state */
-    bool *in_gc;                  /* by stack */
+    reel_gc_marks gc;
     bool has_opcodes, names_opcodes;
     int64_t longest_gap_ns;
     reel_sink *columns[MARKER_COLUMNS];
@@ -42,11 +43,13 @@ typedef struct {
     uint32_t opcode_frame; /* of the last sample, or 0 */
     int64_t starts[MARKER_KINDS];
     int64_t last_ns;
-    reel_excess excess; /* of the names in the opcodes' markers */
+    reel_excess *excess; /* if set, markers are only counted there */
 } reel_markers;
 
 /* Set `timeline`, `zero_ns` and `period_ns` of zeroed markers first. Free them either way. */
 reel_status reel_markers_start(reel_markers *markers, reel_error *error);
+/* Each opcode's marker repeats its function's name. This refuses too much of that. */
+reel_status reel_markers_check_names(const reel_markers *markers, reel_error *error);
 void reel_markers_add(reel_markers *markers, const reel_stretch *stretch);
 /* Writes the thread's marker table, and makes ready for the next. */
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error);

@@ -1,14 +1,16 @@
-#include <time.h>
-
-#include "convert/naming/spelling.h"
-#include "convert/outputs/info/census.h"
-#include "convert/text/escape.h"
-#include "convert/text/grid.h"
-#include "convert/text/quantity.h"
 #include "format/base/text.h"
+#include "convert/naming/spelling.h"
+#include "convert/outputs/info/views.h"
+#include "convert/text/date.h"
+#include "convert/text/escape.h"
+#include "convert/text/frames.h"
+#include "convert/text/quantity.h"
 
 enum {
-    THREADS_SHOWN = 10
+    THREADS_SHOWN = 10,
+    CAPTURES_SHOWN = 5,
+    LABELS_SHOWN = 20,
+    VALUES_SHOWN = 5
 };
 
 /* Ends a row whose value has been written, or is unknown. */
@@ -54,12 +56,12 @@ static void add_figure(reel_grid *grid, const char *title, double figure, bool k
 static void add_timing(reel_grid *grid, const reel_census *census) {
     const reel_info *info = census->info;
     bool timed = census->earliest_ns <= census->latest_ns;
-    time_t start = (time_t)(info->unix_start_ns / 1000000000);
-    struct tm parts;
-    char date[40];
-    bool dated = info->unix_start_ns && gmtime_r(&start, &parts) &&
-                 strftime(date, sizeof date, "%F %T UTC", &parts);
-    add_text(grid, "Started", dated ? date : NULL);
+    reel_add_cell(grid, "Started", NULL);
+    if (info->unix_start_ns) {
+        reel_put_plain_date(&grid->text, info->unix_start_ns);
+        reel_put_text(&grid->text, " UTC");
+    }
+    end_row(grid, info->unix_start_ns);
     add_text(grid, "Clock", reel_clock_name(info->clock));
     add_seconds(grid, "First sample at",
                 timed ? (double)(census->earliest_ns - info->start_ns) / 1e9 : 0, timed);
@@ -82,6 +84,10 @@ static void add_metrics(reel_grid *grid, const reel_census *census) {
         const reel_metric *metric = &census->info->metrics[i];
         reel_put_text(&grid->text, "Metric ");
         reel_add_cell(grid, metric->name, NULL);
+        if (reel_amount_has_unit(metric)) {
+            reel_put_amount(&grid->text, metric, census->totals[i]);
+            reel_put_text(&grid->text, " = ");
+        }
         reel_put_grouped(&grid->text, census->totals[i], metric->decimals);
         reel_put_char(&grid->text, ' ');
         reel_put_printable(&grid->text, reel_text(reel_unit_name(metric)));
@@ -123,9 +129,49 @@ static void add_threads(reel_grid *grid, const reel_census *census) {
     free(name.data);
 }
 
+static void add_captures(reel_grid *grid, const reel_info *whole) {
+    add_count(grid, "Captures", whole->capture_count, true, "");
+    for (uint32_t i = 0; i < whole->capture_count && i < CAPTURES_SHOWN; i++) {
+        reel_put_text(&grid->text, "  ");
+        reel_put_short_path(&grid->text, reel_text(reel_input_name(whole->captures[i]->name)));
+        add_count(grid, "", (int64_t)whole->captures[i]->samples, true, " samples");
+    }
+    if (whole->capture_count > CAPTURES_SHOWN)
+        add_count(grid, "  and", whole->capture_count - CAPTURES_SHOWN, true,
+                  " more, which `stackreel list` shows");
+}
+
+/* Returns the place of the next key's values. */
+static size_t add_label(reel_grid *grid, const reel_label_counts *labels, size_t first) {
+    const reel_string *strings = labels->tables.strings.items;
+    uint32_t key = reel_tally_at(labels, first)->key;
+    reel_label_key facts = labels->keys.items[key];
+    reel_put_text(&grid->text, "Label ");
+    reel_put_shortened(&grid->text, strings[key]);
+    add_count(grid, "", facts.value_count, true,
+              facts.has_uncounted_values ? " values, and more that were not counted"
+              : facts.value_count == 1   ? " value"
+                                         : " values");
+    for (size_t i = 0; i < facts.value_count && i < VALUES_SHOWN; i++) {
+        const reel_label_tally *tally = reel_tally_at(labels, first + i);
+        reel_put_text(&grid->text, "  ");
+        reel_put_shortened(&grid->text, strings[tally->text]);
+        add_count(grid, "", tally->samples, true, " samples");
+    }
+    return first + facts.value_count;
+}
+
+static void add_labels(reel_grid *grid, const reel_label_counts *labels) {
+    size_t place = 0;
+    for (size_t shown = 0; place < labels->order.count && shown < LABELS_SHOWN; shown++)
+        place = add_label(grid, labels, place);
+    if (place < labels->order.count)
+        add_text(grid, "More labels", "--json lists them");
+}
+
 reel_status reel_put_census_text(const reel_census *census, reel_buffer *out, reel_error *error) {
     const reel_info *info = census->info;
-    reel_grid grid = {0};
+    reel_grid grid = {.max_memory = census->context->max_memory};
     add_text(&grid, "Format", info->format);
     add_text(&grid, "Producer", *info->producer ? info->producer : NULL);
     add_text(&grid, "Mode", reel_mode_name(info->mode));
@@ -136,6 +182,9 @@ reel_status reel_put_census_text(const reel_census *census, reel_buffer *out, re
     for (const reel_pair *pair = info->properties; pair->key; pair++)
         add_text(&grid, pair->key, pair->value);
     add_statistics(&grid, census);
+    if (info->capture_count != 1)
+        add_captures(&grid, info);
     add_threads(&grid, census);
+    add_labels(&grid, &census->labels);
     return reel_put_grid(out, &grid, 0, false, error);
 }

@@ -1,39 +1,36 @@
-/* What `top` shows, before it is written as a table or as JSON. */
+/* Functions, lines or files in order of weight: those of a whole profile, or of one group. */
 #ifndef REEL_RANKING_H
 #define REEL_RANKING_H
 
-#include "convert/text/frames.h"
+#include "convert/outputs/top/settings.h"
 #include "convert/tree/tree.h"
 
 typedef struct {
     const reel_profile *profile;
-    reel_grid_settings grid;
-    reel_weights *frames; /* by frame id */
-    reel_ids rows;        /* the frames to show, in order */
-    int64_t idle_samples; /* -1 if the input records no states */
-    /* With --callers only: */
-    bool shows_calls;
-    reel_call_graph graph;
-    reel_weights *calls;    /* by call id */
-    reel_ids neighbours[2]; /* call ids, by callee and by caller, and then by falling weight */
+    const reel_top_settings *settings;
+    int64_t samples, weight, time; /* of all frames, shown or not */
+    int64_t magnitude;             /* what shares are of: see reel_profile_magnitude */
+    /* By frame id. `times` are in the metric that tells seconds; where that is the chosen one, they
+     * are the same array as `weights`. */
+    reel_weights *weights, *times;
+    uint32_t time_metric;
+    double time_seconds; /* for a time of 1; 0 if seconds are unknown */
+    reel_ids rows;       /* the frames to show, in order */
 } reel_ranking;
 
-enum {
-    REEL_CALLERS,
-    REEL_CALLEES
-};
+/* One with no weights or rows yet. It must be freed. */
+reel_ranking reel_empty_ranking(const reel_profile *profile, const reel_top_settings *settings);
+reel_status reel_rank_profile(reel_ranking *ranking, reel_error *error);
+/* Sorts `rows`, and keeps as many as are asked for. False when memory runs out. */
+bool reel_keep_heaviest(reel_ranking *ranking);
+void reel_ranking_free(reel_ranking *ranking);
 
-typedef struct {
-    uint32_t frame;
-    int64_t weight;
-} reel_neighbour;
+static inline double reel_percent_of(const reel_ranking *ranking, int64_t weight) {
+    return ranking->magnitude ? (double)weight * (100 / (double)ranking->magnitude) : 0;
+}
 
-/* Steps through a frame's callers or callees, heaviest first. Start with `*place` 0. */
-bool reel_next_neighbour(const reel_ranking *ranking, uint32_t frame, int direction, size_t *place,
-                         reel_neighbour *neighbour);
-
-reel_status reel_put_ranking_table(const reel_ranking *ranking, reel_buffer *out,
-                                   reel_error *error);
-void reel_put_ranking_json(const reel_ranking *ranking, reel_buffer *out);
+static inline double reel_seconds_of(const reel_ranking *ranking, int64_t time) {
+    return (double)time * ranking->time_seconds;
+}
 
 #endif

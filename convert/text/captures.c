@@ -1,0 +1,72 @@
+#include "convert/text/captures.h"
+
+#include "convert/text/date.h"
+#include "convert/text/escape.h"
+#include "convert/text/json.h"
+#include "format/base/text.h"
+
+void reel_put_properties_json(reel_buffer *out, const reel_pair *properties) {
+    reel_put_char(out, '{');
+    for (const reel_pair *pair = properties; pair->key; pair++) {
+        reel_put_text(out, pair == properties ? "" : ",");
+        reel_put_json(out, reel_text(pair->key));
+        reel_put_char(out, ':');
+        reel_put_json(out, reel_text(pair->value));
+    }
+    reel_put_char(out, '}');
+}
+
+static void put_metric_names(reel_buffer *out, const reel_info *capture) {
+    reel_put_text(out, ",\"metrics\":[");
+    for (uint32_t i = 0, shown = 0; i < capture->metric_count; i++) {
+        if (capture->metrics[i].flags & REEL_METRIC_IMPLIED)
+            continue;
+        reel_put_text(out, shown++ ? "," : "");
+        reel_put_json(out, reel_text(capture->metrics[i].name));
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_modules(reel_buffer *out, const reel_info *capture) {
+    reel_put_text(out, ",\"modules\":[");
+    for (uint32_t i = 0; i < capture->module_count; i++) {
+        reel_put_text(out, i ? ",{\"name\":" : "{\"name\":");
+        reel_put_json(out, reel_text(capture->modules[i].name));
+        reel_json_text(out, "build_id", capture->modules[i].build_id);
+        reel_put_char(out, '}');
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_capture(reel_buffer *out, const reel_info *capture) {
+    reel_put_text(out, "{\"name\":");
+    reel_put_json(out, reel_text(capture->name));
+    reel_json_key(out, "start");
+    reel_put_text(out, capture->unix_start_ns ? "\"" : "null");
+    if (capture->unix_start_ns) {
+        reel_put_date(out, capture->unix_start_ns);
+        reel_put_char(out, '"');
+    }
+    reel_json_double(out, "duration_seconds", capture->duration_seconds,
+                     capture->known & REEL_KNOWN_DURATION);
+    reel_json_integer(out, "samples", (int64_t)capture->samples, true);
+    reel_json_key(out, "properties");
+    reel_put_properties_json(out, capture->properties);
+    reel_json_text(out, "producer", capture->producer);
+    reel_json_text(out, "mode", capture->mode ? reel_mode_name(capture->mode) : NULL);
+    reel_json_integer(out, "interval_ns", capture->interval_ns, capture->interval_ns);
+    reel_json_integer(out, "lost_samples", (int64_t)capture->lost_samples,
+                      capture->known & REEL_KNOWN_LOST);
+    put_metric_names(out, capture);
+    put_modules(out, capture);
+    reel_put_char(out, '}');
+}
+
+void reel_put_captures_json(reel_buffer *out, const reel_info *whole) {
+    reel_put_char(out, '[');
+    for (uint32_t i = 0; i < whole->capture_count && !out->failed; i++) {
+        reel_put_text(out, i ? ",\n" : "\n");
+        put_capture(out, whole->captures[i]);
+    }
+    reel_put_char(out, ']');
+}

@@ -1,0 +1,12 @@
+/* Captures as JSON, for `list` and `info`. */
+#ifndef REEL_TEXT_CAPTURES_H
+#define REEL_TEXT_CAPTURES_H
+
+#include "format/io/buffer.h"
+
+/* An array, with an object for each of the whole's captures. */
+void reel_put_captures_json(reel_buffer *out, const reel_info *whole);
+/* An object. */
+void reel_put_properties_json(reel_buffer *out, const reel_pair *properties);
+
+#endif
