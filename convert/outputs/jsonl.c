@@ -138,6 +138,9 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
         reel_warn(profile->context->warn, profile->context->user,
                   "jsonl holds only sample counts, so the weights in %s are left out",
                   reel_unit_name(reel_profile_metric(profile)));
+    if (fine && reel_seconds_metric(&profile->metadata.info) != profile->metadata.info.metric)
+        reel_warn(profile->context->warn, profile->context->user,
+                  "jsonl holds one interval, so it adds up samples that stand for different times");
     if (fine) {
         derive_run_id(&doc);
         put_document(out, &doc);

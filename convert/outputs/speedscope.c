@@ -108,8 +108,8 @@ static reel_status check_depths(reel_timeline *timeline, reel_error *error) {
 
 static void choose_unit(exporting *state) {
     const reel_info *info = state->timeline->info;
-    const reel_metric *metric = &info->metrics[info->metric];
-    double seconds = reel_metric_seconds(info, info->metric);
+    const reel_metric *metric = &info->metrics[state->timeline->metric];
+    double seconds = reel_metric_seconds(info, state->timeline->metric);
     state->unit = seconds > 0                          ? "milliseconds"
                   : strcmp(metric->unit, "bytes") == 0 ? "bytes"
                                                        : "none";
@@ -146,7 +146,7 @@ static reel_status put_file(exporting *state, reel_string *numbers, reel_error *
     choose_unit(state);
     reel_put_text(out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\"");
     reel_json_text(out, "exporter", REEL_JSON_EXPORTER);
-    if (!timeline->info->metric && reel_metric_seconds(timeline->info, 0) > 0)
+    if (!timeline->metric && reel_metric_seconds(timeline->info, 0) > 0)
         reel_json_double(out, REEL_SPEEDSCOPE_RATE_KEY, 1e3 / state->scale, true);
     reel_put_text(out, ",\"shared\":{\"frames\":[");
     put_frames(timeline, numbers, out);

@@ -108,6 +108,9 @@ reel_status reel_store_add(reel_store *store, reel_remap *remap, const reel_batc
         if (!REEL_EXTEND(store->tracks, (size_t)thread + 1))
             return reel_fail_memory(error);
         reel_track *track = &store->tracks.items[thread];
+        if (REEL_UNLIKELY(track->capture_plus_one != batch->capture + 1))
+            track->capture_plus_one =
+                track->capture_plus_one ? REEL_SEVERAL_CAPTURES : batch->capture + 1;
         size_t before = track->waiting.length;
         size_t room_before = track->waiting.capacity;
         store->is_weighted |= weights[row] != 1;

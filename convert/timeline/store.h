@@ -6,6 +6,8 @@
 #include "format/io/sink.h"
 #include "format/model/remap.h"
 
+#define REEL_SEVERAL_CAPTURES UINT32_MAX
+
 /* Moments of one thread, in order of time. */
 typedef struct {
     uint64_t offset;
@@ -19,7 +21,8 @@ typedef struct {
     int64_t first_waiting, last_waiting;
     bool unsorted; /* among those */
     int64_t earliest, latest;
-    uint8_t states; /* every bit that was ever set */
+    uint32_t capture_plus_one; /* REEL_SEVERAL_CAPTURES once threads of several were merged */
+    uint8_t states;            /* every bit that was ever set */
 } reel_track;
 
 /* Zero it, open `spool` and set `max_memory`. */

@@ -16,8 +16,8 @@ static reel_status recording_begin(void *self, const reel_info *info, reel_error
     recording *state = self;
     reel_timeline *timeline = &state->timeline;
     const reel_timeline_report *report = timeline->context->format->data;
-    timeline->metric =
-        report->choose_metric ? report->choose_metric(timeline->context, info) : info->metric;
+    timeline->metric = report->choose_metric ? report->choose_metric(timeline->context, info)
+                                             : reel_seconds_metric(info);
     timeline->store.spool = reel_sink_open_spool(error);
     return timeline->store.spool ? reel_tables_reset(&timeline->tables, error) : error->code;
 }
@@ -106,6 +106,11 @@ const reel_collector *reel_timeline_create(const reel_output_context *context, r
                       .finish = recording_finish,
                       .destroy = recording_destroy}};
     return &state->collector;
+}
+
+const reel_info *reel_capture_of_thread(const reel_timeline *timeline, uint32_t thread) {
+    uint32_t index = timeline->store.tracks.items[thread].capture_plus_one - 1;
+    return index < timeline->info->capture_count ? timeline->info->captures[index] : timeline->info;
 }
 
 reel_status reel_play_thread(reel_timeline *timeline, uint32_t thread, reel_stretch_fn take,

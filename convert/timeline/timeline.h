@@ -20,12 +20,16 @@ typedef struct {
 
 typedef struct {
     reel_detail detail;
-    /* Optional: the metric to keep, where the format cannot hold every one. */
+    /* Optional: the metric to keep, where the format cannot hold every one. By default it is
+     * the chosen one, or the time that it stands for where captures differ in rate. */
     uint32_t (*choose_metric)(const reel_output_context *context, const reel_info *info);
     reel_status (*render)(reel_timeline *timeline, reel_buffer *out, reel_error *error);
 } reel_timeline_report;
 
 const reel_collector *reel_timeline_create(const reel_output_context *context, reel_error *error);
+
+/* The capture that all of a thread's samples are of, or else the whole. */
+const reel_info *reel_capture_of_thread(const reel_timeline *timeline, uint32_t thread);
 
 /* Hands a thread's samples to `take`, in order of time. */
 reel_status reel_play_thread(reel_timeline *timeline, uint32_t thread, reel_stretch_fn take,

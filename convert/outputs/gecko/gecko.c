@@ -11,12 +11,6 @@
 #include "format/layout/json.h"
 #include "format/model/metadata.h"
 
-enum {
-    DEFAULT_PERIOD_NS = 1000000
-};
-
-#define LONGEST_PERIOD_NS 1e15
-
 typedef struct {
     reel_timeline *timeline;
     reel_buffer *out;
@@ -42,8 +36,8 @@ static void put_identity(exporting *state, uint32_t id, bool tid_is_shared) {
                     tid_is_shared || thread->tid >> 53 ? ",\"tid\":\"%" PRIu64 ".%" PRIu32 "\""
                                                        : ",\"tid\":%" PRIu64,
                     thread->tid, id);
-    reel_json_text(out, "processName",
-                   *timeline->info->producer ? timeline->info->producer : "Process");
+    const char *producer = state->markers.capture->producer;
+    reel_json_text(out, "processName", *producer ? producer : "Process");
     reel_put_text(out, is_main ? ",\"isMainThread\":true" : ",\"isMainThread\":false");
     reel_put_text(out, ",\"processType\":\"default\",\"processStartupTime\":0,"
                        "\"processShutdownTime\":null,\"pausedRanges\":[],\"registerTime\":");
@@ -60,6 +54,9 @@ static reel_status put_thread(exporting *state, size_t index, reel_error *error)
     const reel_thread *table = state->timeline->tables.threads.items;
     uint32_t id = threads->items[index];
     reel_buffer *out = state->out;
+    const reel_info *capture = reel_capture_of_thread(state->timeline, id);
+    reel_markers_set_capture(&state->markers, capture);
+    state->samples.is_timed = capture->columns & REEL_COLUMN_TIMES;
     put_identity(state, id,
                  table[id].origin ||
                      (index && table[threads->items[index - 1]].tid == table[id].tid));
@@ -80,7 +77,7 @@ static void put_meta(const exporting *state) {
     const reel_info *info = state->timeline->info;
     reel_buffer *out = state->out;
     reel_put_text(out, "{\"meta\":{\"version\":32,\"preprocessedProfileVersion\":60,\"interval\":");
-    reel_put_gecko_time(out, state->markers.period_ns);
+    reel_put_gecko_time(out, reel_gecko_period_ns(info));
     reel_json_double(out, "startTime",
                      info->unix_start_ns ? ((double)info->unix_start_ns +
                                             (double)(state->markers.zero_ns - info->start_ns)) /
@@ -121,11 +118,6 @@ static void choose_scales(exporting *state) {
     state->samples.weight_scale = seconds > 0 ? seconds * 1e3 : reel_metric_step(metric);
     state->samples.has_weights = timeline->store.is_weighted || timeline->metric;
     state->samples.is_timed = info->columns & REEL_COLUMN_TIMES;
-
-    double period_ns = reel_metric_seconds(info, 0) * 1e9;
-    state->markers.period_ns = period_ns >= 1 && period_ns < LONGEST_PERIOD_NS
-                                   ? (int64_t)(period_ns + 0.5)
-                                   : DEFAULT_PERIOD_NS;
     int64_t zero_ns = !state->samples.is_timed         ? 0
                       : info->known & REEL_KNOWN_START ? info->start_ns
                                                        : REEL_MAX_MAGNITUDE;
@@ -134,6 +126,18 @@ static void choose_scales(exporting *state) {
         zero_ns = earliest < zero_ns ? earliest : zero_ns;
     }
     state->markers.zero_ns = zero_ns;
+}
+
+static void warn_of_no_times(const reel_timeline *timeline) {
+    for (size_t i = 0; i < timeline->threads.count; i++) {
+        const reel_info *capture = reel_capture_of_thread(timeline, timeline->threads.items[i]);
+        if (capture->columns & REEL_COLUMN_TIMES)
+            continue;
+        reel_warn(timeline->context->warn, timeline->context->user,
+                  "%s has no times, so the order along gecko's timeline means nothing",
+                  timeline->info->columns & REEL_COLUMN_TIMES ? capture->name : "the input");
+        return;
+    }
 }
 
 static reel_status put_profile(exporting *state, reel_error *error) {
@@ -148,9 +152,7 @@ static reel_status put_profile(exporting *state, reel_error *error) {
     REEL_TRY(reel_gecko_samples_start(&state->samples, error));
     REEL_TRY(reel_markers_start(&state->markers, error));
     REEL_TRY(reel_markers_check_names(&state->markers, error));
-    if (!state->samples.is_timed && timeline->threads.count)
-        reel_warn(timeline->context->warn, timeline->context->user,
-                  "the input has no times, so the order along gecko's timeline means nothing");
+    warn_of_no_times(timeline);
     put_meta(state);
     if (state->samples.has_weights && timeline->threads.count > 1)
         REEL_TRY(reel_put_heaviest_threads(timeline, state->out, error));
@@ -191,7 +193,7 @@ static uint32_t choose_metric(const reel_output_context *context, const reel_inf
     const reel_metric *metric = &info->metrics[info->metric];
     if (reel_metric_is_samples(metric) || reel_metric_seconds(info, info->metric) > 0 ||
         strcmp(metric->unit, "bytes") == 0)
-        return info->metric;
+        return reel_seconds_metric(info);
     bool is_counted = !(info->metrics[0].flags & REEL_METRIC_IMPLIED);
     reel_warn(context->warn, context->user,
               is_counted ? "gecko has no unit for %s, so it gets the sample counts"

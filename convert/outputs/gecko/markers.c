@@ -36,19 +36,26 @@ static bool has_opcodes(const reel_tables *tables) {
     return false;
 }
 
+void reel_markers_set_capture(reel_markers *markers, const reel_info *capture) {
+    if (markers->capture == capture)
+        return;
+    markers->capture = capture;
+    markers->period_ns = reel_gecko_period_ns(capture);
+    for (unsigned state = 0; state < REEL_COUNT(markers->conditions); state++)
+        markers->conditions[state] = conditions_of(state, capture);
+    /* Where every thread is sampled all the time, a short gap is a missed sample. In other modes,
+     * and after a filter, the thread was doing something else. */
+    const reel_pair *filters = markers->timeline->context->filters;
+    bool continuous = (capture->mode == REEL_MODE_WALL || capture->mode == REEL_MODE_ALL) &&
+                      !(filters && filters->key);
+    markers->longest_gap_ns = markers->period_ns * (continuous ? 100 : 3) / 2;
+}
+
 reel_status reel_markers_start(reel_markers *markers, reel_error *error) {
     const reel_info *info = markers->timeline->info;
     for (size_t kind = 0; kind < MARKER_KINDS; kind++)
         markers->names[kind] =
             reel_add_string(&markers->timeline->tables, reel_text(kinds[kind].name));
-    for (unsigned state = 0; state < REEL_COUNT(markers->conditions); state++)
-        markers->conditions[state] = conditions_of(state, info);
-    /* Where every thread is sampled all the time, a short gap is a missed sample. In other modes,
-     * and after a filter, the thread was doing something else. */
-    const reel_pair *filters = markers->timeline->context->filters;
-    bool continuous =
-        (info->mode == REEL_MODE_WALL || info->mode == REEL_MODE_ALL) && !(filters && filters->key);
-    markers->longest_gap_ns = markers->period_ns * (continuous ? 100 : 3) / 2;
     for (size_t column = 0; column < MARKER_COLUMNS; column++)
         if (!(markers->columns[column] = reel_sink_open_spool(error)))
             return error->code;
@@ -177,6 +184,8 @@ reel_status reel_markers_check_names(const reel_markers *markers, reel_error *er
          i++) {
         reel_markers counting = *markers;
         counting.excess = &excess;
+        reel_markers_set_capture(&counting,
+                                 reel_capture_of_thread(timeline, timeline->threads.items[i]));
         REEL_TRY(reel_play_thread(timeline, timeline->threads.items[i], count_stretch, &counting,
                                   error));
         change(&counting, counting.open, 0, counting.last_ns);

@@ -31,6 +31,7 @@ enum {
 /* Turns one thread's samples into intervals. Its columns wait in spools until the thread ends. */
 typedef struct {
     reel_timeline *timeline;
+    const reel_info *capture; /* of the thread at hand */
     int64_t zero_ns, period_ns;
     uint32_t names[MARKER_KINDS]; /* string ids */
     uint8_t conditions[256];      /* by state */
@@ -46,10 +47,12 @@ typedef struct {
     reel_excess *excess; /* if set, markers are only counted there */
 } reel_markers;
 
-/* Set `timeline`, `zero_ns` and `period_ns` of zeroed markers first. Free them either way. */
+/* Set `timeline` and `zero_ns` of zeroed markers first. Free them either way. */
 reel_status reel_markers_start(reel_markers *markers, reel_error *error);
 /* Each opcode's marker repeats its function's name. This refuses too much of that. */
 reel_status reel_markers_check_names(const reel_markers *markers, reel_error *error);
+/* Before each thread. */
+void reel_markers_set_capture(reel_markers *markers, const reel_info *capture);
 void reel_markers_add(reel_markers *markers, const reel_stretch *stretch);
 /* Writes the thread's marker table, and makes ready for the next. */
 reel_status reel_markers_end_thread(reel_markers *markers, reel_buffer *out, reel_error *error);
