@@ -15,7 +15,6 @@
 
 /* The first row that fits is used. */
 static const reel_lookalike foreign_files[] = {
-    {REEL_BYTES("MOJ"), NULL, "Austin's binary format, MOJO; `mojo2austin` makes it readable"},
     {REEL_BYTES("\xfb\xa9\x03"), NULL, PSTATS},
     {REEL_BYTES("\xfb\x29\x03"), NULL, PSTATS},
     {REEL_BYTES("\xfb\xa9\x01"), "__sampled__", PSTATS},

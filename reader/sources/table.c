@@ -11,6 +11,8 @@ const reel_source_kind *const reel_source_kinds[] = {
     &reel_speedscope_source,
     &reel_gecko_source,
     &reel_jfr_source,
+    &reel_mojo_source,
+    &reel_stacks_source,
     NULL,
 };
 

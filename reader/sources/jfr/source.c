@@ -196,8 +196,7 @@ static void jfr_close(reel_source *source) {
     free(state->by_time.order.items);
 }
 
-static const reel_option settings[] = {{"event", "NAME", "read this event, instead of the first"},
-                                       {0}};
+static const reel_option settings[] = {REEL_EVENT_SETTING, {0}};
 
 const reel_source_kind reel_jfr_source = {
     .about = {"jfr", "Java Flight Recorder files, of the JDK or async-profiler"},

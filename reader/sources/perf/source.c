@@ -426,8 +426,7 @@ static int perf_sniff(reel_string start) {
     return reel_perf_is_record(start) ? 100 : reel_perf_sniff(start);
 }
 
-static const reel_option settings[] = {
-    {"event", "NAME", "read this event, instead of the first"}, REEL_SYMBOLS_SETTING, {0}};
+static const reel_option settings[] = {REEL_EVENT_SETTING, REEL_SYMBOLS_SETTING, {0}};
 
 static const reel_lookalike lookalikes[] = {
     {REEL_BYTES("# "), "Shared Object", "the text of `perf report`; run `perf script` instead"},

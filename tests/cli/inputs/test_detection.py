@@ -47,7 +47,6 @@ def test_however_the_text_was_saved(tmp_path, text, save):
     ("content", "words"),
     [
         (marshal.dumps({("a.py", 1, "f"): (1, 1, 0.1, 0.1, {})}), "pstats"),
-        (b"MOJ\3\1austin\0", "mojo2austin"),
         (b"\x7fELF\2\1\1" + bytes(60), "ELF"),
         (b"PK\3\4" + bytes(60), "zip"),
         (b"It was late; the clock struck 12\nand nobody came.\n", "not a profile"),

@@ -1,0 +1,190 @@
+"""Reading the stacks that DTrace, bpftrace and bcc print."""
+
+import json
+
+import pytest
+
+from helpers import ROOT, collapsed, corpus, info, parse_collapsed, run, top
+
+SEEDS = sorted((ROOT / "tests/fuzz/inputs/stacks").glob("seed*"))
+DTRACE_HEAD = "CPU     ID                    FUNCTION:NAME\n  0  64091       :tick-60s \n\n"
+BCC_HEAD = "Sampling at 50 Hertz of all threads by user + kernel stack for 5 secs.\n\n"
+
+
+def dtrace(*frames):
+    return "\n" + "".join(f"{'':14}{frame}\n" for frame in frames)
+
+
+def count(number):
+    return f"{number:17}\n"
+
+
+def bcc(frames, number, process="my app (12)"):
+    return (
+        "".join(f"    {frame}\n" for frame in frames)
+        + f"    -{'':16}{process}\n        {number}\n\n"
+    )
+
+
+def fold(text, *flags):
+    return collapsed("-", "--strict", *flags, stdin=text.encode())
+
+
+TEXTS = {
+    "dtrace": (
+        DTRACE_HEAD
+        + dtrace("unix`sys_read+0x1f")
+        + dtrace("libc.so.1`read+0xa", "0x4011")
+        + count(3),
+        {"0x4011;libc.so.1`read;unix`sys_read": 3},
+    ),
+    "dtrace, a key first": (
+        "\n  mysqld      " + dtrace("m`f+0x1", "m`main") + count(2),
+        {"mysqld;m`main;m`f": 2},
+    ),
+    "dtrace, a key last": (
+        dtrace("m`f+0x1", "m`main") + f"  mysqld{2:50}\n",
+        {"mysqld;m`main;m`f": 2},
+    ),
+    "dtrace, no frames": (
+        DTRACE_HEAD + count(4) + dtrace("m`f") + count(5) + "\n" + count(6),
+        {"[no stack]": 10, "m`f": 5},
+    ),
+    "dtrace, java": (
+        dtrace("Lapp/A;::f->Lapp/B;::g", "m`main+0x2") + count(1),
+        {"m`main;app/A:::f;app/B:::g_[i]": 1},
+    ),
+    "bpftrace": (
+        "Attaching 1 probe...\n^C\n\n@[]: 1\n"
+        "@[\n    f+12\n    main+40\n]: 5\n@[\n    f+3\n    main+44\n]: 7\n",
+        {"[no stack]": 1, "main;f": 12},
+    ),
+    "bpftrace, two stacks and keys": (
+        "@s[, , app]: 1\n@s[\n    vfs_read+1\n    entry_SYSCALL_64+2\n, \n    read+3\n, app]: 2\n",
+        {"app": 1, "app;read;entry_SYSCALL_64;vfs_read": 2},
+    ),
+    "bpftrace, the user's stack first": (
+        "@[app, 12, \n    read+3\n, \n    vfs_read+1\n    entry_SYSCALL_64+2\n]: 2\n",
+        {"app_12;read;entry_SYSCALL_64;vfs_read": 2},
+    ),
+    "bpftrace, mode perf": (
+        "@[\n\t7f12aa A::f(int, char)+12 (/lib/a.so)\n\t401136 0x401136 ([unknown])\n]: 2\n",
+        {"0x401136;A::f": 2},
+    ),
+    "bcc": (
+        BCC_HEAD + bcc(["sys_read_[k]", "--", "b'read'", "[unknown]"], 5) + bcc([], 2, "sh (3)"),
+        {"my_app;[unknown];read;sys_read": 5, "sh": 2},
+    ),
+    "stackcount": (
+        'Tracing 1 functions for "f"... Hit Ctrl-C to end.\n'
+        "^C\n  f\n  main\n    app [7]\n    9\n\nDetaching...\n",
+        {"app;main;f": 9},
+    ),
+}
+SAVINGS = {
+    "clean": str.encode,
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "blank-lines": lambda text: text.replace("\n", " \n\n").encode(),
+    "no-final-newline": lambda text: text.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
+@pytest.mark.parametrize(("text", "expected"), TEXTS.values(), ids=TEXTS)
+def test_what_each_tool_prints(text, expected, save):
+    result = run("convert", "-", "-f", "collapsed", stdin=save(text))
+    assert (parse_collapsed(result.text), result.errors) == (expected, "")
+
+
+def test_a_number_right_before_a_stack_is_a_key():
+    assert fold("\n     4711" + dtrace("m`f+0x1") + count(2)) == {"4711;m`f": 2}
+
+
+def test_reports_keep_whole_names_where_collapsed_text_cuts_them():
+    names = ["app`Task<T>::poll::h0123456789abcdef (.llvm.7)+0x1", "app`a::B<T>::run(int)+0x2"]
+    text = dtrace(*names, "app`a::C<T>::go+0x3", "app`_$LT$a..D$GT$::f::h0123456789abcdef") + count(
+        1
+    )
+    assert fold(text) == {"app`<a::D>::f;app`a::C;app`a::B<T>::run;app`Task<T>::poll": 1}
+    found = {row["name"] for row in top("-", stdin=text.encode())["rows"]}
+    assert found == {"Task<T>::poll", "a::B<T>::run", "a::C<T>::go", "<a::D>::f"}
+
+
+def test_bccs_heading_says_what_is_counted():
+    facts = info("-", stdin=(BCC_HEAD + bcc(["f"], 5)).encode())
+    assert (facts["mode"], facts["interval_ns"], facts["samples"]) == ("cpu", 20_000_000, 5)
+    text = "Tracing off-CPU time (us) of all threads by user stack for 5 secs.\n\n" + bcc(
+        ["f"], 2_500_000
+    )
+    assert "2.50 s" in run("top", "-", stdin=text.encode()).text
+    assert fold(BCC_HEAD + bcc(["f"], 5) + bcc(["g"], 1, "sh (3)"), "--process", "3") == {"sh;g": 1}
+
+
+def test_maps_are_never_added_up():
+    text = "@n: 3\n@by[sh]: 4\n@bytes[\n    f+1\n]: 4096\n@calls[\n    f+1\n]: 2\n"
+    assert fold(text) == {"f": 4096}
+    assert (
+        "left out 1 stack of others, such as @calls" in run("top", "-", stdin=text.encode()).errors
+    )
+    assert fold(text, "--event", "calls") == fold(text, "--event", "@calls") == {"f": 2}
+    assert "no map 'x'" in run("top", "-", "--event", "x", stdin=text.encode(), status=1).errors
+
+
+def test_bare_addresses_can_be_named(tmp_path):
+    (tmp_path / "app.map").write_text("401100 80 parse\n")
+    for frame in ("0x401136", "401136"):
+        assert fold(f"@[\n    {frame}\n]: 2\n", "--symbols", tmp_path / "app.map") == {"parse": 2}
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("WARNING: 7 stack traces could not be displayed.\n", "7 stack traces"),
+        ("dtrace: 12 aggregation drops on CPU 0\n", "12 aggregation drops"),
+        ("something else\n", "skipped 1 unreadable line: line 4"),
+        ("@[\n    g+1\n]: count 2, average 4, total 8\n", "skipped 1 unreadable line: line 6"),
+        ("@[\n    g+1\n]: \n[0, 1)    3 |@@@|\n", "skipped 2 unreadable lines"),
+    ],
+)
+def test_what_is_lost_is_said(more, words):
+    result = run("top", "-", "--json", stdin=f"@[\n    f+1\n]: 5\n{more}".encode())
+    assert json.loads(result.text)["total"] == 5
+    assert words in result.errors
+
+
+@pytest.mark.parametrize("rest", [dtrace("m`g"), "@[\n    g+1\n"])
+def test_a_cut_is_an_error_since_the_largest_stacks_come_last(rest):
+    data = (dtrace("m`f") + count(5) + rest).encode()
+    assert "ends inside a stack" in run("top", "-", stdin=data, status=1).errors
+    assert collapsed("-", "--salvage", stdin=data, status=3) == {"m`f": 5}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Attaching 2 probes...\n\n\n", "bpftrace's output with no stack"),
+        (DTRACE_HEAD, "DTrace's output with no stack"),
+        ("Contents\n\n  Introduction\n  Method\n    12\n\n  Results\n    19\n", "not a profile"),
+    ],
+)
+def test_other_text_is_refused(text, words):
+    assert words in run("top", "-", stdin=text.encode(), status=1).errors
+
+
+def test_stacks_outlast_the_readers_tables():
+    text = "".join(f"@[\n    f{i:0200}+1\n    main+2\n]: {i}\n" for i in range(1, 50_000))
+    assert fold(text) == {f"main;f{i:0200}": i for i in range(1, 50_000)}
+
+
+@pytest.mark.parametrize("path", corpus("stacks/dtrace.txt"))
+def test_the_corpus_folds_as_inferno_does(path):
+    assert collapsed(path, "--strict") == parse_collapsed(
+        path.with_suffix(".collapsed").read_text()
+    )
+
+
+@pytest.mark.parametrize("path", [*SEEDS, *corpus("stacks/*.txt")])
+def test_an_archive_gives_the_same_reports(tmp_path, path):
+    run("convert", path, "-o", tmp_path / "a.reel")
+    assert collapsed(tmp_path / "a.reel") == collapsed(path)
+    assert top(tmp_path / "a.reel") == top(path)
