@@ -37,7 +37,7 @@ build() {
         [[ -e $directory/stackreel && $# == 0 ]] || cmake -S "$root" -B "$directory" "$@" &&
             cmake --build "$directory" --target "$target" -j "$(cores)"
     } 2>&1 </dev/null) || {
-        echo "$log" >&2
+        grep -v '^\[[0-9]*/[0-9]*\] ' <<<"$log" >&2
         return 1
     }
 }
