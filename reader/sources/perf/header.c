@@ -76,10 +76,8 @@ static bool is_shaped(reel_string word, const char *shape) {
 static void strip_date(reel_string *head, reel_perf_header *header) {
     reel_string before = *head;
     reel_string time = reel_take_last_word(&before);
-    if (!is_shaped(time, "00:00:00."))
-        return;
     reel_string day = reel_take_last_word(&before);
-    if (!is_shaped(day, "0000-00-00"))
+    if (!is_shaped(time, "00:00:00.") || !is_shaped(day, "0000-00-00"))
         return;
     header->date = (reel_string){day.data, (size_t)(time.data - day.data) + time.length};
     header->fields |= REEL_PERF_DATE;
@@ -148,18 +146,37 @@ static reel_string without_guest(reel_string head) {
     return head;
 }
 
-/* From the right, because the command may hold digits and spaces. */
-static void parse_head(reel_string head, unsigned absent, reel_perf_header *header) {
-    strip_date(&head, header);
-    strip_misc(&head, absent, header);
-    (void)strip_cpu(&head, header);
-    reel_string before = head;
-    bool is_sure = ends_with_sure_id(head);
+/* The usual end of a head, which spares asking for the rarer fields: ids too long for a CPU. */
+static bool strip_long_ids(reel_string *head, reel_perf_header *header) {
+    reel_string before = *head;
+    reel_string word = reel_take_last_word(&before);
+    if (word.length < TID_WIDTH || !reel_is_digit(*word.data) || !parse_ids(word, header))
+        return false;
+    *head = before;
+    return true;
+}
+
+static void strip_any_fields(reel_string *head, unsigned absent, reel_perf_header *header) {
+    strip_date(head, header);
+    strip_misc(head, absent, header);
+    (void)strip_cpu(head, header);
+    reel_string before = *head;
+    bool is_sure = ends_with_sure_id(*head);
     if ((is_sure || !(absent & REEL_PERF_SHORT_ID)) &&
         parse_ids(reel_take_last_word(&before), header)) {
         header->fields |= is_sure ? 0 : REEL_PERF_SHORT_ID;
-        head = before;
+        *head = before;
     }
+}
+
+/* From the right, because the command may hold digits and spaces. */
+static void parse_head(reel_string head, unsigned absent, reel_perf_header *header) {
+    reel_string before = reel_trim_end(head);
+    if (reel_ends_with(before, "]") && parse_cpu(reel_take_last_word(&before), header) &&
+        strip_long_ids(&before, header))
+        head = before;
+    else if (!strip_long_ids(&head, header))
+        strip_any_fields(&head, absent, header);
     header->command = without_guest(reel_trim(head));
 }
 
