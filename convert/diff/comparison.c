@@ -56,7 +56,7 @@ static reel_status compare(reel_comparison *comparison, reel_error *error) {
     REEL_TRY(reel_check_sides(comparison, error));
     REEL_TRY(reel_join_sides(comparison, report->shows_stacks, error));
     REEL_TRY(reel_measure_spread(comparison, error));
-    if ((!report->shows_stacks || reel_has_gate(&comparison->settings)) &&
+    if ((!report->shows_stacks || report->ranks_causes || reel_has_gate(&comparison->settings)) &&
         !reel_rank_causes(comparison))
         return reel_fail_memory(error);
     reel_apply_gates(comparison);

@@ -70,6 +70,7 @@ typedef struct {
     reel_status (*configure)(const reel_output_context *context, reel_error *error);
     reel_status (*render)(const reel_comparison *comparison, reel_buffer *out, reel_error *error);
     bool shows_stacks; /* or else it has only `functions` */
+    bool ranks_causes; /* it needs `ranked`, though it shows stacks */
     bool omits_notes;  /* it has no place for them, so they become warnings */
 } reel_comparison_report;
 

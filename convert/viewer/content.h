@@ -27,6 +27,7 @@ typedef struct {
     const reel_profile *profile;  /* for its metadata and counts */
     const reel_profile *baseline; /* NULL unless comparing */
     reel_string comparison_json;  /* how the two are compared */
+    const reel_ids *causes;       /* of their difference: frames, the likeliest first */
     reel_page_samples samples;    /* given for a comparison, and else made from the profile */
     reel_page_timeline timeline;
     const reel_facets *facets; /* NULL in a comparison */

@@ -51,14 +51,12 @@ test("tooltips have before and after, and vanished code is drawn", async (t) => 
   assert.match(await hoverBox(page, 0.85, 1), /^vanishes /);
 });
 
-test("the table has the figures of diff -f json, the largest change first", async (t) => {
+test("the table has the figures of diff -f json, the likeliest cause first", async (t) => {
   const page = await openPage(t, ["diff", BEFORE, AFTER]);
   const { rows } = JSON.parse(stackreel("diff", BEFORE, AFTER, "-f", "json"));
-  rows.sort((a, b) => Math.abs(b.self.change) - Math.abs(a.self.change));
-  assert.deepEqual(
-    await tableRows(page),
-    rows.map(({ name, self }) => [name, self.base, self.new]),
-  );
+  const shown = await tableRows(page);
+  assert.equal(shown[0][0], "grows");
+  assert.deepEqual(shown.sort(), rows.map(({ name, self }) => [name, self.base, self.new]).sort());
   await page.click("#table-rows >> text=vanishes");
   assert.match(await page.innerText("#table-rows [aria-current=true]"), /−20.0\s+−20.0\s+gone$/);
   await page.click("#table-rows >> text=grows");
@@ -80,4 +78,44 @@ test("replay --diff-flamegraph finds no change between a capture and itself", as
     [],
   );
   assert.deepEqual(await boxColor(page, 0.5, 1), await boxColor(page, 0.5, 0));
+});
+
+test("new and gone code can be listed, and the columns say what they hold", async (t) => {
+  const page = await openPage(t, ["diff", BEFORE, AFTER]);
+  const names = async () => (await tableRows(page)).map(([name]) => name);
+  await page.click("#fates >> text=New 1");
+  assert.deepEqual(await names(), ["appears"]);
+  await page.click("#fates >> text=Gone 1");
+  await page.reload();
+  assert.deepEqual(await names(), ["vanishes"]);
+  assert.deepEqual((await page.locator("#table-head button").allTextContents()).slice(1), [
+    "Self\nbefore",
+    "Self\nafter",
+    "Self\nchange",
+    "Total\nchange",
+  ]);
+  await page.keyboard.press("?");
+  assert.match(await page.innerText("#help"), /Red boxes grew/);
+  assert.doesNotMatch(
+    await page.innerText("#help"),
+    /timeline|range|threads|Running|lines|source|package/,
+  );
+});
+
+test("a function that slowed through its callees comes first, also after pruning", async (t) => {
+  const stacks = (each) =>
+    Array.from(
+      { length: 40 },
+      (_, index) => `main;audit;check${index} ${each}\nmain;work${index} 500\n`,
+    ).join("");
+  const sides = [10, 90].map((each) => writeScratch(`audit${each}.folded`, stacks(each)));
+  for (const flags of [[], ["--min-percent", "1"]]) {
+    const page = await openPage(t, ["diff", ...sides, ...flags]);
+    const first = async () => (await tableRows(page))[0][0];
+    assert.equal(await first(), "audit");
+    await page.click("#table-head >> text=/Self.change/s");
+    assert.notEqual(await first(), "audit");
+    await page.click("text=Sort by cause");
+    assert.equal(await first(), "audit");
+  }
 });

@@ -170,3 +170,11 @@ test("an empty selection says why in every pane", async (t) => {
   const heatmap = await openPage(t, ["convert", PERF, "-f", "heatmap"]);
   assert.match(await heatmap.innerText("#listing"), /name no source files/);
 });
+
+test("with negative weights, shares are of the sum of magnitudes", async (t) => {
+  const page = await openPage(t, [
+    "convert",
+    writeScratch("signed.folded", "a;load 70\na;free -50\n"),
+  ]);
+  assert.equal(await page.innerText("#table-rows .meter.self"), "58.3%\n70");
+});

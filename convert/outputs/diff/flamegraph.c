@@ -87,6 +87,7 @@ static reel_status render(const reel_comparison *comparison, reel_buffer *out, r
                                  .profile = sides[REEL_AFTER].profile,
                                  .baseline = sides[REEL_BEFORE].profile,
                                  .comparison_json = reel_buffer_text(&method),
+                                 .causes = &comparison->ranked,
                                  .samples = {&comparison->tables, rows.keys.items, rows.keys.count,
                                              rows.values.items, REEL_SIDES}};
     reel_status status = fits ? reel_put_page(out, content, error) : reel_fail_memory(error);
@@ -106,5 +107,7 @@ const reel_format reel_diff_flamegraph_format = {
         (const reel_option[]){
             REEL_DIFF_OPTIONS, REEL_PAGE_TITLE_OPTION, REEL_PAGE_MIN_PERCENT_OPTION, {0}},
     .flags = REEL_FORMAT_COMPARES,
-    .data = &(const reel_comparison_report){
-        .configure = reel_check_page_settings, .render = render, .shows_stacks = true}};
+    .data = &(const reel_comparison_report){.configure = reel_check_page_settings,
+                                            .render = render,
+                                            .shows_stacks = true,
+                                            .ranks_causes = true}};

@@ -15,6 +15,7 @@
 #define MAX_GARBAGE_BYTES 200
 
 #define MAX_PROPERTY_BYTES 40
+#define MOST_CAUSES 1000
 
 static void put_flag_field(reel_buffer *out, const char *key, bool flag) {
     reel_json_key(out, key);
@@ -107,7 +108,17 @@ static void put_omissions(reel_buffer *out, const reel_page_content *content,
     put_flag_field(out, "prunedToFit", content->pruned_to_fit);
 }
 
-static void put_opcodes(reel_buffer *out, const reel_tables *tables) {
+static void put_causes(reel_buffer *out, const reel_ids *causes) {
+    reel_put_text(out, ",\"causes\":[");
+    for (size_t rank = 0; rank < causes->count && rank < MOST_CAUSES; rank++) {
+        reel_put_text(out, rank ? "," : "");
+        reel_put_unsigned(out, causes->items[rank]);
+    }
+    reel_put_char(out, ']');
+}
+
+static void put_opcodes(reel_buffer *out, const reel_page_content *content) {
+    const reel_tables *tables = content->samples.tables;
     bool listed[UINT8_MAX + 1] = {0};
     const char *separator = "";
     reel_put_text(out, ",\"opcodes\":{");
@@ -116,6 +127,9 @@ static void put_opcodes(reel_buffer *out, const reel_tables *tables) {
         if (!(tables->frames.items[id].flags & REEL_FRAME_HAS_OPCODE) ||
             opcode >= REEL_COUNT(listed) || listed[opcode] || !reel_opcode_name(opcode))
             continue;
+        if (!*separator &&
+            !reel_opcode_names_fit(content->context, &content->profile->metadata.info))
+            break;
         listed[opcode] = true;
         reel_put_format(out, "%s\"%u\":\"%s\"", separator, opcode, reel_opcode_name(opcode));
         separator = ",";
@@ -217,6 +231,7 @@ bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
     if (content->baseline) {
         reel_json_key(out, "comparison");
         reel_put_string(out, content->comparison_json);
+        put_causes(out, content->causes);
     }
     reel_json_text(out, "view", content->opens_on_sources ? "source" : "graph");
     put_flag_field(out, "hasStates", profile->shape.columns & REEL_COLUMN_STATES);
@@ -224,7 +239,7 @@ bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
     put_metrics(out, content);
     reel_buffer scratch = {0};
     put_omissions(out, content, &scratch);
-    put_opcodes(out, tables);
+    put_opcodes(out, content);
     put_facets(out, content);
     put_packages(out, palette);
     put_strings(out, tables, &scratch);

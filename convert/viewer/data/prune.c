@@ -84,8 +84,21 @@ static bool fold_rows(reel_pruned *pruned, const reel_page_samples *samples,
     return true;
 }
 
-static reel_status fold(reel_pruned *pruned, reel_page_samples *samples, const double *shares,
+/* Those of a comparison's causes that are left, by their new ids. */
+static bool carry_causes(reel_pruned *pruned, reel_page_content *content, const reel_remap *remap) {
+    const reel_ids *causes = content->causes;
+    content->causes = &pruned->causes;
+    for (size_t rank = 0; causes && rank < causes->count; rank++) {
+        uint32_t id_plus_one = remap->frames.items[causes->items[rank]];
+        if (id_plus_one && !REEL_PUSH(pruned->causes, id_plus_one - 1))
+            return false;
+    }
+    return true;
+}
+
+static reel_status fold(reel_pruned *pruned, reel_page_content *content, const double *shares,
                         double min_percent, reel_error *error) {
+    reel_page_samples *samples = &content->samples;
     const reel_tables *tables = samples->tables;
     REEL_TRY(reel_tables_reset(&pruned->tables, error));
     uint32_t *kept_of = reel_calloc(tables->stacks.count, sizeof *kept_of);
@@ -96,7 +109,8 @@ static reel_status fold(reel_pruned *pruned, reel_page_samples *samples, const d
     reel_status status = reel_remap_attach(&remap, tables, error);
     if (status == REEL_OK)
         status = kept_of && reel_mark_gc(&gc, tables) &&
-                         fold_rows(pruned, samples, kept_of, gc.stacks.items, &remap)
+                         fold_rows(pruned, samples, kept_of, gc.stacks.items, &remap) &&
+                         carry_causes(pruned, content, &remap)
                      ? reel_tables_check(&pruned->tables, error)
                      : reel_fail_memory(error);
     reel_remap_free(&remap);
@@ -120,7 +134,7 @@ reel_status reel_prune_page(reel_page_content *content, double min_percent, reel
     }
     if (status == REEL_OK && count_kept(shares, count, min_percent) < count - 1) {
         content->pruned_percent = min_percent;
-        status = fold(pruned, &content->samples, shares, min_percent, error);
+        status = fold(pruned, content, shares, min_percent, error);
     }
     free(shares);
     return status;
@@ -130,4 +144,5 @@ void reel_pruned_free(reel_pruned *pruned) {
     reel_tables_free(&pruned->tables);
     REEL_SET_FREE(pruned->rows);
     free(pruned->values.items);
+    free(pruned->causes.items);
 }

@@ -11,6 +11,7 @@ typedef struct {
     reel_tables tables;
     REEL_SET(reel_profile_key) rows;
     REEL_ARRAY(int64_t) values;
+    reel_ids causes;
 } reel_pruned;
 
 /* Moves the weight of every call below `min_percent` to a frame "[pruned]" under its caller, so

@@ -10,12 +10,32 @@ static reel_string input_name(const char *path) {
     return reel_basename(name);
 }
 
+/* Its name, after as many folders as tell it from a namesake. */
+static reel_string distinct_name(const char *path, const char *other) {
+    reel_string name = input_name(path);
+    if (!other || strcmp(path, other) == 0 || reel_compare(name, input_name(other)) != 0)
+        return name;
+    size_t start = 0;
+    for (size_t at = 0; path + at < name.data && path[at] == other[at]; at++)
+        start = path[at] == '/' ? at + 1 : start;
+    return reel_slice(reel_text(path), start, (size_t)(name.data - path) + name.length);
+}
+
+/* As both sides may come from one archive. */
+static void put_conditions(reel_buffer *out, const reel_pair *filters, const char *key) {
+    for (; filters && filters->key; filters++)
+        if (strcmp(filters->key, key) == 0 && filters->value)
+            reel_put_format(out, " %s", filters->value);
+}
+
 void reel_put_input_names(reel_buffer *out, const reel_output_context *context) {
     if (context->baseline_name) {
-        reel_put_string(out, input_name(context->baseline_name));
+        reel_put_string(out, distinct_name(context->baseline_name, context->input_name));
+        put_conditions(out, context->filters, "base-where");
         reel_put_text(out, " \xe2\x86\x92 ");
     }
-    reel_put_string(out, input_name(context->input_name));
+    reel_put_string(out, distinct_name(context->input_name, context->baseline_name));
+    put_conditions(out, context->filters, "new-where");
 }
 
 reel_string reel_without_input_folder(const reel_output_context *context, const char *message) {

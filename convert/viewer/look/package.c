@@ -104,9 +104,9 @@ static reel_string script_in_name(reel_string name) {
 /* "std" of "std::vector::at", and "java.util" of "java.util.HashMap.put" */
 static reel_string namespace_in_name(reel_string name) {
     name = without_start(name, run_of(name, "<&*").length);
-    reel_string first = run_of(name, WORD "$");
+    reel_string first = run_of(name, WORD);
     reel_string rest = without_start(name, first.length);
-    if (reel_starts_with(rest, "::") || reel_starts_with(rest, "`"))
+    if (reel_starts_with(rest, "::") || run_of(rest, "`$").length)
         return first;
     if (!first.length || !run_of(rest, "./").length)
         return reel_text("");

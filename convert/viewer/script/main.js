@@ -6,6 +6,7 @@ import { setUpFinder } from "./graph/finder.js";
 import { setUpGraph } from "./graph/graph.js";
 import { setUpLegend } from "./graph/legend.js";
 import { setUpCalls } from "./panels/calls.js";
+import { setUpFates } from "./panels/fates.js";
 import { drawNotices } from "./panels/notices.js";
 import { setUpPickers } from "./panels/picker.js";
 import { setUpSummary } from "./panels/summary.js";
@@ -39,6 +40,7 @@ function start() {
   setUpCrumbs(app);
   setUpGraph(app);
   setUpLegend(app);
+  setUpFates(app);
   setUpTable(app);
   setUpCalls(app);
   setUpHotLines(app, heat);

@@ -66,6 +66,7 @@
 /**
  * @typedef {object} Header
  * @property {Comparison} [comparison]
+ * @property {number[]} [causes] of its difference: frames, the likeliest first
  * @property {Facts[]} profiles one, or the two that are compared
  * @property {string} view the one to open on
  * @property {boolean} hasStates
@@ -149,6 +150,7 @@
  * @property {Float64Array} self
  * @property {Float64Array} total
  * @property {number} sum of the whole selection
+ * @property {number} magnitude the same without signs, which is what shares are of
  */
 
 export {};

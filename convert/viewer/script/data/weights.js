@@ -14,10 +14,13 @@ export function percentOf(part, whole) {
 }
 
 /** @param {Profile} profile @param {Float64Array} self by stack @returns {Weights} */
-export function withTotals({ stacks }, self) {
+export function withTotals({ rows, stacks }, self) {
   const total = self.slice();
   for (let id = stacks.count - 1; id > 0; id--) total[stacks.parent[id]] += total[id];
-  return { self, total, sum: total[0] };
+  const magnitude = rows.hasNegatives
+    ? self.reduce((sum, own) => sum + Math.abs(own), 0)
+    : total[0];
+  return { self, total, sum: total[0], magnitude };
 }
 
 /** @param {Profile} profile @param {number} metric @param {(row: number) => boolean} keeps */
@@ -50,7 +53,7 @@ function weighPlaces({ frames, shape }, weights, places, keyOf) {
     total[key] += weights.total[stack];
     coveredUntil[key] = places[index] + shape.size[stack];
   }
-  return { self, total, sum: weights.sum };
+  return { ...weights, self, total };
 }
 
 /** @param {Profile} profile @param {Weights} weights by stack @param {Int32Array} keys a frame for each stack */

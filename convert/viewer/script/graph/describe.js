@@ -74,7 +74,7 @@ export function callCaption(app, call) {
 /** @param {App} app @param {Call} call */
 export function callStatus(app, call) {
   const shares = app.model.sides().map((side) => {
-    return formatPercent(percentOf(app.model.tree().weigh(call, side).total, side.sum));
+    return formatPercent(percentOf(app.model.tree().weigh(call, side).total, side.magnitude));
   });
   return `${callName(app, call).slice(0, 120)}: ${callAmounts(app, call)}, ${shares.join(" → ")}`;
 }
@@ -82,7 +82,7 @@ export function callStatus(app, call) {
 /** @param {App} app @param {string} label @param {number[]} values one for each part @returns {Child[]} */
 function figureRow({ profile, model }, label, values) {
   if (!profile.compares) {
-    const share = formatPercent(percentOf(values[0], model.sides()[0].sum));
+    const share = formatPercent(percentOf(values[0], model.sides()[0].magnitude));
     return [
       label,
       share,
@@ -95,7 +95,7 @@ function figureRow({ profile, model }, label, values) {
   const cells = [change.before, change.after].map((figure, side) => {
     const aside = isShare
       ? formatAmount(model.metrics()[side], values[side])
-      : formatPercent(percentOf(values[side], model.sides()[side].sum));
+      : formatPercent(percentOf(values[side], model.sides()[side].magnitude));
     return make("span", formatFigure(profile, figure), make("small", ` ${aside}`));
   });
   const words = [

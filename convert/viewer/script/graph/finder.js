@@ -62,7 +62,7 @@ export function setUpFinder(app) {
 
   const draw = () => {
     const shares = weights().map((weight, side) =>
-      formatPercent(percentOf(weight, model.sides()[side].sum)),
+      formatPercent(percentOf(weight, model.sides()[side].magnitude)),
     );
     const count = place() < 0 ? 0 : tour().calls().length;
     const steps = count ? `${place() + 1} of ${count}${count === MOST_STEPS ? "+" : ""} · ` : "";

@@ -41,13 +41,13 @@ function listChangeKeys({ profile }) {
 
 /** The families with the most self weight. @param {App} app @returns {LegendKey[]} */
 function listFamilyKeys(app) {
-  const [{ self, sum }] = app.model.keySides();
+  const [{ self, magnitude }] = app.model.keySides();
   const keys = weightyKeys(app.model.keySides()).filter((key) => self[key]);
   const isExact = keys.length <= MOST_FUNCTIONS_CLASSIFIED;
   /** @type {Map<string, {family: Family, weight: number}>} */
   const families = new Map();
   for (const key of keys) {
-    if (!isExact && Math.abs(self[key] / sum) < 1 / MOST_FUNCTIONS_CLASSIFIED) continue;
+    if (!isExact && Math.abs(self[key] / magnitude) < 1 / MOST_FUNCTIONS_CLASSIFIED) continue;
     const family = familyOf(app, key);
     families.set(family.name, {
       family,
@@ -60,7 +60,7 @@ function listFamilyKeys(app) {
   return largest.map(({ family, weight }) => ({
     colors: [familyColor(family)],
     text: family.name.slice(0, 40),
-    hint: isExact ? `${formatPercent(percentOf(weight, sum))} self` : "",
+    hint: isExact ? `${formatPercent(percentOf(weight, magnitude))} self` : "",
   }));
 }
 

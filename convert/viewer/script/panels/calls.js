@@ -40,7 +40,7 @@ export function makeLinkFigures({ model, profile }, values) {
       make(`span.${toneOf(change)}`, formatDifference(profile, change.difference)),
     ];
   }
-  const share = percentOf(values[0], model.sides()[0].sum);
+  const share = percentOf(values[0], model.sides()[0].magnitude);
   return [
     make("span.faint", formatValue(model.metric(), values[0])),
     makeMeter("total", share, formatPercent(share)),
@@ -67,7 +67,9 @@ export function makeCallLists(app, { callers, callees }, withLines, follow) {
     const { others: all, sides } = title === "Callers" ? callers : callees;
     const selector = `.${title.toLowerCase()}`;
     const size = (/** @type {number} */ other) =>
-      sides.slice(0, 2).reduce((sum, side) => sum + percentOf(side.total[other], side.sum), 0);
+      sides
+        .slice(0, 2)
+        .reduce((sum, side) => sum + percentOf(side.total[other], side.magnitude), 0);
     const others = all
       .filter((other) => sides.some((side) => side.total[other]))
       .sort((a, b) => size(b) - size(a));

@@ -112,7 +112,7 @@ class Picker {
 
   drawList() {
     const weights = this.weighValues();
-    const sum = weights.reduce((total, weight) => total + weight, 0);
+    const sum = weights.reduce((total, weight) => total + Math.abs(weight), 0);
     const listed = this.listed().sort((a, b) => weights[b] - weights[a]);
     byId("pick-listed").textContent = `Show these ${formatNumber(listed.length)}`;
     byId("pick-listed").hidden = !this.filter.value || !listed.length;

@@ -27,6 +27,7 @@ import {
 } from "../shell/format.js";
 import { fillLazily, markCurrent } from "../shell/lists.js";
 import { isDark } from "../shell/theme.js";
+import { fateOfKey } from "./fates.js";
 
 /**
  * @typedef {object} Column
@@ -39,10 +40,10 @@ import { isDark } from "../shell/theme.js";
 
 /** @param {App} app @param {number} side @param {"self" | "total"} part @param {string} title @returns {Column} */
 function weightColumn({ model, profile }, side, part, title) {
-  const { [part]: weights, sum } = model.keySides()[side];
+  const { [part]: weights, magnitude } = model.keySides()[side];
   const metric = model.metrics()[side];
   const makeCell = (/** @type {number} */ key) => {
-    const share = percentOf(weights[key], sum);
+    const share = percentOf(weights[key], magnitude);
     const [first, second] =
       shownMeasure(profile) === "share"
         ? [formatPercent(share), formatValue(metric, weights[key])]
@@ -56,7 +57,13 @@ function weightColumn({ model, profile }, side, part, title) {
   };
   const hint =
     part === "self" ? "In its own code" : "With all that it calls, counting recursion once";
-  return { id: title.toLowerCase(), title, hint, size: (key) => weights[key], makeCell };
+  return {
+    id: title.toLowerCase().replace("\n", "-"),
+    title,
+    hint,
+    size: (key) => weights[key],
+    makeCell,
+  };
 }
 
 /** @param {App} app @param {"self" | "total"} part @param {number} key */
@@ -99,29 +106,52 @@ function changeColumn(app, part, title) {
 function listColumns(app) {
   if (!app.profile.compares)
     return [weightColumn(app, 0, "self", "Self"), weightColumn(app, 0, "total", "Total")];
-  const shares = [weightColumn(app, 0, "self", "Before"), weightColumn(app, 1, "self", "After")];
-  return [...shares, changeColumn(app, "self", "Self ±"), changeColumn(app, "total", "Total ±")];
+  return [
+    weightColumn(app, 0, "self", "Self\nbefore"),
+    weightColumn(app, 1, "self", "Self\nafter"),
+    changeColumn(app, "self", "Self\nchange"),
+    changeColumn(app, "total", "Total\nchange"),
+  ];
 }
 
 /** @param {App} app @param {Column[]} columns */
-function readSort({ state }, columns) {
+function readSort({ profile, state }, columns) {
   const id = state.sort.replace(/^-/, "");
   const isKnown = id === "name" || columns.some((column) => column.id === id);
-  return { id: isKnown ? id : "self", isReversed: state.sort.startsWith("-") };
+  const first = profile.compares ? "cause" : "self";
+  return { id: isKnown ? id : first, isReversed: state.sort.startsWith("-") };
+}
+
+/** As `stackreel diff` lists functions: larger for a likelier cause of the change. @param {App} app */
+function causeSizes({ model, profile }) {
+  const causes = profile.header.causes ?? [];
+  const sizes = new Map(
+    causes.map((frame, rank) => [model.grouping().ofFrame[frame], causes.length - rank]),
+  );
+  return (/** @type {number} */ key) => sizes.get(key) ?? 0;
 }
 
 /** @param {App} app @param {Column[]} columns */
 function sortedKeys(app, columns) {
-  const { model, profile } = app;
+  const { model, profile, state } = app;
   const { id, isReversed } = readSort(app, columns);
   const matches = model.matchedKeys();
-  const keys = weightyKeys(model.keySides()).filter((key) => !matches || matches.has(key));
-  const size = columns.find((column) => column.id === id)?.size;
+  const keys = weightyKeys(model.keySides()).filter(
+    (key) => (!matches || matches.has(key)) && (!state.fate || fateOfKey(app, key) === state.fate),
+  );
+  const size = id === "cause" ? causeSizes(app) : columns.find((column) => column.id === id)?.size;
   const { total } = model.keySides()[Number(profile.compares)];
   const { compare } = new Intl.Collator("en");
   if (size) keys.sort((a, b) => size(b) - size(a) || total[b] - total[a]);
   else keys.sort((a, b) => compare(functionName(profile, a), functionName(profile, b)));
   return isReversed ? keys.reverse() : keys;
+}
+
+/** @param {App} app */
+function whyNoRows({ model, profile, state }) {
+  if (!model.tree().root.extent) return whyEmpty(profile);
+  if (state.search) return "No function in this selection matches.";
+  return `No function is ${state.fate} by more than noise.`;
 }
 
 /** @param {App} app @param {Column[]} columns */
@@ -148,7 +178,7 @@ function drawTableHead(app, columns) {
 function makeTableRow(app, columns, key) {
   const { model, profile, state, store } = app;
   const place = placeOf(profile, key, state.detail === "lines");
-  const color = profile.compares ? changeColor(keyChange(app, "self", key)) : frameColor(app, key);
+  const color = profile.compares ? changeColor(keyChange(app, "total", key)) : frameColor(app, key);
   const names = make("span.stacked.clip", makeName(functionName(profile, key)), makePlace(place));
   names.title = `${functionName(profile, key)}\n${place}`;
   const toggle = () => {
@@ -169,9 +199,7 @@ function drawTable(app) {
   const keys = sortedKeys(app, columns);
   fillLazily(byId("table-rows"), keys, (key) => makeTableRow(app, columns, key));
   byId("no-rows").hidden = keys.length > 0;
-  byId("no-rows").textContent = app.model.tree().root.extent
-    ? "No function in this selection matches."
-    : whyEmpty(app.profile);
+  byId("no-rows").textContent = keys.length ? "" : whyNoRows(app);
   byId("table").scrollTop = 0;
 }
 
@@ -180,7 +208,7 @@ export function setUpTable(app) {
   const { model, state, store } = app;
   byId("table-pane").classList.toggle("compares", app.profile.compares);
   store.watch(
-    () => [model.keySides(), model.matches(), state.sort, state.colors, isDark()],
+    () => [model.keySides(), model.matches(), state.sort, state.fate, state.colors, isDark()],
     () => drawTable(app),
     "graph",
   );

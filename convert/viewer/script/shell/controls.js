@@ -8,7 +8,7 @@ import { firstStop, rescueFocus } from "./lists.js";
 /**
  * @param {App} app
  * @param {string} id of a group of buttons, whose values are those of the field
- * @param {"view" | "direction" | "detail" | "colors" | "widths" | "folding"} field
+ * @param {"view" | "direction" | "detail" | "colors" | "widths" | "fate" | "folding"} field
  * @param {boolean} isUseful
  */
 function setUpSegments(app, id, field, isUseful) {
@@ -76,6 +76,7 @@ export function setUpControls(app) {
   setUpSegments(app, "detail", "detail", hasLines);
   setUpSegments(app, "colors", "colors", !compares && frames.kind.some(Boolean));
   setUpSegments(app, "widths", "widths", compares);
+  setUpSegments(app, "fates", "fate", compares);
   setUpSegments(app, "folding", "folding", true);
   setUpFilters(app);
   byId("toggle-table").onclick = () => store.update({ table: !state.table }, "join");

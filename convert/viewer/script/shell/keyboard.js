@@ -67,6 +67,7 @@ export function setUpKeyboard(app) {
   byId("show-help").onclick = () => {
     fill(byId("keys"), [...OTHER_KEYS, ...SHORTCUTS].filter(isOnPage).map(makeKeyHelp));
     byId("timeline-help").hidden = byId("timeline-box").hidden;
+    byId("comparison-help").hidden = !app.profile.compares;
     help.showModal();
   };
   addEventListener("keydown", (event) => {

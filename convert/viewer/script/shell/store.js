@@ -21,6 +21,8 @@ function defaultState({ header }) {
     widths: "both",
     table: true,
     sort: "",
+    /** In a comparison, "new" or "gone" lists only such functions. */
+    fate: "",
     search: "",
     /** As facets.js writes them, or "" for all samples. */
     picks: "",
@@ -59,6 +61,7 @@ function isAllowed({ header, compares, frames, stacks }, key, value) {
     detail: compares ? [] : ["lines"],
     colors: ["kind"],
     widths: compares ? ["before", "after"] : [],
+    fate: compares ? ["new", "gone"] : [],
     folding: ["whole"],
     running: [header.hasStates],
   };

@@ -36,7 +36,7 @@ function sortIntoFolders({ profile }, heat, files) {
 
 /** @param {App} app @param {"self" | "total"} part @param {number} weight */
 export function makeFileMeter({ model }, part, weight) {
-  const share = percentOf(weight, model.sides()[0].sum);
+  const share = percentOf(weight, model.sides()[0].magnitude);
   return Object.assign(makeMeter(part, share, formatPercent(share)), {
     title: formatExact(model.metric(), weight),
   });

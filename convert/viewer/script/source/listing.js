@@ -54,21 +54,21 @@ class Listing {
 
   /** From 0 to 1, against the file's hottest line. @param {"self" | "total"} part @param {number} key */
   level(part, key) {
-    const { [part]: weights, sum } = this.heat.lineWeights();
-    const peak = Math.max(this.peaks[part], sum * LEAST_PEAK) || 1;
+    const { [part]: weights, magnitude } = this.heat.lineWeights();
+    const peak = Math.max(this.peaks[part], magnitude * LEAST_PEAK) || 1;
     return String(Math.sqrt(Math.abs(weights[key]) / peak));
   }
 
   /** @param {"self" | "total"} part @param {number | undefined} key */
   makeCell(part, key) {
-    const { [part]: weights, sum } = this.heat.lineWeights();
+    const { [part]: weights, magnitude } = this.heat.lineWeights();
     if (!key || !weights[key]) return make("span");
     const metric = this.app.model.metric();
     const amount = make("small", formatValue(metric, weights[key]));
     const cell = make(
       `span.heat.${part}`,
       amount,
-      make("span", formatPercent(percentOf(weights[key], sum))),
+      make("span", formatPercent(percentOf(weights[key], magnitude))),
     );
     cell.style.setProperty("--level", this.level(part, key));
     return Object.assign(cell, { title: formatExact(metric, weights[key]) });
@@ -145,7 +145,7 @@ function findLine(key) {
 
 /** @param {App} app */
 function whyNoFile({ model, profile }) {
-  if (!model.sides()[0].sum) return whyEmpty(profile);
+  if (!model.sides()[0].magnitude) return whyEmpty(profile);
   return "These samples name no source files. The flame graph shows them by function.";
 }
 
