@@ -8,7 +8,7 @@ cross_packages=(dpkg-dev file llvm musl-tools)
 
 without_optional_libraries=(-DSTACKREEL_ZLIB=OFF -DSTACKREEL_EXPAT=OFF -DSTACKREEL_YAJL=OFF)
 
-consumer_packages=(abigail-tools chromium cmark-gfm default-jdk-headless dpkg-dev file fish
+consumer_packages=(abigail-tools chromium cmark-gfm default-jdk-headless dpkg-dev file firefox-esr fish
     fonts-dejavu-core git libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
 
 # conda_environment DIRECTORY PACKAGE...: made again when the list changes.
@@ -29,10 +29,11 @@ conda_environment() {
 # The programs that our outputs are for, and the linters that Debian lacks. Puts them on the PATH.
 install_consumers() {
     local cache=$root/.cache
-    # Ubuntu has these two under other names.
+    # Ubuntu has these under other names.
     if grep -qs '^ID=ubuntu' /etc/os-release; then
         consumer_packages=("${consumer_packages[@]/linux-perf/linux-tools-generic}")
         consumer_packages=("${consumer_packages[@]/chromium/chromium-browser}")
+        consumer_packages=("${consumer_packages[@]/firefox-esr/firefox}")
     fi
     install_packages "${consumer_packages[@]}"
     conda_environment "$cache/cpython" python=3.15

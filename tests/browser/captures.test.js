@@ -1,0 +1,76 @@
+// Pages of several captures: picking by property, label and time of day.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  assertMatchesTop,
+  dragRange,
+  fact,
+  openPage,
+  SCRATCH,
+  stackreel,
+  top,
+  writeScratch,
+} from "./harness.js";
+
+/** Twelve captures of perf, ten minutes apart, whose samples have the label "cpu". */
+function writeFleet(folder, extension) {
+  for (let index = 0; index < 12; index++) {
+    const samples = Array.from({ length: 30 + index }, (_, at) => {
+      const frames = `\t10 f${(at * index) % 7} (/bin/app)\n\t20 main (/bin/app)\n`;
+      return `app 7 [00${at % 3}] ${50 + at * 9}.25: cycles:\n${frames}\n`;
+    });
+    const tags = `release=1.${Math.floor(index / 6)}/host=web-${index % 2}`;
+    const path = writeScratch(`${folder}/${tags}/${index}.${extension}`, "");
+    const start = new Date(Date.UTC(2026, 11, 22, 14, 10 * index, 0, 7)).toISOString();
+    stackreel("convert", writeScratch("run.txt", samples.join("")), "--start", start, "-o", path);
+  }
+  return [join(SCRATCH, folder), "--recursive"];
+}
+
+async function pick(page, key, value) {
+  await page.click(`.facet[data-name=${key}]`);
+  await page.click(`#picker-list button:text-is("${value}")`);
+  return ["--where", `${key}=${value}`];
+}
+
+for (const [kind, extension] of [
+  ["without sample times", "pb.gz"],
+  ["with sample times", "reel"],
+]) {
+  test(`captures ${kind} are picked by property, label and time of day`, async (t) => {
+    const input = writeFleet(extension, extension);
+    const page = await openPage(t, ["convert", ...input], { timezoneId: "Asia/Kolkata" });
+    assert.equal(await fact(page, "Captures"), "12");
+    const flags = [...(await pick(page, "release", "1.1")), ...(await pick(page, "cpu", "2"))];
+    await assertMatchesTop(page, ...input, ...flags);
+    const whole = top(...input, ...flags).total;
+    flags.push(...(await dragRange(page, 0.3, 0.8)));
+    assert.match(await page.innerText("#range"), /^2026-12-22 20:0\d[\d:]* – 2[01]:[\d:]+$/);
+    const part = top(...input, ...flags).total;
+    assert.ok(part > 0 && part < whole);
+    await page.reload();
+    await assertMatchesTop(page, ...input, ...flags);
+    await page.click(".facet[data-name=host]");
+    const shown = await page.innerText("#picker-list .row:has-text('web-1') .faint");
+    assert.equal(Number(shown), top(...input, ...flags, "--where", "host=web-1").total);
+
+    const late = await openPage(t, ["convert", ...input, "--from", "2026-12-22T15:12:00Z"]);
+    const range = await dragRange(late, 0.2, 0.7);
+    await assertMatchesTop(late, ...input, ...range);
+  });
+}
+
+if (process.env.STACKREEL_CORPUS) {
+  test("corpus: a release, a route and a time range of the fleet", async (t) => {
+    const input = [join(process.env.STACKREEL_CORPUS, "fleet"), "--recursive"];
+    const page = await openPage(t, ["convert", ...input]);
+    const flags = [
+      ...(await pick(page, "release", "1.1")),
+      ...(await pick(page, "route", "/sign")),
+    ];
+    flags.push(...(await dragRange(page, 0.55, 0.85)));
+    assert.ok(top(...input, ...flags).total > 0);
+    await assertMatchesTop(page, ...input, ...flags);
+  });
+}
