@@ -40,6 +40,12 @@ reel_status reel_update_facts(reel_metadata *metadata, const reel_info *news, re
     UPDATE(lost_samples, REEL_KNOWN_LOST);
     if (given.producer && *given.producer)
         info->producer = reel_metadata_keep(metadata, reel_text(given.producer));
+    if (given.name && *given.name)
+        info->name = reel_metadata_keep(metadata, reel_text(given.name));
+    if (given.modules && given.module_count)
+        metadata->modules.count = 0;
+    for (uint32_t i = 0; given.modules && i < given.module_count; i++)
+        reel_metadata_add_module(metadata, &given.modules[i]);
     for (const reel_pair *pair = given.properties; pair && pair->key; pair++)
         reel_metadata_set(metadata, reel_text(pair->key),
                           reel_text(pair->value ? pair->value : ""));

@@ -20,6 +20,11 @@ struct reel_writer {
     reel_sink *sink;
     const reel_collector *encoder;
     reel_metadata metadata;
+    /* Of a reader's info that it was opened with, until the replay; then that replay's, if several.
+     */
+    reel_captures replayed;
+    bool keeps_captures;  /* the next replay is that reader's, so its captures stay apart */
+    bool has_own_capture; /* `metadata` describes it; it comes after several that were replayed */
     reel_tables tables;
     reel_ids path; /* of the last stack that was added by names */
     reel_rows rows;
@@ -64,12 +69,28 @@ static void begin(reel_writer *writer, const reel_batch *batch) {
     if (writer->is_live && !writer->has_replayed)
         writer->has_own_wall_clock = reel_note_wall_clock(info);
     writer->has_begun = true;
-    remember(writer, writer->encoder->begin(writer->encoder->self, info, &writer->failure));
+    reel_info whole = *info;
+    if (writer->replayed.count > 1)
+        reel_list_captures(&whole, &writer->replayed);
+    remember(writer, writer->encoder->begin(writer->encoder->self, &whole, &writer->failure));
 }
 
 static void retire(reel_writer *writer, const reel_tables *tables) {
     if (!writer->failure.code)
         remember(writer, writer->encoder->retire(writer->encoder->self, tables, &writer->failure));
+}
+
+/* A replay keeps its captures if the writer was opened for it. All else is of the writer's own. */
+static reel_batch place_batch(reel_writer *writer, const reel_batch *batch, bool is_own) {
+    reel_batch placed = *batch;
+    writer->keeps_captures &= !is_own;
+    if (writer->keeps_captures && (batch->capture || writer->replayed.count > 1))
+        return placed;
+    writer->has_own_capture = true;
+    placed.capture = writer->replayed.count > 1 ? (uint32_t)writer->replayed.count : 0;
+    placed.capture_info = placed.capture ? &writer->metadata.info : NULL;
+    placed.capture_values = batch->values;
+    return placed;
 }
 
 static void feed(reel_writer *writer, const reel_tables *tables, const reel_batch *batch) {
@@ -83,9 +104,10 @@ static void feed(reel_writer *writer, const reel_tables *tables, const reel_batc
     writer->fed_own_ids = own;
     if (batch->count)
         reel_sink_note_samples(writer->sink);
+    reel_batch placed = place_batch(writer, batch, own);
     if (!writer->failure.code)
-        remember(writer,
-                 writer->encoder->samples(writer->encoder->self, tables, batch, &writer->failure));
+        remember(writer, writer->encoder->samples(writer->encoder->self, tables, &placed,
+                                                  &writer->failure));
     grow(writer);
 }
 
@@ -308,6 +330,13 @@ static reel_status collector_finish(void *self, const reel_info *info, reel_erro
     reel_writer *writer = self;
     if (!writer->failure.code)
         remember(writer, reel_update_facts(&writer->metadata, info, &writer->failure));
+    if (writer->keeps_captures && info->capture_count > 1) {
+        writer->has_own_capture = false;
+        for (uint32_t i = 0; i < info->capture_count && !writer->failure.code; i++)
+            remember(writer,
+                     reel_captures_set(&writer->replayed, i, info->captures[i], &writer->failure));
+    }
+    writer->keeps_captures = false;
     return report(writer, error);
 }
 
@@ -319,10 +348,32 @@ static void destroy(reel_writer *writer) {
     reel_collector_destroy(writer->encoder);
     reel_sink_close(writer->sink);
     reel_metadata_free(&writer->metadata);
+    reel_captures_free(&writer->replayed);
     reel_tables_free(&writer->tables);
     free(writer->path.items);
     reel_rows_free(&writer->rows);
     free(writer);
+}
+
+/* Several captures take the properties that the caller has given the whole, but not its facts. */
+static reel_status list_captures(reel_writer *writer, reel_info *whole, reel_error *error) {
+    reel_captures *captures = &writer->replayed;
+    reel_metadata tagged = {0};
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < captures->count; i++) {
+        status = reel_metadata_copy(&tagged, captures->items[i], error);
+        if (status == REEL_OK)
+            status = reel_update_facts(
+                &tagged, &(reel_info){.size = sizeof(reel_info), .properties = whole->properties},
+                error);
+        if (status == REEL_OK)
+            status = reel_captures_set(captures, i, &tagged.info, error);
+    }
+    reel_metadata_free(&tagged);
+    if (status == REEL_OK && writer->has_own_capture)
+        status = reel_captures_set(captures, captures->count, whole, error);
+    reel_list_captures(whole, captures);
+    return status;
 }
 
 static reel_status finish(reel_writer *writer, const reel_info *info, reel_error *error) {
@@ -334,7 +385,10 @@ static reel_status finish(reel_writer *writer, const reel_info *info, reel_error
         REEL_TRY(reel_sink_require_samples(writer->sink, error));
     /* Bad facts are reported, but must not cost the recording. */
     reel_status facts = info ? reel_update_facts(&writer->metadata, info, error) : REEL_OK;
-    REEL_TRY(writer->encoder->finish(writer->encoder->self, &writer->metadata.info, error));
+    reel_info whole = writer->metadata.info;
+    if (writer->replayed.count > 1)
+        REEL_TRY(list_captures(writer, &whole, error));
+    REEL_TRY(writer->encoder->finish(writer->encoder->self, &whole, error));
     if (writer->syncs && !writer->is_archive)
         REEL_TRY(reel_sink_sync(writer->sink, error));
     REEL_TRY(reel_sink_publish(writer->sink, error));
@@ -365,6 +419,10 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
         options.flags & ~(uint64_t)(REEL_WRITE_FSYNC | REEL_WRITE_OFFLINE))
         return reel_fail(error, REEL_ERROR_NEWER, "the format or a flag needs a newer stackreel");
     REEL_TRY(reel_metadata_copy(&writer->metadata, options.info, error));
+    writer->replayed = writer->metadata.captures;
+    writer->keeps_captures = writer->replayed.count > 0;
+    writer->metadata.captures = (reel_captures){0};
+    reel_list_captures(info, &writer->metadata.captures);
     if (!reel_metric_is_samples(info->metrics) || info->metrics->decimals)
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "the first metric must be the count of samples, {\"samples\", \"count\"}; "

@@ -45,6 +45,8 @@ static int set_reader_options(cli_arguments *arguments) {
                                     .flags = REEL_READ_RUN_PERF};
     reader->flags |= flag_value(arguments, GROUP_INPUT, "strict") ? REEL_READ_STRICT : 0;
     reader->flags |= flag_value(arguments, GROUP_INPUT, "salvage") ? REEL_READ_SALVAGE : 0;
+    reader->flags |= flag_value(arguments, GROUP_INPUT, "recursive") ? REEL_READ_RECURSIVE : 0;
+    reader->start = flag_value(arguments, GROUP_INPUT, "start");
     const char *interval = flag_value(arguments, GROUP_INPUT, "interval");
     reel_error error;
     if (interval && reel_parse_duration(interval, &reader->interval_ns, &error) != REEL_OK)

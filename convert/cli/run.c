@@ -179,7 +179,7 @@ static int verify_one(cli_arguments *arguments, const char *path) {
 
 int run_verify(cli_arguments *arguments) {
     int status = EXIT_DONE;
-    arguments->reader.flags |= REEL_READ_SALVAGE | REEL_READ_STRICT;
+    arguments->reader.flags |= REEL_READ_SALVAGE | REEL_READ_STRICT | REEL_READ_ALL_CAPTURES;
     for (const char *const *path = arguments->operands; *path; path++)
         if (verify_one(arguments, *path) != EXIT_DONE)
             status = EXIT_FAILED;

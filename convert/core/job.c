@@ -1,16 +1,17 @@
 /* Running a job: wiring its readers, filters and outputs together, and publishing. */
+#include "convert/core/inputs.h"
 #include "convert/core/overlap.h"
-#include "convert/core/plan.h"
 #include "convert/filter/filter.h"
+#include "convert/filter/gate.h"
 
 typedef struct {
     reel_plan plan;
-    reel_reader *reader, *baseline;
-    REEL_ARRAY(const reel_collector *) collectors;
+    reel_job_input input, baseline;
+    REEL_ARRAY(const reel_collector *) collectors, gates;
     reel_collector outputs; /* a tee of them all */
     bool is_stopped;
     bool is_recording; /* a stream is being kept, so a stop must end the input and not the job */
-    bool has_begun;
+    bool may_assume;
 } run_state;
 
 static bool is_stop_requested(void *context) {
@@ -36,30 +37,44 @@ static void warn_if_held_back(const reel_plan *plan, const reel_target *target) 
                   target->file->name, looks_ahead ? "--app or --skip" : "gzip");
 }
 
+/* Where some output takes every capture, the others are kept from those that they cannot show. */
+static reel_status add_collector(run_state *run, const reel_collector *collector, bool takes_all,
+                                 reel_error *error) {
+    const reel_reader_options *options = &run->plan.options;
+    if (!takes_all && run->input.options.flags & ~options->flags & REEL_READ_ALL_CAPTURES) {
+        if (!REEL_RESERVE(run->gates, run->gates.count + 1))
+            return reel_fail_memory(error);
+        collector = reel_metric_gate_for(collector, run->gates.count ? NULL : options->warn,
+                                         options->user, error);
+        if (!collector)
+            return error->code;
+        run->gates.items[run->gates.count++] = collector;
+    }
+    return REEL_PUSH(run->collectors, collector) ? REEL_OK : reel_fail_memory(error);
+}
+
 static reel_status open_all(run_state *run, reel_error *error) {
     reel_plan *plan = &run->plan;
     const reel_job *job = &plan->job;
     for (size_t i = 0; i < plan->targets.count && reel_names_a_stream(job->inputs); i++)
         REEL_TRY(reel_target_reserve(&plan->targets.items[i], error));
-    if (job->baseline &&
-        !(run->baseline = reel_reader_open_many(job->baseline, &plan->options, error)))
-        return error->code;
-    run->reader = reel_reader_open_many(job->inputs, &plan->options, error);
-    if (!run->reader)
-        return error->code;
-    bool fits = true;
+    if (job->baseline)
+        REEL_TRY(reel_open_job_input(&run->baseline, plan, true, false, error));
+    REEL_TRY(reel_open_job_input(&run->input, plan, false, run->may_assume, error));
     for (const reel_collector *const *own = job->collectors; own && *own; own++)
-        fits = fits && REEL_PUSH(run->collectors, *own);
+        REEL_TRY(add_collector(run, *own, false, error));
     for (size_t i = 0; i < plan->targets.count; i++) {
         reel_target *target = &plan->targets.items[i];
-        target->context.reader = run->reader;
+        target->context.reader = run->input.reader;
         REEL_TRY(reel_target_open(target, error));
         reel_target_watch_for_stop(target, is_stop_requested, run);
         warn_if_held_back(plan, target);
         run->is_recording |= target->is_recording;
-        fits = fits && REEL_PUSH(run->collectors, &target->branch);
+        uint32_t takes_all = REEL_FORMAT_ALL_CAPTURES | REEL_FORMAT_GROWS;
+        REEL_TRY(
+            add_collector(run, &target->branch, target->context.format->flags & takes_all, error));
     }
-    if (!fits || !REEL_PUSH(run->collectors, NULL))
+    if (!REEL_PUSH(run->collectors, NULL))
         return reel_fail_memory(error);
     const reel_collector *tee = reel_tee(run->collectors.items, error);
     if (!tee)
@@ -75,7 +90,8 @@ static reel_status grow_recordings(run_state *run, reel_error *error) {
 }
 
 /* One that fails does not cost the others. */
-static reel_status end_recordings(run_state *run, const reel_info *info, reel_error *error) {
+static reel_status end_recordings(void *self, const reel_info *info, reel_error *error) {
+    run_state *run = self;
     reel_status status = REEL_OK;
     for (size_t i = 0; i < run->plan.targets.count; i++) {
         reel_error reason = {0};
@@ -93,7 +109,6 @@ static reel_status end_recordings(run_state *run, const reel_info *info, reel_er
 static reel_status begin_outputs(void *self, const reel_info *info, reel_error *error) {
     run_state *run = self;
     REEL_TRY(run->outputs.begin(run->outputs.self, info, error));
-    run->has_begun = true;
     return grow_recordings(run, error);
 }
 
@@ -117,7 +132,7 @@ static reel_status finish_outputs(void *self, const reel_info *info, reel_error 
     REEL_TRY(end_recordings(run, info, error));
     REEL_TRY(check_stop(run, error));
     /* A stream without samples is what a failed recorder gives. */
-    if (reel_reader_flags(run->reader) & REEL_READER_STREAM && !plan->outcome.samples)
+    if (reel_reader_flags(run->input.reader) & REEL_READER_STREAM && !plan->outcome.samples)
         for (size_t i = 0; i < plan->targets.count; i++)
             REEL_TRY(reel_sink_require_samples(plan->targets.items[i].file, error));
     /* The second thread has no more to read, so it can write. */
@@ -130,12 +145,14 @@ static reel_status finish_outputs(void *self, const reel_info *info, reel_error 
 static reel_status replay_all(run_state *run, reel_error *error) {
     reel_plan *plan = &run->plan;
     reel_filtered_replay replay = {.rules = plan->baseline_rules,
-                                   .options = &plan->options,
+                                   .options = &run->baseline.options,
+                                   .hints = &run->baseline.hints,
+                                   .shows_times = !run->input.hints.ignores_the_whole,
                                    .collector = &run->outputs,
                                    .outcome = &plan->outcome,
                                    .paths = plan->job.baseline,
-                                   .reader = run->baseline};
-    if (run->baseline)
+                                   .reader = run->baseline.reader};
+    if (replay.reader)
         REEL_TRY(reel_replay_filtered(&replay, error));
     reel_collector tended = {.size = sizeof tended,
                              .self = run,
@@ -144,11 +161,15 @@ static reel_status replay_all(run_state *run, reel_error *error) {
                              .samples = feed_outputs,
                              .retire = retire_outputs,
                              .finish = finish_outputs,
-                             .time_resolution = run->outputs.time_resolution};
+                             .time_resolution = run->outputs.time_resolution,
+                             .flags = run->outputs.flags};
     replay.collector = &tended;
+    replay.stopped = end_recordings;
+    replay.options = &run->input.options;
+    replay.hints = &run->input.hints;
     replay.rules = plan->rules;
     replay.paths = plan->job.inputs;
-    replay.reader = run->reader;
+    replay.reader = run->input.reader;
     return reel_replay_filtered(&replay, error);
 }
 
@@ -167,7 +188,7 @@ static reel_status publish_all(run_state *run, reel_error *error) {
 /* A file can be converted again, but what came from a stream is gone. */
 static void warn_of_unwritten(const run_state *run) {
     const reel_plan *plan = &run->plan;
-    if (!(reel_reader_flags(run->reader) & REEL_READER_STREAM))
+    if (!(reel_reader_flags(run->input.reader) & REEL_READER_STREAM))
         return;
     for (size_t i = 0; i < plan->targets.count; i++) {
         const reel_target *target = &plan->targets.items[i];
@@ -188,30 +209,44 @@ static reel_status run_job(run_state *run, const reel_job *given, reel_error *er
     /* An output that was stopped may know only that its writes failed. */
     if (status != REEL_OK && run->is_stopped)
         status = check_stop(run, error);
-    if (status != REEL_ERROR_CANCELLED)
-        return status;
-    warn_of_unwritten(run);
-    if (run->has_begun)
-        REEL_TRY(end_recordings(run, reel_reader_info(run->reader), error));
+    if (status == REEL_ERROR_CANCELLED)
+        warn_of_unwritten(run);
     return status;
 }
 
-reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error) {
-    run_state run = {.plan.outcome.size = sizeof(reel_outcome)};
-    reel_error reason = {0};
-    reel_status status = run_job(&run, job, &reason);
+/* Sets `*may_assume` to whether it failed while it assumed that the inputs are alike. */
+static reel_status attempt(const reel_job *job, bool *may_assume, reel_outcome *outcome,
+                           reel_error *error) {
+    run_state run = {.plan.outcome.size = sizeof(reel_outcome), .may_assume = *may_assume};
+    reel_status status = run_job(&run, job, error);
+    *may_assume = status == REEL_ERROR_UNSUPPORTED && run.input.reader &&
+                  reel_reader_is_assuming(run.input.reader);
+    if (*may_assume)
+        reel_reader_drop_warnings(run.input.reader);
     reel_collector_destroy(&run.outputs);
+    for (size_t i = 0; i < run.gates.count; i++)
+        reel_collector_destroy(run.gates.items[i]);
+    free((void *)run.gates.items);
     for (size_t i = 0; i < run.plan.targets.count; i++)
         reel_target_close(&run.plan.targets.items[i]);
     free(run.collectors.items);
-    reel_reader_close(run.reader);
-    reel_reader_close(run.baseline);
+    reel_reader_close(run.input.reader);
+    reel_reader_close(run.baseline.reader);
     if (outcome) {
         run.plan.outcome.size = outcome->size;
         memcpy(outcome, &run.plan.outcome,
                outcome->size < sizeof *outcome ? outcome->size : sizeof *outcome);
     }
     reel_plan_free(&run.plan);
+    return status;
+}
+
+reel_status reel_run(const reel_job *job, reel_outcome *outcome, reel_error *error) {
+    reel_error reason = {0};
+    bool assumed = true;
+    reel_status status = attempt(job, &assumed, outcome, &reason);
+    if (assumed)
+        status = attempt(job, &(bool){false}, outcome, &reason);
     if (error && status != REEL_OK)
         *error = reason;
     return status;

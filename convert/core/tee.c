@@ -63,13 +63,15 @@ const reel_collector *reel_tee(const reel_collector *const *collectors, reel_err
                                       .samples = tee_samples,
                                       .retire = tee_retire,
                                       .finish = tee_finish,
-                                      .destroy = free};
+                                      .destroy = free,
+                                      .flags = count ? UINT64_MAX : 0};
     for (size_t i = 0; i < count; i++) {
         if (reel_collector_adopt(&all->branches[i], collectors[i], error) != REEL_OK) {
             free(all);
             return NULL;
         }
         all->collector.needs |= all->branches[i].needs;
+        all->collector.flags &= all->branches[i].flags;
     }
     all->collector.time_resolution = shared_resolution(all);
     return &all->collector;

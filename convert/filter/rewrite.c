@@ -90,21 +90,19 @@ reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, 
     uint32_t rewriting = REEL_RULE_BIT(REEL_RULE_HIDE) | REEL_RULE_BIT(REEL_RULE_NO_LINES) |
                          REEL_RULE_BIT(REEL_RULE_REVERSE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
     rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting;
-    rewriter->metric_count = info->metric_count;
-    rewriter->metric = info->metric;
     rewriter->tables.max_memory = rewriter->max_memory;
     rewriter->remap =
         (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
     REEL_TRY(reel_rewriter_forget(rewriter, error));
     return rewriter->active || reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)
-               ? reel_rows_init(&rewriter->rows, info->metric_count, REEL_BATCH_ROWS, error)
+               ? reel_keeper_start(&rewriter->keeper, info, error)
                : REEL_OK;
 }
 
 static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint32_t needs,
                                 reel_batch *batch, reel_error *error) {
     reel_remap *remap = &rewriter->remap;
-    reel_rows *rows = &rewriter->rows;
+    reel_rows *rows = &rewriter->keeper.rows;
     REEL_TRY(reel_remap_attach(remap, tables, error));
     if (!REEL_EXTEND(rewriter->hidden, tables->functions.count) ||
         (rewriter->app_only && !reel_judge_application(&rewriter->judge, tables)))
@@ -117,15 +115,13 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
         uint32_t stack = batch->stacks[row];
         rows->stacks[row] = reel_remap_stack(
             remap, rewriter->app_only ? reel_application_end(&rewriter->judge, stack) : stack);
-        rewriter->kept[count] = (uint16_t)row;
+        rewriter->keeper.kept[count] = (uint16_t)row;
         rewriter->was_in_gc[count] = notes_gc && rewriter->gc.stacks.items[stack];
         count += rows->stacks[row] || !stack;
     }
     batch->stacks = rows->stacks;
-    if (count < batch->count) {
-        reel_gather_rows(rows, batch, rewriter->kept, count, needs, rewriter->metric_count);
-        *batch = reel_rows_batch(rows, rewriter->metric);
-    }
+    if (count < batch->count)
+        REEL_TRY(reel_keep_rows(&rewriter->keeper, batch, count, needs, error));
     for (size_t row = 0; reel_has_rule(rewriter->rules, REEL_RULE_REVERSE) && row < count; row++)
         REEL_TRY(
             reel_reverse_stack(&rewriter->reverser, &rewriter->tables, &rows->stacks[row], error));
@@ -143,7 +139,7 @@ reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, ui
                          reel_batch *batch, reel_error *error) {
     if (reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)) {
         needs &= ~(uint32_t)REEL_COLUMN_THREADS;
-        batch->threads = rewriter->rows.threads; /* never written, so all zeros */
+        batch->threads = rewriter->keeper.rows.threads; /* never written, so all zeros */
     }
     if (!rewriter->active)
         return REEL_OK;
@@ -164,7 +160,7 @@ void reel_rewriter_free(reel_rewriter *rewriter) {
     reel_tables_free(&rewriter->tables);
     reel_remap_free(&rewriter->remap);
     reel_app_judge_free(&rewriter->judge);
-    reel_rows_free(&rewriter->rows);
+    reel_keeper_free(&rewriter->keeper);
     free(rewriter->hidden.items);
     reel_gc_marks_free(&rewriter->gc);
     reel_reverser_free(&rewriter->reverser);

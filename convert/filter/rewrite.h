@@ -15,15 +15,13 @@ typedef struct {
     bool app_only;
     bool active; /* there is anything to rewrite */
     uint64_t max_memory;
-    uint32_t metric_count, metric;
     reel_tables tables;
     reel_remap remap;
     reel_app_judge judge;
     reel_verdicts hidden; /* by the source's function id: 0 until judged, then 1 + the verdict */
     reel_reverser reverser;
     reel_buffer text;
-    reel_rows rows;
-    uint16_t kept[REEL_BATCH_ROWS];
+    reel_keeper keeper;
     reel_gc_marks gc; /* of the source's ids */
     bool was_in_gc[REEL_BATCH_ROWS];
 } reel_rewriter;

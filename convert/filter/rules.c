@@ -1,14 +1,16 @@
 #include "convert/filter/rules.h"
 
-#include "format/base/error.h"
+#include "format/base/date.h"
 #include "format/base/text.h"
 
 static const reel_option options[REEL_RULE_KINDS + 1] = {
     {"thread", "ID|NAME", "keep this thread"},
     {"process", "PID", "keep this process"},
     {"label", "KEY=VALUE", "keep samples with this label"},
-    {"from", "DURATION", "keep samples from this time since the start, such as 10s"},
-    {"to", "DURATION", "keep samples before this time since the start"},
+    {"where", "KEY=VALUE",
+     "keep by a capture's property or a sample's label; also KEY!=VALUE and KEY~REGEX"},
+    {"from", "TIME", "keep samples from 10s after the start, say, or from '2026-12-22 14:00'"},
+    {"to", "TIME", "keep samples before this time; pairs of --from and --to add up"},
     {"skip", "10%|5s|1000", "drop a warm-up: a share of the samples, a time, or a count"},
     {"state", "running|idle|gil|cpu|gil-wait|exception|gc",
      "keep samples in this state; running means holding the GIL or on a CPU"},
@@ -71,11 +73,94 @@ static reel_status parse_state(reel_rule *rule, reel_error *error) {
                      rule->text);
 }
 
-static reel_status parse_start(reel_filter_rules *rules, const reel_rule *rule, reel_error *error) {
-    int64_t start = 0;
-    REEL_TRY(reel_prefix_error(error, reel_parse_duration(rule->text, &start, error), "--from"));
-    rules->from_ns = start > rules->from_ns ? start : rules->from_ns;
+static reel_status compile(reel_rule *rule, const char *text, reel_error *error) {
+    REEL_TRY(reel_compile_pattern(&rule->pattern, options[rule->kind].name, text, error));
+    rule->has_pattern = true;
     return REEL_OK;
+}
+
+static reel_status give_key_bit(reel_filter_rules *rules, reel_rule *rule, reel_error *error) {
+    reel_condition *condition = &rule->condition;
+    for (const reel_rule *earlier = rules->items; earlier < rule; earlier++)
+        if (earlier->kind == rule->kind &&
+            reel_compare(earlier->condition.key, condition->key) == 0)
+            condition->key_bit = earlier->condition.key_bit;
+    if (!condition->key_bit)
+        condition->key_bit = rules->key_bits + 1;
+    rules->key_bits |= condition->key_bit;
+    return condition->key_bit ? REEL_OK
+                              : reel_fail(error, REEL_ERROR_ARGUMENT,
+                                          "--where and --label pass the limit of 64 keys");
+}
+
+static reel_status parse_condition(reel_filter_rules *rules, reel_rule *rule, reel_error *error) {
+    const char *text = rule->text;
+    bool is_where = rule->kind == REEL_RULE_WHERE;
+    size_t sign = strcspn(text, is_where ? "=~" : "=");
+    bool is_unequal = is_where && sign && text[sign - 1] == '!';
+    if (!text[sign] || (is_where && (sign == is_unequal || (is_unequal && text[sign] == '~'))))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "--%s: '%s' is not KEY=VALUE%s",
+                         options[rule->kind].name, text,
+                         is_where ? ", KEY!=VALUE or KEY~REGEX" : "");
+    rule->condition = (reel_condition){.key = {text, sign - is_unequal},
+                                       .value = text + sign + 1,
+                                       .test = text[sign] == '~' ? REEL_TEST_PATTERN
+                                               : is_unequal      ? REEL_TEST_UNEQUAL
+                                                                 : REEL_TEST_EQUAL};
+    REEL_TRY(give_key_bit(rules, rule, error));
+    return text[sign] == '~' ? compile(rule, rule->condition.value, error) : REEL_OK;
+}
+
+static reel_status parse_bound(reel_filter_rules *rules, reel_rule *rule, reel_error *error) {
+    reel_bound *bound = &rule->bound;
+    bound->is_date = reel_looks_like_date(rule->text);
+    rules->has_dates |= bound->is_date;
+    rules->has_durations |= !bound->is_date;
+    reel_status status =
+        (bound->is_date ? reel_parse_date : reel_parse_duration)(rule->text, &bound->ns, error);
+    return reel_prefix_error(error, status, rule->kind == REEL_RULE_FROM ? "--from" : "--to");
+}
+
+/* The first --from goes with the first --to, and so on. Of several for one range the latest wins.
+ */
+static reel_status pair_bounds(reel_filter_rules *rules, reel_error *error) {
+    size_t froms = 0;
+    size_t tos = 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        froms += rules->items[i].kind == REEL_RULE_FROM;
+        tos += rules->items[i].kind == REEL_RULE_TO;
+    }
+    if ((tos > 1 && froms != tos) ||
+        (froms > 1 && rules->has_dates && rules->has_durations && tos < 2))
+        return reel_fail(error, REEL_ERROR_ARGUMENT,
+                         "several ranges each need a --from and a --to");
+    while (rules->ranges.count < (tos ? tos : froms > 0))
+        if (!REEL_PUSH(rules->ranges, (reel_range){{INT64_MIN, false}, {INT64_MAX, false}}))
+            return reel_fail_memory(error);
+    reel_range *ranges = rules->ranges.items;
+    for (size_t i = 0, from = 0, to = 0; i < rules->count; i++) {
+        const reel_rule *rule = &rules->items[i];
+        if (rule->kind == REEL_RULE_TO)
+            ranges[to++].to = rule->bound;
+        else if (rule->kind == REEL_RULE_FROM && rule->bound.ns > ranges[from].from.ns)
+            ranges[from].from = rule->bound;
+        from += rule->kind == REEL_RULE_FROM && tos > 1;
+    }
+    for (size_t i = 0; i < rules->ranges.count; i++)
+        if ((ranges[i].from.is_date == ranges[i].to.is_date &&
+             ranges[i].from.ns >= ranges[i].to.ns) ||
+            (!ranges[i].to.is_date && rules->skip_ns >= ranges[i].to.ns))
+            return reel_fail(error, REEL_ERROR_ARGUMENT,
+                             "--to must be later than --from and --skip");
+    return REEL_OK;
+}
+
+static bool parse_time_to_skip(reel_filter_rules *rules, const reel_rule *rule) {
+    int64_t skip_ns = 0;
+    if (reel_parse_duration(rule->text, &skip_ns, NULL) != REEL_OK)
+        return false;
+    rules->skip_ns = skip_ns > rules->skip_ns ? skip_ns : rules->skip_ns;
+    return rules->has_durations = true;
 }
 
 static reel_status parse_skip(reel_filter_rules *rules, const reel_rule *rule, reel_error *error) {
@@ -85,7 +170,7 @@ static reel_status parse_skip(reel_filter_rules *rules, const reel_rule *rule, r
     else if (reel_ends_with(text, "%") ? !reel_parse_decimal(reel_slice(text, 0, text.length - 1),
                                                              4, &rules->skip_millionths) ||
                                              rules->skip_millionths > 1000000
-                                       : parse_start(rules, rule, NULL) != REEL_OK)
+                                       : !parse_time_to_skip(rules, rule))
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "--skip: '%s' is not a share, a time or a count, such as 10%%, 5s or 1000",
                          rule->text);
@@ -93,24 +178,20 @@ static reel_status parse_skip(reel_filter_rules *rules, const reel_rule *rule, r
 }
 
 static reel_status parse_rule(reel_filter_rules *rules, reel_rule *rule, reel_error *error) {
-    const char *name = options[rule->kind].name;
     rule->is_number = reel_parse_unsigned(reel_text(rule->text), &rule->number);
     if (has_pattern(rule->kind))
-        return reel_compile_pattern(&rule->pattern, name, rule->text, error);
+        return compile(rule, rule->text, error);
     switch (rule->kind) {
     case REEL_RULE_PROCESS:
         return rule->is_number ? REEL_OK
                                : reel_fail(error, REEL_ERROR_ARGUMENT,
                                            "--process: '%s' is not a process id", rule->text);
     case REEL_RULE_LABEL:
-        return strchr(rule->text, '=') ? REEL_OK
-                                       : reel_fail(error, REEL_ERROR_ARGUMENT,
-                                                   "--label: '%s' is not KEY=VALUE", rule->text);
+    case REEL_RULE_WHERE:
+        return parse_condition(rules, rule, error);
     case REEL_RULE_FROM:
-        return parse_start(rules, rule, error);
     case REEL_RULE_TO:
-        return reel_prefix_error(error, reel_parse_duration(rule->text, &rules->to_ns, error),
-                                 "--to");
+        return parse_bound(rules, rule, error);
     case REEL_RULE_SKIP:
         return parse_skip(rules, rule, error);
     case REEL_RULE_STATE:
@@ -125,8 +206,7 @@ static reel_status parse_all(reel_filter_rules *rules, const reel_pair *filters,
     size_t count = 0;
     while (filters && filters[count].key)
         count++;
-    rules->from_ns = INT64_MIN;
-    rules->to_ns = INT64_MAX;
+    rules->skip_ns = INT64_MIN;
     rules->items = reel_calloc(count, sizeof *rules->items);
     if (!rules->items)
         return reel_fail_memory(error);
@@ -141,9 +221,7 @@ static reel_status parse_all(reel_filter_rules *rules, const reel_pair *filters,
         REEL_TRY(parse_rule(rules, rule, error));
         rules->kinds |= REEL_RULE_BIT(rule->kind);
     }
-    if (rules->from_ns >= rules->to_ns)
-        return reel_fail(error, REEL_ERROR_ARGUMENT, "--to must be later than --from and --skip");
-    return REEL_OK;
+    return pair_bounds(rules, error);
 }
 
 reel_filter_rules *reel_filter_rules_parse(const reel_pair *filters, reel_error *error) {
@@ -158,8 +236,9 @@ void reel_filter_rules_free(reel_filter_rules *rules) {
     if (!rules)
         return;
     for (size_t i = 0; i < rules->count; i++)
-        if (has_pattern(rules->items[i].kind))
+        if (rules->items[i].has_pattern)
             regfree(&rules->items[i].pattern);
     free(rules->items);
+    free(rules->ranges.items);
     free(rules);
 }

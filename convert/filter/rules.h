@@ -5,6 +5,7 @@
 #include <regex.h>
 #include <stackreel/convert.h>
 
+#include "convert/filter/mention.h"
 #include "format/base/array.h"
 
 /* In the order of reel_filter_options. */
@@ -12,6 +13,7 @@ typedef enum {
     REEL_RULE_THREAD,
     REEL_RULE_PROCESS,
     REEL_RULE_LABEL,
+    REEL_RULE_WHERE,
     REEL_RULE_FROM,
     REEL_RULE_TO,
     REEL_RULE_SKIP,
@@ -38,13 +40,40 @@ typedef enum {
     REEL_WHEN_KINDS
 } reel_when;
 
+typedef enum {
+    REEL_TEST_EQUAL,
+    REEL_TEST_UNEQUAL,
+    REEL_TEST_PATTERN
+} reel_test;
+
+/* What --where and --label ask of the value that goes with a key. */
+typedef struct {
+    reel_string key;
+    const char *value;
+    reel_test test;
+    uint64_t key_bit; /* the same for the rules of one kind that name one key */
+} reel_condition;
+
+/* A time since the start, or since 1970. INT64_MIN and INT64_MAX leave a range open. */
+typedef struct {
+    int64_t ns;
+    bool is_date;
+} reel_bound;
+
+typedef struct {
+    reel_bound from, to;
+} reel_range;
+
 typedef struct {
     reel_rule_kind kind;
     const char *text;
     bool is_number;
     uint64_t number; /* a thread or process id, or a reel_when */
-    regex_t pattern; /* of focus, ignore and hide */
-    bool matched;    /* anything, in the current replay */
+    regex_t pattern; /* if it has one */
+    bool has_pattern;
+    reel_condition condition;
+    reel_bound bound; /* of from and to */
+    bool matched;     /* anything, in the current replay */
 } reel_rule;
 
 #define REEL_RULE_BIT(kind) (1U << (kind))
@@ -52,8 +81,13 @@ typedef struct {
 typedef struct {
     reel_rule *items;
     size_t count;
-    uint32_t kinds;         /* REEL_RULE_BIT of each kind present */
-    int64_t from_ns, to_ns; /* since the start; INT64_MIN and INT64_MAX if not given */
+    uint32_t kinds;                /* REEL_RULE_BIT of each kind present */
+    uint64_t key_bits;             /* of all conditions */
+    uint64_t property_bits;        /* of those whose key some capture has had as a property */
+    REEL_ARRAY(reel_range) ranges; /* alternatives; none keeps every time */
+    bool has_dates, has_durations; /* among their bounds, or in a time to skip */
+    reel_mention undated;
+    int64_t skip_ns;
     int64_t skip_samples;
     int64_t skip_millionths; /* of all samples */
 } reel_filter_rules;

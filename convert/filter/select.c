@@ -1,8 +1,5 @@
 #include "convert/filter/select.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "convert/tree/detail.h"
 #include "format/base/text.h"
 
@@ -42,9 +39,21 @@ static reel_status add_state(reel_selector *selector, const reel_rule *rule, con
                          "--state cpu needs the CPU state, which a wall capture does not record; "
                          "try --state running");
     selector->gc_counts |= when == REEL_WHEN_GC;
+    selector->needs_states |= when != REEL_WHEN_GC;
+    selector->needs_cpu_state |= when == REEL_WHEN_CPU;
     for (unsigned state = 0; state < REEL_COUNT(selector->states); state++)
         selector->states[state] |= implied || is_in_state(when, (uint8_t)state);
     return REEL_OK;
+}
+
+/* Those that no property decides for some capture. */
+static uint64_t keys_left_to_labels(reel_filter_rules *rules, const reel_info *whole) {
+    uint64_t keys = 0;
+    for (uint32_t i = 0; i < whole->capture_count && keys != rules->key_bits; i++) {
+        reel_key_verdicts verdicts = reel_judge_capture(rules, whole->captures[i]);
+        keys |= rules->key_bits & ~(verdicts.passed | verdicts.failed);
+    }
+    return keys;
 }
 
 static reel_status add_rule(reel_selector *selector, const reel_rule *rule, const reel_info *info,
@@ -57,14 +66,20 @@ static reel_status add_rule(reel_selector *selector, const reel_rule *rule, cons
     case REEL_RULE_LABEL:
         selector->columns |= REEL_COLUMN_LABELS;
         return info->columns & REEL_COLUMN_LABELS ? REEL_OK : lacks(rule, "labels", error);
+    case REEL_RULE_WHERE:
+        if (rule->condition.key_bit & keys_left_to_labels(selector->rules, info))
+            selector->columns |= REEL_COLUMN_LABELS;
+        return REEL_OK;
     case REEL_RULE_FROM:
     case REEL_RULE_TO:
     case REEL_RULE_SKIP:
         selector->columns |= REEL_COLUMN_TIMES;
         if (rule->kind == REEL_RULE_SKIP && (rule->is_number || strchr(rule->text, '%')))
             return REEL_OK; /* without times, the order of the file serves */
-        return info->columns & REEL_COLUMN_TIMES ? REEL_OK
-                                                 : lacks(rule, "the samples' times", error);
+        return info->columns & REEL_COLUMN_TIMES || rule->bound.is_date ||
+                       (info->capture_count > 1 && info->unix_start_ns)
+                   ? REEL_OK
+                   : lacks(rule, "the samples' times", error);
     case REEL_RULE_STATE:
         selector->columns |= REEL_COLUMN_STATES;
         return add_state(selector, rule, info, error);
@@ -77,23 +92,47 @@ static reel_status add_rule(reel_selector *selector, const reel_rule *rule, cons
     }
 }
 
+/* They have then decided on every capture without times, before it was read. */
+static bool has_only_dates(const reel_selector *selector) {
+    return selector->rules->has_dates && !selector->rules->has_durations &&
+           selector->cutoff.time_ns == INT64_MIN;
+}
+
 reel_status reel_selector_start(reel_selector *selector, const reel_info *info, reel_error *error) {
     const reel_filter_rules *rules = selector->rules;
-    for (size_t i = 0; i < rules->count; i++)
-        REEL_TRY(add_rule(selector, &rules->items[i], info, error));
+    for (size_t i = 0; i < rules->count; i++) {
+        reel_status status = add_rule(selector, &rules->items[i], info, error);
+        if (info->capture_count) /* with none, nothing is lacking */
+            REEL_TRY(status);
+    }
+    if (selector->expects_more && rules->key_bits)
+        selector->columns |= REEL_COLUMN_LABELS;
     if (selector->gc_counts)
         selector->columns |= REEL_COLUMN_STACKS;
     if (info->start_ns > REEL_MAX_MAGNITUDE || info->start_ns < -REEL_MAX_MAGNITUDE)
         return reel_fail(error, REEL_ERROR_LIMIT, "the start passes the limit of 2^62 nanoseconds");
-    selector->from_ns = rules->from_ns == INT64_MIN ? INT64_MIN : info->start_ns + rules->from_ns;
-    selector->to_ns = rules->to_ns == INT64_MAX ? INT64_MAX : info->start_ns + rules->to_ns;
-    if (selector->cutoff.time_ns > selector->from_ns)
-        selector->from_ns = selector->cutoff.time_ns;
-    selector->metric_count = info->metric_count;
-    selector->metric = info->metric;
-    return selector->columns
-               ? reel_rows_init(&selector->rows, info->metric_count, REEL_BATCH_ROWS, error)
-               : REEL_OK;
+    reel_windows *windows = &selector->windows;
+    REEL_TRY(reel_find_windows(windows, rules, info, selector->cutoff.time_ns, error));
+    selector->is_cut = windows->count != 1 || windows->items[0].from_ns != INT64_MIN ||
+                       windows->items[0].to_ns != INT64_MAX;
+    if (!(info->columns & REEL_COLUMN_TIMES) && has_only_dates(selector) &&
+        !selector->expects_more) {
+        selector->columns &= ~(uint32_t)REEL_COLUMN_TIMES;
+        selector->is_cut = false;
+    }
+    return selector->columns ? reel_keeper_start(&selector->keeper, info, error) : REEL_OK;
+}
+
+const char *reel_selector_objection(const reel_selector *selector, const reel_info *capture) {
+    const reel_filter_rules *rules = selector->rules;
+    if (rules->has_durations && !(capture->columns & REEL_COLUMN_TIMES) && !capture->unix_start_ns)
+        return "left out, for having neither times nor a wall clock, which --start gives";
+    if (selector->needs_states && !selector->gc_counts &&
+        !(capture->columns & REEL_COLUMN_STATES) && capture->mode != REEL_MODE_CPU)
+        return "left out, for having no thread states";
+    if (selector->needs_cpu_state && capture->mode == REEL_MODE_WALL)
+        return "left out, since a wall capture does not record the CPU state";
+    return NULL;
 }
 
 static bool names_thread(const reel_rule *rule, const reel_tables *tables,
@@ -117,41 +156,6 @@ static bool keeps_thread(reel_filter_rules *rules, const reel_tables *tables,
         }
     }
     return !unmet;
-}
-
-static bool has_label(const reel_tables *tables, uint32_t set, const char *wanted) {
-    const char *value = strchr(wanted, '=') + 1;
-    reel_string key = {wanted, (size_t)(value - wanted) - 1};
-    for (size_t seen = 0; set && seen < REEL_MAX_LABELS;
-         set = tables->labels.items[set].rest, seen++) {
-        const reel_label *label = &tables->labels.items[set];
-        if (reel_compare(tables->strings.items[label->key], key) != 0)
-            continue;
-        char number[24];
-        (void)snprintf(number, sizeof number, "%" PRId64, label->number);
-        if (reel_equals(label->text ? tables->strings.items[label->text] : reel_text(number),
-                        value))
-            return true;
-    }
-    return false;
-}
-
-/* Every key that the rules name must have one of the values that they give it. */
-static bool keeps_labels(reel_filter_rules *rules, const reel_tables *tables, uint32_t set) {
-    reel_rule *end = rules->items + rules->count;
-    bool all = true;
-    for (const reel_rule *rule = rules->items; rule < end; rule++) {
-        if (rule->kind != REEL_RULE_LABEL)
-            continue;
-        bool any = false;
-        for (reel_rule *other = rules->items; other < end; other++)
-            if (other->kind == REEL_RULE_LABEL &&
-                strncmp(other->text, rule->text, strcspn(rule->text, "=") + 1) == 0 &&
-                has_label(tables, set, other->text))
-                any = other->matched = true;
-        all = all && any;
-    }
-    return all;
 }
 
 static bool judge_stacks(reel_selector *selector, const reel_tables *tables) {
@@ -184,15 +188,16 @@ static bool judge_stacks(reel_selector *selector, const reel_tables *tables) {
 
 static bool judge_new_ids(reel_selector *selector, const reel_tables *tables) {
     reel_verdicts *threads = &selector->threads;
-    reel_verdicts *labels = &selector->labels;
     while (selector->columns & REEL_COLUMN_THREADS && threads->count < tables->threads.count) {
         bool keeps = keeps_thread(selector->rules, tables, &tables->threads.items[threads->count]);
         if (!REEL_PUSH(*threads, keeps))
             return false;
     }
-    while (selector->columns & REEL_COLUMN_LABELS && labels->count < tables->labels.count) {
-        bool keeps = keeps_labels(selector->rules, tables, (uint32_t)labels->count);
-        if (!REEL_PUSH(*labels, keeps))
+    while (selector->columns & REEL_COLUMN_LABELS &&
+           selector->labels.count < tables->labels.count) {
+        uint64_t passed =
+            reel_judge_labels(selector->rules, tables, (uint32_t)selector->labels.count);
+        if (!REEL_PUSH(selector->labels, passed))
             return false;
     }
     return !(selector->columns & REEL_COLUMN_STACKS) || judge_stacks(selector, tables);
@@ -211,18 +216,25 @@ static bool judge_new_ids(reel_selector *selector, const reel_tables *tables) {
     } while (0)
 
 static size_t find_kept(reel_selector *selector, const reel_batch *batch) {
-    uint16_t *kept = selector->kept;
-    size_t count = batch->count;
+    uint16_t *kept = selector->keeper.kept;
+    size_t count = selector->drops_capture ? 0 : batch->count;
+    const reel_windows *windows = &selector->windows;
+    const reel_span only = windows->count == 1 ? windows->items[0] : (reel_span){0};
+    const uint64_t open_keys = selector->rules->key_bits & ~selector->passed_keys;
     for (size_t row = 0; row < count; row++)
         kept[row] = (uint16_t)row;
     const uint8_t *stacks = selector->stacks.items;
     int focus = reel_has_rule(selector->rules, REEL_RULE_FOCUS) ? PASSES_FOCUS : 0;
-    if (selector->columns & REEL_COLUMN_TIMES)
-        NARROW((batch->times[row] >= selector->from_ns) & (batch->times[row] < selector->to_ns));
+    bool cuts = selector->is_cut &&
+                (batch->capture_info->columns & REEL_COLUMN_TIMES || !has_only_dates(selector));
+    if (cuts && windows->count == 1)
+        NARROW((batch->times[row] >= only.from_ns) & (batch->times[row] < only.to_ns));
+    else if (cuts)
+        NARROW(reel_is_in_windows(windows, batch->times[row]));
     if (selector->columns & REEL_COLUMN_THREADS)
         NARROW(selector->threads.items[batch->threads[row]]);
     if (selector->columns & REEL_COLUMN_LABELS)
-        NARROW(selector->labels.items[batch->labels[row]]);
+        NARROW(!(open_keys & ~selector->labels.items[batch->labels[row]]));
     if (selector->columns & REEL_COLUMN_STATES)
         NARROW(selector->states[batch->states[row]] |
                (selector->gc_counts && stacks[batch->stacks[row]] & PASSES_GC));
@@ -231,31 +243,11 @@ static size_t find_kept(reel_selector *selector, const reel_batch *batch) {
     return count;
 }
 
-#define GATHER(to, from)                                                                           \
-    for (size_t i = 0; i < count; i++)                                                             \
-    (to)[i] = (from)[kept[i]]
-
-void reel_gather_rows(reel_rows *rows, const reel_batch *batch, const uint16_t *kept, size_t count,
-                      uint32_t needs, uint32_t metric_count) {
-    rows->count = count;
-    GATHER(rows->stacks, batch->stacks);
-    if (needs & REEL_COLUMN_THREADS)
-        GATHER(rows->threads, batch->threads);
-    if (needs & REEL_COLUMN_STATES)
-        GATHER(rows->states, batch->states);
-    if (needs & REEL_COLUMN_TIMES)
-        GATHER(rows->times, batch->times);
-    if (needs & REEL_COLUMN_LABELS)
-        GATHER(rows->labels, batch->labels);
-    for (uint32_t metric = 0; metric < metric_count; metric++)
-        GATHER(rows->values[metric], batch->values[metric]);
-}
-
 /* Takes the last of the warm-up from the rows at the cutoff, whatever the other filters make of
  * them. At most one row is split; its number and what is left of its count are returned. */
 static size_t drop_ties(reel_selector *selector, const reel_batch *batch, size_t *count,
                         int64_t *left) {
-    uint16_t *kept = selector->kept;
+    uint16_t *kept = selector->keeper.kept;
     size_t split = SIZE_MAX;
     size_t end = 0;
     for (; end < batch->count && selector->cutoff.ties > 0; end++) {
@@ -276,26 +268,30 @@ static size_t drop_ties(reel_selector *selector, const reel_batch *batch, size_t
     return split_place;
 }
 
+static void judge_capture(reel_selector *selector, const reel_batch *batch) {
+    reel_key_verdicts verdicts = reel_judge_capture(selector->rules, batch->capture_info);
+    selector->judged_capture = batch->capture + 1;
+    selector->passed_keys = verdicts.passed;
+    selector->drops_capture =
+        verdicts.failed || reel_selector_objection(selector, batch->capture_info);
+}
+
 reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint32_t needs,
                         reel_batch *batch, reel_error *error) {
     if (!selector->columns)
         return REEL_OK;
     if (!judge_new_ids(selector, tables))
         return reel_fail_memory(error);
+    if (selector->judged_capture != batch->capture + 1)
+        judge_capture(selector, batch);
     size_t count = find_kept(selector, batch);
     int64_t left = 0;
     size_t split = selector->cutoff.ties > 0 ? drop_ties(selector, batch, &count, &left) : SIZE_MAX;
     if (count == batch->count && split == SIZE_MAX)
         return REEL_OK;
-    reel_rows *rows = &selector->rows;
-    reel_gather_rows(rows, batch, selector->kept, count, needs, selector->metric_count);
-    if (split != SIZE_MAX) {
-        double share = (double)left / (double)rows->values[0][split];
-        for (uint32_t metric = 1; metric < selector->metric_count; metric++)
-            rows->values[metric][split] = (int64_t)((double)rows->values[metric][split] * share);
-        rows->values[0][split] = left;
-    }
-    *batch = reel_rows_batch(rows, selector->metric);
+    REEL_TRY(reel_keep_rows(&selector->keeper, batch, count, needs, error));
+    if (split != SIZE_MAX)
+        reel_keep_part_of_row(&selector->keeper, batch, split, left);
     return REEL_OK;
 }
 
@@ -309,5 +305,6 @@ void reel_selector_free(reel_selector *selector) {
     free(selector->labels.items);
     free(selector->functions.items);
     free(selector->stacks.items);
-    reel_rows_free(&selector->rows);
+    free(selector->windows.items);
+    reel_keeper_free(&selector->keeper);
 }

@@ -3,9 +3,9 @@
 #ifndef REEL_SELECT_H
 #define REEL_SELECT_H
 
-#include "convert/filter/rules.h"
-#include "format/model/rows.h"
-#include "format/model/tables.h"
+#include "convert/filter/keep.h"
+#include "convert/filter/where.h"
+#include "convert/filter/windows.h"
 
 typedef REEL_ARRAY(uint8_t) reel_verdicts;
 
@@ -14,30 +14,33 @@ typedef struct {
     int64_t time_ns, ties;
 } reel_cutoff;
 
-/* Zero it, and set `rules` and `cutoff`. */
+/* Zero it, and set the first three. */
 typedef struct {
     reel_filter_rules *rules;
     reel_cutoff cutoff;
-    uint32_t columns; /* that it reads; 0 if it keeps everything */
-    int64_t from_ns, to_ns;
+    bool expects_more; /* captures, from a stream */
+    uint32_t columns;  /* that it reads; 0 if it keeps everything */
+    reel_windows windows;
+    bool is_cut; /* the windows leave some time out */
+    bool needs_states, needs_cpu_state;
+    uint32_t judged_capture; /* plus one: the one that the next two are for */
+    bool drops_capture;
+    uint64_t passed_keys;
     bool states[256];
     bool gc_counts;
-    uint32_t metric_count, metric;
-    reel_verdicts threads, labels, functions, stacks;
-    reel_rows rows;
-    uint16_t kept[REEL_BATCH_ROWS];
+    reel_verdicts threads, functions, stacks;
+    REEL_ARRAY(uint64_t) labels; /* the key bits that pass */
+    reel_keeper keeper;
 } reel_selector;
 
 /* Refuses filters that need what the input lacks. */
 reel_status reel_selector_start(reel_selector *selector, const reel_info *info, reel_error *error);
+/* Why it can keep nothing of a capture, in words that go before its name; or NULL. */
+const char *reel_selector_objection(const reel_selector *selector, const reel_info *capture);
 /* Replaces `*batch` with its kept rows, in the columns `needs`. */
 reel_status reel_select(reel_selector *selector, const reel_tables *tables, uint32_t needs,
                         reel_batch *batch, reel_error *error);
 void reel_selector_forget(reel_selector *selector);
 void reel_selector_free(reel_selector *selector);
-
-/* Copies the rows numbered in `kept` into `rows`. */
-void reel_gather_rows(reel_rows *rows, const reel_batch *batch, const uint16_t *kept, size_t count,
-                      uint32_t needs, uint32_t metric_count);
 
 #endif

@@ -42,10 +42,13 @@ reel_status reel_spool_input(reel_spooled_input *spool, reel_reader *reader, ree
     spool->paths[0] = spool->path;
     *input = (reel_rereadable){spool->paths,
                                {.size = sizeof input->options,
+                                .metric = input->options.metric,
+                                .flags = input->options.flags & REEL_READ_ALL_CAPTURES,
                                 .progress = input->options.progress,
                                 .user = input->options.user,
                                 .max_memory = input->options.max_memory},
-                               reel_reader_info(reader)};
+                               reel_reader_info(reader),
+                               {0}};
     spool->reader = reel_reader_open_many(input->paths, &input->options, error);
     return spool->reader ? REEL_OK : error->code;
 }

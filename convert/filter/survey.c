@@ -8,7 +8,8 @@ enum {
 
 static reel_status pass(const reel_rereadable *input, const reel_collector *collector,
                         reel_error *error) {
-    reel_reader *reader = reel_reader_open_many(input->paths, &input->options, error);
+    reel_reader *reader =
+        reel_reader_open_hinted(input->paths, &input->options, &input->hints, error);
     reel_status status = reader ? reel_replay(reader, collector, error) : error->code;
     reel_reader_close(reader);
     return status;

@@ -3,12 +3,14 @@
 #define REEL_SURVEY_H
 
 #include "convert/filter/select.h"
+#include "reader/core/hints.h"
 
 /* The input, in a form that can be read again. */
 typedef struct {
     const char *const *paths;
     reel_reader_options options;
     const reel_info *info; /* as far as it is known before reading */
+    reel_reader_hints hints;
 } reel_rereadable;
 
 /* Whether any sample passes through the application's own code. It stops at the first. */

@@ -88,4 +88,5 @@ const reel_format reel_archive_format = {
             {"chunk-rows", "N", "the most rows in a chunk"},
             {"segment-rows", "N", "the most rows in a segment, which is what damage can cost"},
             {0}},
-    .flags = REEL_FORMAT_BINARY | REEL_FORMAT_GROWS};
+    .flags =
+        REEL_FORMAT_BINARY | REEL_FORMAT_GROWS | REEL_FORMAT_ALL_CAPTURES | REEL_FORMAT_ARCHIVES};

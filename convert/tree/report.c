@@ -84,6 +84,7 @@ const reel_collector *reel_report_collector(const reel_report *report,
                                         .retire = report_retire,
                                         .finish = report_finish,
                                         .destroy = report_destroy,
+                                        .flags = REEL_COLLECTOR_ADDS_UP,
                                         .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
     return &state->collector;
 }

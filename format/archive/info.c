@@ -44,9 +44,47 @@ static void put_facts(reel_buffer *out, const reel_info *info) {
     reel_put_fixed(out, reel_double_bits(info->missed_percent), 8);
     reel_put_varint(out, info->lost_samples);
     reel_archive_put_bytes(out, reel_text(info->producer));
+    if (info->flags & REEL_CAPTURE_ALTERNATIVE)
+        reel_put_varint(out, REEL_CAPTURE_ALTERNATIVE);
 }
 
-void reel_archive_put_info(reel_buffer *out, const reel_info *info) {
+static const char hex_digits[] = "0123456789abcdef";
+
+/* Build ids are nearly always hexadecimal, and then take half the room. */
+static void put_build_id(reel_buffer *out, const char *id) {
+    size_t length = strlen(id);
+    bool is_hex = length % 2 == 0 && strspn(id, hex_digits) == length;
+    reel_put_varint(out, is_hex ? length + 1 : length * 2);
+    if (!is_hex)
+        reel_put(out, id, length);
+    for (; is_hex && *id; id += 2)
+        reel_put_byte(out, (uint8_t)((strchr(hex_digits, id[0]) - hex_digits) << 4 |
+                                     (strchr(hex_digits, id[1]) - hex_digits)));
+}
+
+static void put_modules(reel_buffer *out, const reel_info *info) {
+    for (uint32_t i = 0; i < info->module_count; i++) {
+        const reel_module *module = &info->modules[i];
+        reel_archive_put_bytes(out, reel_text(module->name));
+        put_build_id(out, module->build_id);
+        reel_put_signed(out, (int64_t)module->start);
+        reel_put_varint(out, module->end - module->start);
+        reel_put_varint(out, module->offset);
+    }
+}
+
+static bool same_modules(const reel_info *a, const reel_info *b) {
+    bool same = a->module_count == b->module_count;
+    for (uint32_t i = 0; same && i < a->module_count; i++) {
+        const reel_module *x = &a->modules[i];
+        const reel_module *y = &b->modules[i];
+        same = strcmp(x->name, y->name) == 0 && strcmp(x->build_id, y->build_id) == 0 &&
+               x->start == y->start && x->end == y->end && x->offset == y->offset;
+    }
+    return same;
+}
+
+void reel_archive_put_info(reel_buffer *out, const reel_info *info, const reel_info *earlier) {
     reel_buffer body = {0};
     put_facts(&body, info);
     reel_archive_put_field(out, ARCHIVE_FACTS, &body);
@@ -62,6 +100,20 @@ void reel_archive_put_info(reel_buffer *out, const reel_info *info) {
         reel_archive_put_bytes(&body, reel_text(pair->value));
         reel_archive_put_field(out, ARCHIVE_PROPERTY, &body);
     }
+    if (strcmp(info->name, earlier ? earlier->name : "") != 0) {
+        reel_put_text(&body, info->name);
+        reel_archive_put_field(out, ARCHIVE_NAME, &body);
+    }
+    if (earlier ? !same_modules(info, earlier) : info->module_count > 0) {
+        put_modules(&body, info);
+        reel_archive_put_field(out, ARCHIVE_MODULES, &body);
+    }
+    for (uint32_t i = 0; i < info->span_count; i++) {
+        reel_put_signed(&body, info->spans[i].from_ns);
+        reel_put_signed(&body, info->spans[i].to_ns);
+    }
+    if (info->span_count)
+        reel_archive_put_field(out, ARCHIVE_SPANS, &body);
     free(body.data);
 }
 
@@ -101,6 +153,8 @@ static void take_facts(reel_cursor *body, reel_metadata *metadata) {
     info->missed_percent = take_figure(body, info, REEL_KNOWN_MISSED);
     info->lost_samples = reel_take_varint(body);
     info->producer = reel_metadata_keep(metadata, reel_archive_take_bytes(body));
+    if (reel_cursor_left(body))
+        info->flags = (uint32_t)(reel_take_varint(body) & REEL_CAPTURE_ALTERNATIVE);
 }
 
 static void take_metric(reel_cursor *body, reel_metadata *metadata) {
@@ -119,31 +173,122 @@ static void take_property(reel_cursor *body, reel_metadata *metadata) {
         (void)reel_cursor_fail(body); /* a key that came twice */
 }
 
-reel_status reel_archive_take_info(reel_cursor fields, reel_metadata *metadata, reel_cursor *index,
+static const char *take_build_id(reel_cursor *body, reel_metadata *metadata) {
+    uint64_t size = reel_take_varint(body);
+    reel_string stored = reel_take_bytes(body, size / 2);
+    if (size % 2 == 0 || !stored.length)
+        return reel_metadata_keep(metadata, stored);
+    char *id = reel_metadata_text_room(metadata, 2 * stored.length);
+    for (size_t i = 0; id && i < stored.length; i++) {
+        id[2 * i] = hex_digits[(uint8_t)stored.data[i] >> 4];
+        id[2 * i + 1] = hex_digits[stored.data[i] & 15];
+    }
+    return id ? id : "";
+}
+
+static void take_modules(reel_cursor *body, reel_metadata *metadata) {
+    while (reel_cursor_left(body) && !metadata->failure) {
+        reel_module module = {.name = reel_metadata_keep(metadata, reel_archive_take_bytes(body))};
+        module.build_id = take_build_id(body, metadata);
+        module.start = (uint64_t)reel_take_signed(body);
+        module.end = module.start + reel_take_varint(body);
+        module.offset = reel_take_varint(body);
+        reel_metadata_add_module(metadata, &module);
+    }
+}
+
+static void take_spans(reel_cursor *body, reel_metadata *metadata) {
+    for (int64_t least = 0; reel_cursor_left(body) && !metadata->failure;) {
+        reel_span span = {.from_ns = reel_take_signed(body)};
+        span.to_ns = reel_take_signed(body);
+        if (!is_within(span.from_ns, least) || !is_within(span.to_ns, span.from_ns))
+            (void)reel_cursor_fail(body);
+        least = span.to_ns;
+        reel_metadata_add_span(metadata, span);
+    }
+}
+
+/* False for an unknown tag. */
+static bool take_one_field(uint64_t tag, reel_cursor *body, reel_metadata *metadata,
+                           archive_directory *directory) {
+    if (tag == ARCHIVE_FACTS)
+        take_facts(body, metadata);
+    else if (tag == ARCHIVE_METRIC)
+        take_metric(body, metadata);
+    else if (tag == ARCHIVE_PROPERTY)
+        take_property(body, metadata);
+    else if (tag == ARCHIVE_NAME)
+        metadata->info.name =
+            reel_metadata_keep(metadata, reel_take_bytes(body, reel_cursor_left(body)));
+    else if (tag == ARCHIVE_MODULES)
+        take_modules(body, metadata);
+    else if (tag == ARCHIVE_SPANS)
+        take_spans(body, metadata);
+    else if (tag == ARCHIVE_INDEX)
+        directory->index = *body;
+    else if (tag == ARCHIVE_CAPTURE_TABLE)
+        directory->capture_table = *body;
+    else if (tag == ARCHIVE_CAPTURE_INDEX)
+        directory->capture_index = *body;
+    else
+        return false;
+    return true;
+}
+
+reel_status reel_archive_take_info(reel_cursor fields, const reel_info *earlier,
+                                   reel_metadata *metadata, archive_directory *directory,
                                    reel_error *error) {
-    reel_metadata_free(metadata);
+    archive_directory found = {0};
+    reel_metadata_clear(metadata);
     metadata->info.metric_count = 0;
+    if (earlier)
+        metadata->info.name = reel_metadata_keep(metadata, reel_text(earlier->name));
     uint64_t tag = 0;
     unsigned facts = 0;
+    bool has_modules = false;
     for (reel_cursor body; facts <= 1 && reel_archive_take_field(&fields, &tag, &body);) {
         facts += tag == ARCHIVE_FACTS;
-        if (tag == ARCHIVE_FACTS)
-            take_facts(&body, metadata);
-        else if (tag == ARCHIVE_METRIC)
-            take_metric(&body, metadata);
-        else if (tag == ARCHIVE_PROPERTY)
-            take_property(&body, metadata);
-        else if (tag == ARCHIVE_INDEX)
-            *index = body;
-        else if (!ARCHIVE_IS_SKIPPABLE(tag))
+        has_modules |= tag == ARCHIVE_MODULES;
+        if (!take_one_field(tag, &body, metadata, &found) && !ARCHIVE_IS_SKIPPABLE(tag))
             return reel_archive_fail_newer(error, "metadata field", tag);
         REEL_TRY(reel_metadata_check(metadata, error));
         if (body.failed)
             (void)reel_cursor_fail(&fields);
     }
+    for (uint32_t i = 0; earlier && !has_modules && i < earlier->module_count; i++)
+        reel_metadata_add_module(metadata, &earlier->modules[i]);
     const reel_info *info = &metadata->info;
     if (fields.failed || facts != 1 || info->metric >= info->metric_count ||
         !reel_archive_times_fit(info))
         return reel_fail(error, REEL_ERROR_DAMAGED, "the metadata is malformed");
-    return REEL_OK;
+    if (directory)
+        *directory = found;
+    return reel_metadata_check(metadata, error);
+}
+
+void reel_archive_put_entry(reel_buffer *list, const archive_capture_entry *entry,
+                            archive_capture_entry *before, reel_buffer *fields) {
+    reel_put_varint(list, entry->number - before->number);
+    reel_put_varint(list, entry->samples);
+    reel_put_signed(list, entry->earliest - before->earliest);
+    reel_put_varint(list, (uint64_t)(entry->latest - entry->earliest));
+    reel_archive_put_bytes(list, reel_buffer_text(fields));
+    list->failed |= fields->failed;
+    fields->length = 0;
+    *before = *entry;
+}
+
+bool reel_archive_take_entry(reel_cursor *list, archive_capture_entry *entry) {
+    if (!reel_cursor_left(list))
+        return false;
+    uint64_t step = reel_take_varint(list);
+    if (step >= REEL_MAX_CAPTURES - entry->number || (!step && entry->fields.at))
+        return reel_cursor_fail(list);
+    entry->number += step;
+    entry->samples = reel_take_varint(list);
+    entry->earliest = (int64_t)((uint64_t)entry->earliest + (uint64_t)reel_take_signed(list));
+    entry->latest = (int64_t)((uint64_t)entry->earliest + reel_take_varint(list));
+    reel_string fields = reel_archive_take_bytes(list);
+    entry->fields = reel_cursor_over(fields.data, fields.length);
+    return !list->failed;
 }

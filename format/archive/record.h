@@ -12,8 +12,7 @@ typedef struct {
     uint64_t checksum; /* of the payload */
 } archive_header;
 
-/* Appends a record and returns its checksum. A chunk's `seed` is the checksum of the segment or
- * chunk before it, and any other record's is 0. */
+/* Appends a record and returns its checksum. `seed` is 0 unless the kind is chained. */
 uint64_t reel_archive_put_record(reel_buffer *out, uint8_t kind, reel_string payload,
                                  uint64_t seed);
 

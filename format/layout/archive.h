@@ -19,15 +19,24 @@ enum {
 enum {
     ARCHIVE_SEGMENT = 2,
     ARCHIVE_CHUNK = 4,
-    ARCHIVE_END = 6
+    ARCHIVE_END = 6,
+    ARCHIVE_CAPTURES = 10
 };
 
-/* The fields of segment and end records. */
+/* These are summed with the checksum of the record before them, so that none can go missing. */
+#define ARCHIVE_IS_CHAINED(kind) ((kind) == ARCHIVE_CHUNK || (kind) == ARCHIVE_CAPTURES)
+
+/* The fields that describe a capture, and those that only an end record has. */
 enum {
     ARCHIVE_FACTS = 2,
     ARCHIVE_METRIC = 4,
     ARCHIVE_PROPERTY = 6,
-    ARCHIVE_INDEX = 7
+    ARCHIVE_INDEX = 7,
+    ARCHIVE_NAME = 9,
+    ARCHIVE_CAPTURE_TABLE = 10,
+    ARCHIVE_MODULES = 11,
+    ARCHIVE_SPANS = 13,
+    ARCHIVE_CAPTURE_INDEX = 15
 };
 
 /* The columns of a chunk. Each is the field with twice its number. A pair of columns holds either
@@ -60,7 +69,8 @@ enum {
     ARCHIVE_STATES = 29,
     ARCHIVE_LABELS = 31,
     ARCHIVE_VALUES = 33, /* of the first metric; the others follow */
-    ARCHIVE_COLUMNS = ARCHIVE_VALUES + 2 * 32
+    ARCHIVE_ROW_CAPTURES = ARCHIVE_VALUES + 2 * 32,
+    ARCHIVE_COLUMNS = ARCHIVE_ROW_CAPTURES + 2
 };
 
 enum {

@@ -12,7 +12,8 @@ static size_t count_pairs(const reel_pair *pairs) {
 }
 
 static size_t count_text_bytes(const reel_info *info) {
-    size_t bytes = strlen(info->format) + strlen(info->producer) + strlen(info->name) + 3;
+    size_t bytes =
+        strlen(info->format) + strlen(info->producer) + strlen(info->name) + strlen(info->path) + 4;
     for (uint32_t i = 0; i < info->metric_count; i++)
         bytes += strlen(info->metrics[i].name) + strlen(info->metrics[i].unit) + 2;
     for (uint32_t i = 0; i < info->module_count; i++)
@@ -56,6 +57,7 @@ reel_info *reel_capture_copy(const reel_info *info) {
     place_text(&room, &copy->format);
     place_text(&room, &copy->producer);
     place_text(&room, &copy->name);
+    place_text(&room, &copy->path);
     for (uint32_t i = 0; i < info->metric_count; i++) {
         place_text(&room, &metrics[i].name);
         place_text(&room, &metrics[i].unit);

@@ -27,7 +27,8 @@ static void set_defaults(reel_metadata *metadata) {
                                  .metrics = metadata->metrics,
                                  .metric_count = 1,
                                  .properties = no_properties,
-                                 .name = ""};
+                                 .name = "",
+                                 .path = ""};
 }
 
 void reel_metadata_init(reel_metadata *metadata) {
@@ -59,30 +60,33 @@ void reel_metadata_free(reel_metadata *metadata) {
 
 /* The analyzer misses that reel_metadata_free leaves the arrays empty, for a copy to fill. */
 // NOLINTBEGIN(clang-analyzer-unix.Malloc)
-const char *reel_metadata_keep(reel_metadata *metadata, reel_string text) {
-    if (text.length > REEL_MAX_NAME_BYTES) {
+char *reel_metadata_text_room(reel_metadata *metadata, size_t length) {
+    if (length > REEL_MAX_NAME_BYTES) {
         metadata->failure = REEL_ERROR_LIMIT;
-        return "";
+        return NULL;
     }
-    metadata->text_count++;
-    if (!text.length)
-        return "";
     struct reel_kept_text *block = metadata->texts;
-    if (!block || block->capacity - block->used <= text.length) {
-        block = malloc(sizeof *block + text.length + TEXT_BLOCK_BYTES);
+    if (!block || block->capacity - block->used <= length) {
+        block = malloc(sizeof *block + length + TEXT_BLOCK_BYTES);
         if (!block) {
             metadata->failure = REEL_ERROR_MEMORY;
-            return "";
+            return NULL;
         }
         block->older = metadata->texts;
         block->used = 0;
-        block->capacity = text.length + TEXT_BLOCK_BYTES;
+        block->capacity = length + TEXT_BLOCK_BYTES;
         metadata->texts = block;
     }
-    char *copy = memcpy(block->bytes + block->used, text.data, text.length);
-    copy[text.length] = '\0';
-    block->used += text.length + 1;
-    return copy;
+    char *room = block->bytes + block->used;
+    room[length] = '\0';
+    block->used += length + 1;
+    return room;
+}
+
+const char *reel_metadata_keep(reel_metadata *metadata, reel_string text) {
+    metadata->text_count++;
+    char *room = text.length ? reel_metadata_text_room(metadata, text.length) : NULL;
+    return room ? memcpy(room, text.data, text.length) : "";
 }
 
 static const char *keep_optional(reel_metadata *metadata, const char *text) {
@@ -168,6 +172,7 @@ reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, r
     metadata->info.metric_count = given.metric_count ? 0 : 1;
     metadata->info.properties = no_properties;
     metadata->info.name = keep_optional(metadata, given.name);
+    metadata->info.path = keep_optional(metadata, given.path);
     metadata->info.modules = NULL;
     metadata->info.spans = NULL;
     metadata->info.captures = NULL;

@@ -22,10 +22,15 @@ typedef struct {
     uint8_t *states;
     int64_t *times;
     int64_t *values[REEL_MAX_METRICS];
+    uint32_t *captures; /* NULL until the rows are widened, and then each row's capture */
+    size_t capacity;
+    uint32_t metric_count, first_metric_count; /* now, and before any widening */
 } reel_rows;
 
 reel_status reel_rows_init(reel_rows *rows, uint32_t metric_count, size_t capacity,
                            reel_error *error);
+/* For rows of several captures: adds their column, and zeros up to `metric_count` metrics. */
+reel_status reel_rows_widen(reel_rows *rows, uint32_t metric_count, reel_error *error);
 void reel_rows_free(reel_rows *rows);
 
 /* A view of the rows, in which `metric` gives the weights. */

@@ -8,12 +8,20 @@
 #include <unistd.h>
 
 int reel_open_for_reading(const char *path) {
-    return strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+    return strcmp(path, "-") == 0 ? reel_copy_descriptor(STDIN_FILENO)
                                   : open(path, O_RDONLY | O_CLOEXEC);
 }
 
 int reel_open_untrusted(const char *path) {
     return open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+int reel_copy_descriptor(int fd) {
+    return fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+bool reel_seek_descriptor(int fd, uint64_t offset) {
+    return lseek(fd, (off_t)offset, SEEK_SET) >= 0;
 }
 
 void reel_close_descriptor(int fd) {

@@ -8,6 +8,9 @@
 int reel_open_for_reading(const char *path);
 /* The same for a file that a profile names: it follows no link, and waits for no pipe or device. */
 int reel_open_untrusted(const char *path);
+/* A second descriptor for the same file, or -1. */
+int reel_copy_descriptor(int fd);
+bool reel_seek_descriptor(int fd, uint64_t offset);
 /* A negative descriptor is ignored. */
 void reel_close_descriptor(int fd);
 

@@ -1,9 +1,9 @@
-#define _GNU_SOURCE /* processor affinity */
 #include "format/system/relay.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdint.h>
+
+#include "format/system/thread.h"
 
 enum {
     YIELDS_BEFORE_SLEEP = 1000
@@ -28,41 +28,13 @@ static void *work(void *context) {
     return NULL;
 }
 
-/* Left to itself, the scheduler often runs a short-lived worker in turns with its owner. */
-static void keep_off_this_processor(pthread_attr_t *attributes) {
-#ifdef __GLIBC__
-    cpu_set_t allowed;
-    int own = sched_getcpu();
-    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < 2)
-        return;
-    CPU_CLR((size_t)own, &allowed);
-    (void)pthread_attr_setaffinity_np(attributes, sizeof allowed, &allowed);
-#else
-    (void)attributes;
-#endif
-}
-
 bool reel_relay_start(reel_relay *relay, reel_turn_fn take_turn, void *context, size_t turns) {
     *relay = (reel_relay){.take_turn = take_turn,
                           .context = context,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .given = turns};
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    keep_off_this_processor(&attributes);
-    /* Signals stay with the program's own threads, but for faults that the worker causes. */
-    sigset_t blocked;
-    sigset_t before;
-    (void)sigfillset(&blocked);
-    (void)sigdelset(&blocked, SIGBUS);
-    (void)sigdelset(&blocked, SIGSEGV);
-    (void)pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    bool started = pthread_create(&relay->worker, &attributes, work, relay) == 0;
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    (void)pthread_attr_destroy(&attributes);
-    return started;
+    return reel_start_thread(&relay->worker, work, relay, true);
 }
 
 void reel_relay_give(reel_relay *relay, size_t turns) {

@@ -4,7 +4,32 @@
 
 #include <stackreel/reader.h>
 
-/* How many samples it has passed over so far because they were not preferred. */
-uint64_t reel_reader_skipped_samples(const reel_reader *reader);
+/* Zeroed, they are what the public functions do. */
+typedef struct {
+    /* Optional: leaves out the captures for which it is false, as if the inputs lacked them. */
+    bool (*wants)(void *context, const reel_info *capture);
+    /* Optional: false if no capture with these properties, whatever its others, would be wanted. */
+    bool (*may_want)(void *context, const reel_pair *properties);
+    void *context;
+    /* A pipe that may hold several captures is stored first, so that it reads as a file does. */
+    bool stores_pipes;
+    /* Every capture is taken in its own terms, so none is refused or warned of for not fitting. */
+    bool ignores_the_whole;
+    /* Others may be at work until this one is read, so it starts no thread to be ready sooner. */
+    bool waits_its_turn;
+    /* Of many files it looks at only the first, and assumes that the rest are alike. That opens
+     * each once. If one is not, the reading fails with REEL_ERROR_UNSUPPORTED. */
+    bool assumes_alike;
+} reel_reader_hints;
+
+reel_reader *reel_reader_open_hinted(const char *const *paths, const reel_reader_options *options,
+                                     const reel_reader_hints *hints, reel_error *error);
+
+/* Before the first batch: looks at every input after all, as times need. */
+reel_status reel_reader_stop_assuming(reel_reader *reader, reel_error *error);
+/* True until it has seen every input. */
+bool reel_reader_is_assuming(const reel_reader *reader);
+/* Forgets the warnings that it has held back meanwhile, before another reader takes its place. */
+void reel_reader_drop_warnings(reel_reader *reader);
 
 #endif

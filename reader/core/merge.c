@@ -1,315 +1,265 @@
 #include "reader/core/merge.h"
 
 #include "format/base/text.h"
-
-#define NO_METRIC UINT32_MAX
-
-static const reel_metric time_metric = {.name = "time", .unit = "nanoseconds"};
+#include "format/io/buffer.h"
+#include "format/model/whole.h"
 
 /* Measured rates always differ a little; past this ratio, plain counts would mislead. */
 static const double rate_tolerance = 1.1;
-
-bool reel_apply_options(reel_info *info, const reel_reader_options *options) {
-    if (options->interval_ns) {
-        info->interval_ns = options->interval_ns;
-        info->attempts_per_second = 0;
-        info->known &= ~(uint32_t)REEL_KNOWN_RATE;
-    }
-    bool found = !options->metric;
-    for (uint32_t i = 0; options->metric && i < info->metric_count; i++) {
-        if (strcmp(info->metrics[i].name, options->metric) == 0) {
-            info->metric = i;
-            found = true;
-        }
-    }
-    return found;
-}
-
-static bool same_metric(const reel_metric *a, const reel_metric *b) {
-    return strcmp(a->name, b->name) == 0 && strcmp(a->unit, b->unit) == 0;
-}
-
-/* The last match, so that a count with fractions is preferred to the whole count before it. */
-static uint32_t find_metric(const reel_info *info, const reel_metric *wanted) {
-    for (uint32_t i = info->metric_count; i-- > 0;)
-        if (same_metric(&info->metrics[i], wanted) &&
-            !(info->metrics[i].flags & REEL_METRIC_IMPLIED))
-            return i;
-    return NO_METRIC;
-}
-
-static const reel_info *part_info(const reel_parts *parts, size_t index) {
-    return &parts->items[index]->metadata.info;
-}
 
 static const reel_metric *shown_metric(const reel_info *info) {
     return &info->metrics[info->metric];
 }
 
-/* Adds the metric if every part has it. Returns its index in `merged`, or NO_METRIC. */
-static uint32_t add_if_shared(reel_metadata *merged, const reel_parts *parts, reel_metric metric) {
-    metric.decimals = 0;
-    for (size_t i = 0; i < parts->count; i++) {
-        const reel_info *info = part_info(parts, i);
-        uint32_t found = find_metric(info, &metric);
-        if (found == NO_METRIC)
-            return NO_METRIC;
-        if (info->metrics[found].decimals > metric.decimals)
-            metric.decimals = info->metrics[found].decimals;
+/* Returns its index, or REEL_NO_METRIC if the whole has no room for it. */
+static uint32_t add_metric(reel_metadata *whole, const reel_metric *metric) {
+    uint32_t index = reel_find_metric(&whole->info, metric);
+    if (index != REEL_NO_METRIC && (index || !metric->decimals)) {
+        if (metric->decimals > whole->metrics[index].decimals)
+            whole->metrics[index].decimals = metric->decimals;
+        return index;
     }
-    uint32_t known = find_metric(&merged->info, &metric);
-    if (known != NO_METRIC && merged->metrics[known].decimals == metric.decimals)
-        return known;
-    return reel_metadata_add_metric(merged, &metric);
+    return whole->info.metric_count < REEL_MAX_METRICS ? reel_metadata_add_metric(whole, metric)
+                                                       : REEL_NO_METRIC;
 }
 
-static reel_status refuse_metrics(const reel_parts *parts, reel_error *error) {
-    const reel_metric *first = shown_metric(part_info(parts, 0));
-    size_t other = 1;
-    while (other + 1 < parts->count && same_metric(first, shown_metric(part_info(parts, other))))
-        other++;
-    const reel_metric *second = shown_metric(part_info(parts, other));
-    return reel_fail(error, REEL_ERROR_UNSUPPORTED,
-                     "cannot merge %s, which measures %s (%s), with %s, which measures %s (%s); "
-                     "--metric picks one that they share",
-                     parts->items[0]->name, first->name, first->unit, parts->items[other]->name,
-                     second->name, second->unit);
+/* Empty captures and alternatives have no say in what is shown, unless there are only those. */
+static int standing(const reel_info *capture) {
+    return reel_capture_is_empty(capture) ? 0 : capture->flags & REEL_CAPTURE_ALTERNATIVE ? 1 : 2;
 }
 
-static reel_status merge_metrics(reel_metadata *merged, const reel_parts *parts,
-                                 const reel_reader_options *options, reel_error *error) {
-    const reel_info *first = part_info(parts, 0);
-    double least = reel_metric_seconds(first, first->metric);
-    double most = least;
-    bool same = true;
-    for (size_t i = 0; i < parts->count; i++) {
-        const reel_info *info = part_info(parts, i);
-        double seconds = reel_metric_seconds(info, info->metric);
-        least = seconds < least ? seconds : least;
-        most = seconds > most ? seconds : most;
-        same = same && same_metric(shown_metric(first), shown_metric(info));
-        merged->metrics[0].flags |= info->metrics[0].flags;
-    }
-    for (uint32_t i = 1; i < first->metric_count; i++)
-        (void)add_if_shared(merged, parts, first->metrics[i]);
-    uint32_t shared = same ? add_if_shared(merged, parts, *shown_metric(first)) : NO_METRIC;
-    bool uneven = reel_metric_is_samples(shown_metric(first)) &&
-                  (most > least * rate_tolerance || (most > least && !merged->info.interval_ns));
-    if (least > 0 && (shared == NO_METRIC || uneven)) {
-        uint32_t time = find_metric(&merged->info, &time_metric);
-        time = time == NO_METRIC ? reel_metadata_add_metric(merged, &time_metric) : time;
-        if (shared == NO_METRIC || !merged->info.interval_ns)
-            shared = time;
-        else if (!options->metric)
-            reel_warn(options->warn, options->user,
-                      "the inputs reached different rates, from %.0f to %.0f samples a second; "
-                      "--metric time weighs them by time",
-                      1 / most, 1 / least);
-    } else if (uneven && shared != NO_METRIC) {
-        reel_warn(options->warn, options->user,
-                  "some inputs do not say what a sample stands for, so all samples count alike; "
-                  "--interval sets it");
-    }
-    if (shared == NO_METRIC && !options->metric)
-        return refuse_metrics(parts, error);
-    merged->info.metric = shared == NO_METRIC ? 0 : shared;
-    return reel_metadata_check(merged, error);
+static int best_standing(const reel_captures *captures) {
+    int best = 0;
+    for (size_t i = 0; i < captures->count; i++)
+        best = standing(captures->items[i]) > best ? standing(captures->items[i]) : best;
+    return best;
 }
 
-/* Keeps what all parts agree on, the earliest start, and their overall rate. */
-static void merge_facts(reel_metadata *merged, const reel_parts *parts) {
-    const reel_info *first = part_info(parts, 0);
-    reel_info *all = &merged->info;
-    all->format = first->format;
-    all->producer = first->producer;
-    all->mode = first->mode;
-    all->clock = first->clock;
-    all->interval_ns = first->interval_ns;
-    all->known = REEL_KNOWN_START | REEL_KNOWN_RATE | REEL_KNOWN_LOST;
-    all->start_ns = INT64_MAX;
-    double seconds = 0;
-    double ticks = 0;
-    for (size_t i = 0; i < parts->count; i++) {
-        const reel_info *info = part_info(parts, i);
-        all->format = strcmp(all->format, info->format) == 0 ? all->format : "mixed";
-        all->producer = strcmp(all->producer, info->producer) == 0 ? all->producer : "";
-        all->mode = all->mode == info->mode ? all->mode : REEL_MODE_UNKNOWN;
-        all->clock = all->clock == info->clock ? all->clock : REEL_CLOCK_UNKNOWN;
-        all->interval_ns = all->interval_ns == info->interval_ns ? all->interval_ns : 0;
-        all->known &= info->known;
-        all->columns |= info->columns;
-        all->lost_samples += info->lost_samples;
-        if (info->time_resolution_ns > all->time_resolution_ns)
-            all->time_resolution_ns = info->time_resolution_ns;
-        if (info->start_ns < all->start_ns) {
-            all->start_ns = info->start_ns;
-            all->unix_start_ns = info->unix_start_ns;
+static void unite(reel_metadata *whole, const reel_captures *captures, const char *name) {
+    bool any_has_samples = best_standing(captures) > 0;
+    whole->metrics[0].flags = REEL_METRIC_IMPLIED;
+    for (size_t i = 0; i < captures->count; i++)
+        if (standing(captures->items[i]) || !any_has_samples)
+            whole->metrics[0].flags &= captures->items[i]->metrics[0].flags;
+    for (size_t i = 0; i < captures->count; i++) {
+        const reel_info *capture = captures->items[i];
+        if (!standing(capture) && any_has_samples)
+            continue;
+        whole->info.columns |= capture->columns;
+        for (uint32_t m = 1; m < capture->metric_count; m++) {
+            /* The last place is kept for the one that was asked for. */
+            if (whole->info.metric_count < REEL_MAX_METRICS - 1 || !name ||
+                strcmp(name, capture->metrics[m].name) == 0)
+                (void)add_metric(whole, &capture->metrics[m]);
         }
-        double length = info->duration_seconds > 0 ? info->duration_seconds : 1;
-        double period = reel_metric_seconds(info, 0);
-        seconds += length;
-        ticks += period > 0 ? length / period : 0;
-    }
-    if (!all->interval_ns)
-        all->known &= ~(uint32_t)REEL_KNOWN_RATE;
-    all->attempts_per_second = all->known & REEL_KNOWN_RATE ? ticks / seconds : 0;
-    all->start_ns = all->known & REEL_KNOWN_START ? all->start_ns : 0;
-    all->lost_samples = all->known & REEL_KNOWN_LOST ? all->lost_samples : 0;
-    all->format = reel_metadata_keep(merged, reel_text(all->format));
-    all->producer = reel_metadata_keep(merged, reel_text(all->producer));
-    for (const reel_pair *pair = first->properties; pair->key; pair++) {
-        bool shared = true;
-        for (size_t i = 1; shared && i < parts->count; i++) {
-            const char *value = reel_pair_value(part_info(parts, i)->properties, pair->key);
-            shared = value && strcmp(value, pair->value) == 0;
-        }
-        if (shared)
-            reel_metadata_set(merged, reel_text(pair->key), reel_text(pair->value));
     }
 }
 
-/* Zeros would pass for real times and states, so those columns need every part. */
-static void drop_partial_columns(reel_info *all, const reel_parts *parts,
-                                 const reel_reader_options *options) {
-    for (size_t i = 0; i < parts->count; i++) {
-        uint32_t missing =
-            all->columns & ~part_info(parts, i)->columns & (REEL_COLUMN_TIMES | REEL_COLUMN_STATES);
-        if (missing)
-            reel_warn(options->warn, options->user, "%s has no %s, so the merged profile has none",
-                      parts->items[i]->name,
-                      missing == REEL_COLUMN_TIMES    ? "times"
-                      : missing == REEL_COLUMN_STATES ? "thread states"
-                                                      : "times or thread states");
-        all->columns &= ~missing;
+/* The metric that most captures show, or else time if more can be told as that. */
+static uint32_t choose_by_majority(reel_metadata *whole, const reel_captures *captures) {
+    size_t votes[REEL_MAX_METRICS] = {0};
+    size_t time_votes = 0;
+    uint32_t best = REEL_NO_METRIC;
+    int least_standing = best_standing(captures);
+    for (size_t i = 0; i < captures->count; i++) {
+        const reel_info *capture = captures->items[i];
+        uint32_t own = shown_metric(capture)->flags & REEL_METRIC_IMPLIED
+                           ? 0
+                           : reel_find_metric(&whole->info, shown_metric(capture));
+        if (standing(capture) < least_standing || own == REEL_NO_METRIC)
+            continue;
+        time_votes += reel_metric_seconds(capture, capture->metric) > 0;
+        if (++votes[own] > (best == REEL_NO_METRIC ? 0 : votes[best]))
+            best = own;
     }
+    if (best == REEL_NO_METRIC)
+        return 0;
+    uint32_t time =
+        time_votes > votes[best] ? add_metric(whole, &reel_time_metric) : REEL_NO_METRIC;
+    return time == REEL_NO_METRIC ? best : time;
 }
 
-static void warn_of_modes(const reel_parts *parts, const reel_reader_options *options) {
-    const reel_part *first = NULL;
-    for (size_t i = 0; i < parts->count; i++) {
-        uint32_t mode = part_info(parts, i)->mode;
-        if (mode && !first)
-            first = parts->items[i];
-        if (mode && mode != first->metadata.info.mode) {
-            reel_warn(options->warn, options->user, "%s is a %s capture but %s is a %s capture",
-                      first->name, reel_mode_name(first->metadata.info.mode), parts->items[i]->name,
-                      reel_mode_name(mode));
+static uint32_t choose_by_name(reel_metadata *whole, const reel_captures *captures,
+                               const char *name) {
+    for (uint32_t i = whole->info.metric_count; i-- > 0;)
+        if (strcmp(whole->metrics[i].name, name) == 0)
+            return i;
+    for (size_t i = 0; strcmp(name, reel_time_metric.name) == 0 && i < captures->count; i++)
+        if (reel_find_timed_metric(captures->items[i]) != REEL_NO_METRIC)
+            return add_metric(whole, &reel_time_metric);
+    return REEL_NO_METRIC;
+}
+
+static reel_status refuse_metric(const reel_info *whole, const char *name, reel_error *error) {
+    reel_buffer names = {0};
+    for (uint32_t i = 0; i < whole->metric_count; i++)
+        if (!(whole->metrics[i].flags & REEL_METRIC_IMPLIED))
+            reel_put_format(&names, "%s%s", names.length ? ", " : "", whole->metrics[i].name);
+    (void)reel_fail(error, REEL_ERROR_UNSUPPORTED, "there is no metric '%s', only: %s", name,
+                    names.length ? names.data : "none");
+    free(names.data);
+    return REEL_ERROR_UNSUPPORTED;
+}
+
+/* What one sample stands for, among the captures that a report on samples takes. */
+typedef struct {
+    double least_seconds, most_seconds;
+    bool intervals_differ;
+} period_range;
+
+static period_range find_periods(const reel_info *whole) {
+    period_range range = {0};
+    const reel_info *first = NULL;
+    reel_metric_gate gate;
+    reel_metric_gate_open(&gate, whole);
+    for (uint32_t i = 0; reel_metric_is_samples(shown_metric(whole)) && i < whole->capture_count;
+         i++) {
+        const reel_info *capture = whole->captures[i];
+        if (reel_capture_is_empty(capture) || !reel_metric_gate_admits(&gate, capture, whole))
+            continue;
+        double seconds = reel_metric_seconds(capture, 0);
+        range.least_seconds =
+            !first || seconds < range.least_seconds ? seconds : range.least_seconds;
+        range.most_seconds = seconds > range.most_seconds ? seconds : range.most_seconds;
+        first = first ? first : capture;
+        range.intervals_differ |=
+            !capture->interval_ns || capture->interval_ns != first->interval_ns;
+    }
+    return range;
+}
+
+reel_status reel_merge_metrics(reel_metadata *whole, const reel_captures *captures,
+                               const char *name, reel_error *error) {
+    reel_info *all = &whole->info;
+    reel_list_captures(all, captures);
+    if (captures->count == 1) {
+        const reel_info *only = captures->items[0];
+        all->columns = only->columns;
+        all->metric_count = 0;
+        for (uint32_t m = 0; m < only->metric_count; m++)
+            (void)reel_metadata_add_metric(whole, &only->metrics[m]);
+        all->metric = name ? choose_by_name(whole, captures, name) : only->metric;
+    } else {
+        unite(whole, captures, name);
+        all->metric =
+            name ? choose_by_name(whole, captures, name) : choose_by_majority(whole, captures);
+    }
+    REEL_TRY(reel_metadata_check(whole, error));
+    if (all->metric == REEL_NO_METRIC) {
+        all->metric = 0;
+        return refuse_metric(all, name, error);
+    }
+    period_range periods = find_periods(all);
+    if (periods.least_seconds > 0 && periods.most_seconds > periods.least_seconds) {
+        uint32_t time = add_metric(whole, &reel_time_metric);
+        all->metric =
+            time != REEL_NO_METRIC && periods.intervals_differ && !name ? time : all->metric;
+    }
+    return reel_metadata_check(whole, error);
+}
+
+static void warn_of_modes(const reel_info *whole, reel_warn_fn warn, void *user) {
+    const reel_info *first = NULL;
+    for (uint32_t i = 0; i < whole->capture_count; i++) {
+        const reel_info *capture = whole->captures[i];
+        if (!capture->mode || standing(capture) < 2)
+            continue;
+        first = first ? first : capture;
+        if (capture->mode != first->mode) {
+            reel_warn(warn, user, "%s is a %s capture but %s is a %s capture", first->name,
+                      reel_mode_name(first->mode), capture->name, reel_mode_name(capture->mode));
             return;
         }
     }
 }
 
-reel_status reel_merge_metadata(reel_metadata *merged, const reel_parts *parts,
-                                const reel_reader_options *options, reel_error *error) {
-    if (parts->count == 1)
-        return reel_metadata_copy(merged, part_info(parts, 0), error);
-    merge_facts(merged, parts);
-    REEL_TRY(merge_metrics(merged, parts, options, error));
-    drop_partial_columns(&merged->info, parts, options);
-    warn_of_modes(parts, options);
+void reel_warn_of_differences(const reel_info *whole, bool metric_was_named, reel_warn_fn warn,
+                              void *user) {
+    period_range periods = find_periods(whole);
+    if (periods.least_seconds <= 0 && periods.most_seconds > 0)
+        reel_warn(warn, user,
+                  "some inputs do not say what a sample stands for, so all samples count alike; "
+                  "--interval sets it");
+    else if (periods.most_seconds > periods.least_seconds * rate_tolerance && !metric_was_named)
+        reel_warn(warn, user,
+                  "the inputs reached different rates, from %.0f to %.0f samples a second; "
+                  "--metric time weighs them by time",
+                  1 / periods.most_seconds, 1 / periods.least_seconds);
+    warn_of_modes(whole, warn, user);
+}
+
+/* Shifts a capture so that its start is at `start_ns` on the whole's clock. */
+static reel_status put_start_at(reel_info *capture, int64_t start_ns, int64_t later_ns,
+                                reel_error *error) {
+    int64_t shift = 0;
+    if (__builtin_add_overflow(start_ns, later_ns, &start_ns) ||
+        __builtin_sub_overflow(start_ns, capture->start_ns, &shift) || shift > REEL_MAX_MAGNITUDE ||
+        shift < -REEL_MAX_MAGNITUDE)
+        return reel_fail(error, REEL_ERROR_LIMIT,
+                         "%s: its start passes the limit of 2^62 nanoseconds", capture->name);
+    capture->shift_ns = shift;
     return REEL_OK;
 }
 
-reel_status reel_check_late_part(const reel_info *merged, const reel_source *part,
-                                 reel_error *error) {
-    const reel_info *info = &part->metadata.info;
-    uint32_t differing =
-        (info->columns & ~merged->columns) |
-        (merged->columns & ~info->columns & (REEL_COLUMN_TIMES | REEL_COLUMN_STATES));
-    if (differing || info->metric_count > merged->metric_count ||
-        (merged->interval_ns && info->interval_ns != merged->interval_ns))
-        return reel_fail_at(
-            error, REEL_ERROR_UNSUPPORTED, part->input->offset,
-            "a joined profile has other columns, metrics or another interval than the first, which "
-            "a stream reveals too late; read it from a plain file");
-    return REEL_OK;
+static int64_t difference(int64_t a, int64_t b) {
+    int64_t result = 0;
+    return __builtin_sub_overflow(a, b, &result) ? INT64_MAX : result;
 }
 
-reel_status reel_adapter_start(reel_adapter *adapter, const reel_info *merged,
-                               const reel_source *part, reel_error *error) {
-    const reel_info *info = &part->metadata.info;
-    for (uint32_t i = 0; i < merged->metric_count; i++) {
-        const reel_metric *wanted = &merged->metrics[i];
-        bool in_place =
-            i == 0 || (i < info->metric_count && same_metric(wanted, &info->metrics[i]));
-        uint32_t found = in_place ? i : find_metric(info, wanted);
-        double factor = 1;
-        if (found != NO_METRIC) {
-            for (uint32_t d = info->metrics[found].decimals; d < wanted->decimals; d++)
-                factor *= 10;
-            factor = info->metrics[found].decimals > wanted->decimals ? 0 : factor;
-        } else {
-            found = info->metric;
-            factor = same_metric(wanted, &time_metric) ? reel_metric_seconds(info, found) * 1e9 : 0;
-            /* Whole nanoseconds, so that a folded row weighs what its samples would. */
-            factor = factor >= 1 && factor < 1e18 ? (double)(int64_t)(factor + 0.5) : factor;
-        }
-        if (factor <= 0)
-            return reel_fail(error, REEL_ERROR_UNSUPPORTED,
-                             "a joined profile lacks the metric %s of the first; name the parts "
-                             "as separate inputs",
-                             wanted->name);
-        adapter->sources[i].metric = found;
-        adapter->sources[i].factor = factor;
-    }
-    adapter->first_origin = adapter->next_origin;
-    adapter->next_origin++;
-    adapter->threads.count = 0;
-    return REEL_OK;
+/* It has no wall clock, but a machine's uptime, which those of one machine share. */
+static bool has_only_uptime(const reel_info *capture) {
+    return !capture->unix_start_ns && capture->clock == REEL_CLOCK_MONOTONIC &&
+           capture->known & REEL_KNOWN_START;
 }
 
-static reel_status scale(int64_t *scaled, const int64_t *values, size_t count, double factor,
-                         reel_error *error) {
-    for (size_t row = 0; row < count; row++) {
-        double product = (double)values[row] * factor;
-        if (!(product < (double)REEL_MAX_MAGNITUDE && product > -(double)REEL_MAX_MAGNITUDE))
-            return reel_fail(error, REEL_ERROR_LIMIT, "a weight passes the limit of 2^62");
-        scaled[row] = (int64_t)(product + (product < 0 ? -0.5 : 0.5));
-    }
-    return REEL_OK;
-}
-
-reel_status reel_adapt(reel_adapter *adapter, const reel_info *merged, const reel_source *part,
-                       const reel_tables **tables, reel_batch *batch, reel_error *error) {
-    *batch = reel_rows_batch(&part->rows, 0);
-    for (uint32_t i = 0; i < merged->metric_count; i++) {
-        adapter->columns[i] = part->rows.values[adapter->sources[i].metric];
-        if (adapter->sources[i].factor == 1)
+reel_status reel_merge_clocks(reel_info *whole, const reel_captures *captures, reel_error *error) {
+    const reel_info *on_wall = NULL;
+    const reel_info *on_uptime = NULL;
+    int least_standing = best_standing(captures) > 0;
+    for (size_t i = 0; i < captures->count; i++) {
+        const reel_info *capture = captures->items[i];
+        if (standing(capture) < least_standing)
             continue;
-        if (!REEL_RESERVE(adapter->scaled, (size_t)merged->metric_count * REEL_BATCH_ROWS))
-            return reel_fail_memory(error);
-        int64_t *scaled = adapter->scaled.items + (size_t)i * REEL_BATCH_ROWS;
-        REEL_TRY(
-            scale(scaled, adapter->columns[i], batch->count, adapter->sources[i].factor, error));
-        adapter->columns[i] = scaled;
+        if (capture->unix_start_ns && (!on_wall || capture->unix_start_ns < on_wall->unix_start_ns))
+            on_wall = capture;
+        if (has_only_uptime(capture) && (!on_uptime || capture->start_ns < on_uptime->start_ns))
+            on_uptime = capture;
     }
-    static const int64_t zeros[REEL_BATCH_ROWS];
-    if (!(merged->columns & REEL_COLUMN_TIMES))
-        batch->times = zeros;
-    if (!(merged->columns & REEL_COLUMN_STATES))
-        batch->states = (const uint8_t *)zeros;
-    batch->values = adapter->columns;
-    batch->capture_info = &part->metadata.info;
-    batch->weights = adapter->columns[merged->metric];
-
-    while (adapter->threads.count < part->tables.threads.count) {
-        reel_thread thread = part->tables.threads.items[adapter->threads.count];
-        if (adapter->threads.count)
-            thread.origin += adapter->first_origin;
-        if (thread.origin >= adapter->next_origin)
-            adapter->next_origin = thread.origin + 1;
-        if (!REEL_PUSH(adapter->threads, thread))
-            return reel_fail_memory(error);
+    const reel_info *own = captures->count == 1 ? captures->items[0] : on_wall ? NULL : on_uptime;
+    whole->clock = own ? own->clock : on_wall ? REEL_CLOCK_UNIX : REEL_CLOCK_UNKNOWN;
+    whole->start_ns = own ? own->start_ns : on_wall ? on_wall->unix_start_ns : 0;
+    whole->unix_start_ns = own ? own->unix_start_ns : whole->start_ns;
+    whole->known &= ~(uint32_t)REEL_KNOWN_START;
+    whole->known |= own ? own->known & REEL_KNOWN_START : on_wall ? REEL_KNOWN_START : 0;
+    for (size_t i = 0; i < captures->count; i++) {
+        reel_info *capture = captures->items[i];
+        int64_t later_ns = capture->unix_start_ns && whole->unix_start_ns
+                               ? difference(capture->unix_start_ns, whole->unix_start_ns)
+                           : has_only_uptime(capture) && on_uptime
+                               ? difference(capture->start_ns, on_uptime->start_ns)
+                               : 0;
+        REEL_TRY(put_start_at(capture, whole->start_ns, later_ns, error));
     }
-    adapter->view = part->tables;
-    adapter->view.threads.items = adapter->threads.items;
-    *tables = &adapter->view;
-    if (part->retiring)
-        adapter->threads.count = 0;
     return REEL_OK;
 }
 
-void reel_adapter_free(reel_adapter *adapter) {
-    free(adapter->scaled.items);
-    free(adapter->threads.items);
+reel_status reel_place_late_capture(const reel_info *whole, reel_info *capture, reel_error *error) {
+    int64_t later_ns = capture->unix_start_ns && whole->unix_start_ns
+                           ? difference(capture->unix_start_ns, whole->unix_start_ns)
+                       : has_only_uptime(capture) && has_only_uptime(whole)
+                           ? difference(capture->start_ns, whole->start_ns)
+                           : 0;
+    return put_start_at(capture, whole->start_ns, later_ns, error);
+}
+
+bool reel_fits_the_whole(const reel_info *whole, const reel_info *capture) {
+    bool fits = !(capture->columns & ~whole->columns) && reel_has_chosen_metric(capture, whole) &&
+                capture->metrics[0].flags == whole->metrics[0].flags;
+    for (uint32_t i = 1; fits && i < capture->metric_count; i++) {
+        uint32_t found = reel_find_metric(whole, &capture->metrics[i]);
+        fits = found != REEL_NO_METRIC &&
+               capture->metrics[i].decimals <= whole->metrics[found].decimals;
+    }
+    return fits && (!reel_metric_is_samples(shown_metric(whole)) ||
+                    capture->interval_ns == whole->interval_ns);
 }

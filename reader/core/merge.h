@@ -1,45 +1,26 @@
-/* Several profiles as one: the metadata that they share, and each one's batches in its terms. */
+/* Several captures as one profile: its columns, its metrics and its clock. */
 #ifndef REEL_MERGE_H
 #define REEL_MERGE_H
 
-#include "reader/core/source.h"
+#include <stackreel/reader.h>
 
-typedef struct {
-    const char *name;
-    reel_metadata metadata;
-} reel_part;
+#include "format/model/metadata.h"
 
-typedef REEL_ARRAY(reel_part *) reel_parts;
+/* Gives a cleared `whole` every column and metric of one or more captures, and chooses the metric
+ * to show: the one with this name, unless that is NULL. */
+reel_status reel_merge_metrics(reel_metadata *whole, const reel_captures *captures,
+                               const char *name, reel_error *error);
 
-/* Applies the options' interval, and their metric if the profile has it. Says whether it has. */
-bool reel_apply_options(reel_info *info, const reel_reader_options *options);
+/* Says where adding the captures up may mislead. */
+void reel_warn_of_differences(const reel_info *whole, bool metric_was_named, reel_warn_fn warn,
+                              void *user);
 
-/* Sets `merged` to what one or more parts have in common, or refuses them. */
-reel_status reel_merge_metadata(reel_metadata *merged, const reel_parts *parts,
-                                const reel_reader_options *options, reel_error *error);
+/* Gives `whole` its clock and start, and each capture its shift. */
+reel_status reel_merge_clocks(reel_info *whole, const reel_captures *captures, reel_error *error);
 
-/* Refuses a part that turned up after `merged` was settled, if it would lose or invent anything. */
-reel_status reel_check_late_part(const reel_info *merged, const reel_source *part,
-                                 reel_error *error);
-
-/* Zeroed, then started for each part in turn. */
-typedef struct {
-    struct {
-        uint32_t metric; /* of the part */
-        double factor;
-    } sources[REEL_MAX_METRICS];
-    const int64_t *columns[REEL_MAX_METRICS];
-    REEL_ARRAY(int64_t) scaled;
-    reel_tables view; /* the part's tables, but for the threads */
-    REEL_ARRAY(reel_thread) threads;
-    uint32_t first_origin, next_origin;
-} reel_adapter;
-
-reel_status reel_adapter_start(reel_adapter *adapter, const reel_info *merged,
-                               const reel_source *part, reel_error *error);
-/* Gives the part's current rows and tables as they are in the merged profile. */
-reel_status reel_adapt(reel_adapter *adapter, const reel_info *merged, const reel_source *part,
-                       const reel_tables **tables, reel_batch *batch, reel_error *error);
-void reel_adapter_free(reel_adapter *adapter);
+/* These are for a capture that turned up after the whole was derived. The first sets its shift. */
+reel_status reel_place_late_capture(const reel_info *whole, reel_info *capture, reel_error *error);
+/* Whether the whole would have had the same columns and metrics with it. */
+bool reel_fits_the_whole(const reel_info *whole, const reel_info *capture);
 
 #endif

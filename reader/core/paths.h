@@ -1,19 +1,28 @@
-/* The files that a list of paths stands for. */
+/* The files that a list of inputs names. */
 #ifndef REEL_PATHS_H
 #define REEL_PATHS_H
 
-#include "format/base/array.h"
-#include "format/base/error.h"
+#include <stackreel/reader.h>
+
+#include "format/model/metadata.h"
 
 typedef struct {
     char *path;
     bool from_directory;
+    bool is_file; /* a regular one, which can be opened again */
+    uint64_t length;
+    int64_t modified_ns;
 } reel_path;
 
 typedef REEL_ARRAY(reel_path) reel_paths;
 
-/* Appends the NULL-terminated `paths`; a directory gives its visible files, sorted by name. */
-reel_status reel_expand_paths(reel_paths *files, const char *const *paths, reel_error *error);
+/* Appends each path, or a directory's files in order of name. Hidden files are left out, and so
+ * are sub-folders, with a warning, unless the options ask for them. */
+reel_status reel_expand_paths(reel_paths *files, const char *const *paths,
+                              const reel_reader_options *options, reel_error *error);
 void reel_paths_free(reel_paths *files);
+
+/* Takes the next folder named KEY=VALUE from the front of a path. False if there is none. */
+bool reel_take_folder_property(reel_string *path, reel_string *key, reel_string *value);
 
 #endif

@@ -2,11 +2,29 @@
 
 #include <stdio.h>
 
-#include "reader/detect/formats.h"
+reel_source *reel_source_create(reel_input *input, const char *name,
+                                const reel_reader_options *options, bool is_for_samples,
+                                reel_error *error) {
+    reel_source *source = malloc(sizeof *source);
+    if (!source) {
+        reel_input_close(input);
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    *source = (reel_source){.name = name,
+                            .options = options,
+                            .statistics = is_for_samples ? &source->counted : NULL,
+                            .warnings = &source->held_warnings,
+                            .input = input,
+                            .needs = REEL_ALL_COLUMNS,
+                            .from_ns = INT64_MIN,
+                            .to_ns = INT64_MAX,
+                            .stop_offset = UINT64_MAX};
+    reel_metadata_init(&source->metadata);
+    return source;
+}
 
-static reel_status start(reel_source *source, reel_error *error) {
-    if (!source->kind)
-        REEL_TRY(reel_detect_format(source, error));
+reel_status reel_source_open(reel_source *source, reel_error *error) {
     source->state = reel_calloc(1, source->kind->state_size);
     if (!source->state)
         return reel_fail_memory(error);
@@ -19,28 +37,19 @@ static reel_status start(reel_source *source, reel_error *error) {
                           error);
 }
 
-reel_source *reel_source_open(reel_input *input, const reel_source_kind *kind, const char *name,
-                              const reel_reader_options *options, reel_statistics *statistics,
-                              reel_error *error) {
-    reel_source *source = malloc(sizeof *source);
-    if (!source) {
-        reel_input_close(input);
-        (void)reel_fail_memory(error);
-        return NULL;
-    }
-    *source = (reel_source){.kind = kind,
-                            .name = name,
-                            .options = options,
-                            .statistics = statistics,
-                            .input = input,
-                            .needs = REEL_ALL_COLUMNS,
-                            .from_ns = INT64_MIN,
-                            .to_ns = INT64_MAX};
-    reel_metadata_init(&source->metadata);
-    if (start(source, error) == REEL_OK)
-        return source;
-    reel_source_close(source);
-    return NULL;
+reel_status reel_source_describe(reel_source *source, uint32_t number, const reel_info *info,
+                                 reel_error *error) {
+    REEL_TRY(reel_rows_widen(&source->rows, info->metric_count, error));
+    reel_description description = {number, reel_capture_copy(info)};
+    if (description.info && REEL_PUSH(source->descriptions, description))
+        return REEL_OK;
+    free(description.info);
+    return reel_fail_memory(error);
+}
+
+void reel_source_drop_descriptions(reel_source *source) {
+    while (source->descriptions.count)
+        free(source->descriptions.items[--source->descriptions.count].info);
 }
 
 void reel_source_close(reel_source *source) {
@@ -49,6 +58,9 @@ void reel_source_close(reel_source *source) {
     if (source->state)
         source->kind->close(source);
     free(source->state);
+    reel_source_drop_descriptions(source);
+    free(source->descriptions.items);
+    free(source->held_warnings.data);
     reel_input_close(source->input);
     reel_rows_free(&source->rows);
     reel_tables_free(&source->tables);
@@ -74,13 +86,16 @@ void reel_source_warn(const reel_source *source, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text.message, sizeof text.message, format, arguments);
     va_end(arguments);
-    reel_warn(source->options->warn, source->options->user, "%.400s: %s", source->name,
-              text.message);
+    reel_put_format(source->warnings, "%.400s: %s%c", source->name, text.message, '\0');
 }
 
 void reel_source_count(const reel_source *source, const char *name, uint64_t amount) {
-    reel_statistics *statistics = source->statistics;
-    for (size_t i = 0; statistics && i < REEL_COUNT(statistics->items); i++) {
+    if (source->statistics)
+        reel_add_statistic(source->statistics, name, amount);
+}
+
+void reel_add_statistic(reel_statistics *statistics, const char *name, uint64_t amount) {
+    for (size_t i = 0; i < REEL_COUNT(statistics->items); i++) {
         if (i == statistics->count)
             statistics->items[statistics->count++] = (reel_statistic){name, 0};
         if (strcmp(statistics->items[i].name, name) == 0) {

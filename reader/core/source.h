@@ -11,7 +11,33 @@
 #include "reader/input/input.h"
 
 typedef struct reel_source reel_source;
-typedef REEL_ARRAY(size_t) reel_offsets;
+
+/* No time is outside these two, on a capture's own clock. */
+typedef struct {
+    int64_t earliest, latest;
+} reel_time_range;
+
+#define REEL_ANY_TIME ((reel_time_range){INT64_MIN, INT64_MAX})
+
+/* Bytes of an input, and what their rows hold. */
+typedef struct {
+    uint64_t start, end;
+    reel_time_range times;
+    uint64_t first_capture, last_capture;
+    bool can_start; /* reading can start here: it needs nothing from the stretches before it */
+} reel_stretch;
+
+/* Hears what an input holds. Each part, such as one of several joined archives, is read by a source
+ * of its own and numbers its captures from 0. All calls after `part` are about that part. */
+typedef struct {
+    void *self;
+    reel_status (*part)(void *self, uint64_t offset, reel_error *error);
+    /* In order, if at all. Together they hold all of the part's rows. */
+    reel_status (*stretch)(void *self, const reel_stretch *stretch, reel_error *error);
+    reel_status (*capture)(void *self, uint32_t number, const reel_info *info,
+                           reel_time_range times, reel_error *error);
+    void (*settle)(void *self); /* those were all of its captures, in their final form */
+} reel_outliner;
 
 /* A file that people take for a readable profile. Lists end with a NULL description. */
 typedef struct {
@@ -37,9 +63,10 @@ typedef struct {
     /* Optional: shrinks the tables, whose ids have ended. Called between two calls of `next`, when
      * that set source->retiring or the tables have outgrown their budget. */
     reel_status (*retire)(reel_source *source, reel_error *error);
-    /* Optional: lists where in the window the joined profiles after this one start. Called right
-     * after `open`, if the window holds the whole input. */
-    reel_status (*find_joined)(reel_source *source, reel_offsets *starts, reel_error *error);
+    /* Optional, for a format that holds many captures: tells of them without reading samples. It is
+     * called in place of `open`, on an input that can seek, and leaves damage for the reading. A
+     * format that has it also follows `starts_inside`, `stop_offset` and `captures_are_known`. */
+    reel_status (*outline)(reel_source *source, const reel_outliner *outliner, reel_error *error);
     /* Frees what the state points to, even after `open` failed. */
     void (*close)(reel_source *source);
     const reel_option *settings;      /* optional: those that it asks reel_source_setting for */
@@ -69,14 +96,22 @@ typedef enum {
     REEL_TIMES_BY_RANGE /* those on different sides of from_ns or to_ns */
 } reel_time_precision;
 
+typedef struct {
+    uint32_t number;
+    reel_info *info;
+} reel_description;
+
 struct reel_source {
     const reel_source_kind *kind;
     void *state;
     const char *name; /* of the input, for messages */
     const reel_reader_options *options;
     reel_statistics *statistics; /* NULL when only the metadata is wanted */
+    reel_buffer *warnings;       /* each ends with a NUL, until the reader passes them on */
     reel_input *input;           /* owned; `open` may wrap it in a decoder */
-    reel_metadata metadata;
+    reel_metadata metadata;      /* of its capture, or of number 0 if it has several */
+    REEL_ARRAY(reel_description) descriptions; /* of the others, until the reader takes them */
+    bool starts_inside; /* the window starts at a later stretch of a part, and not at damage */
     reel_tables tables;
     reel_rows rows;
 
@@ -84,27 +119,44 @@ struct reel_source {
     uint32_t needs;
     reel_time_precision precision;
     reel_time_grid grid;
-    int64_t from_ns, to_ns; /* samples outside this half-open range may be skipped */
+    int64_t from_ns, to_ns;  /* samples outside this half-open range may be skipped */
+    uint64_t stop_offset;    /* it ends on arriving exactly here, between two stretches */
+    bool captures_are_known; /* from the outline, so it need not describe them */
 
     bool ended;
-    bool retiring;     /* all ids end after these rows */
-    bool incomplete;   /* the input was unfinished, or damage was skipped */
-    bool joined;       /* set with `ended`: another profile starts at the window */
-    uint64_t position; /* optional: input bytes done, where the window does not tell */
+    bool retiring;   /* all ids end after these rows */
+    bool incomplete; /* the input was unfinished, or damage was skipped; also after `open` failed */
+    bool joined;     /* set with `ended`: another profile starts at the window */
+    uint64_t skipped_samples; /* of capture 0, for being outside the range */
+    uint64_t position;        /* optional: input bytes done, where the window does not tell */
+    reel_statistics counted;
+    reel_buffer held_warnings;
 };
 
-/* Takes over `input`, even on failure. `kind` NULL detects the format. */
-reel_source *reel_source_open(reel_input *input, const reel_source_kind *kind, const char *name,
-                              const reel_reader_options *options, reel_statistics *statistics,
-                              reel_error *error);
+/* Takes over `input`, even on failure. Set its `kind`, and then open it. */
+reel_source *reel_source_create(reel_input *input, const char *name,
+                                const reel_reader_options *options, bool is_for_samples,
+                                reel_error *error);
+reel_status reel_source_open(reel_source *source, reel_error *error);
 void reel_source_close(reel_source *source);
+
+/* For a source of several captures: describes the one with a number above 0, before its first row
+ * and again whenever more is known, with the same columns and metrics. From then on the source sets
+ * rows.captures for every row, and fills the values of that capture's own metrics. Not in `open`.
+ */
+reel_status reel_source_describe(reel_source *source, uint32_t number, const reel_info *info,
+                                 reel_error *error);
+
+void reel_source_drop_descriptions(reel_source *source);
 
 /* The value that was given for a setting ("" for a switch), or NULL. */
 const char *reel_source_setting(const reel_source *source, const char *name);
 
-/* Warns, with the input's name first. */
+/* Warns, with the input's name first. A source may be on any thread, so it never calls the options'
+ * callbacks itself. */
 void reel_source_warn(const reel_source *source, const char *format, ...) REEL_PRINTF(2);
-/* Adds to a decode statistic. `name` must be a static string. */
+/* These add to a decode statistic. `name` must be a static string. */
+void reel_add_statistic(reel_statistics *statistics, const char *name, uint64_t amount);
 void reel_source_count(const reel_source *source, const char *name, uint64_t amount);
 
 /* The `retire` of a format that keeps no ids between batches. */

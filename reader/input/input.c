@@ -42,30 +42,69 @@ static bool map(reel_input *input, int fd, uint64_t length) {
     return true;
 }
 
-reel_input *reel_input_open_fd(int fd, reel_error *error) {
+reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *error) {
     reel_input *input = reel_input_open_memory(NULL, 0, error);
     uint64_t length = 0;
     bool is_file = reel_is_regular_descriptor(fd, &length);
-    if (!input || map(input, fd, length)) {
+    if (!input || (!(reader_flags & REEL_READ_UNMAPPED) && map(input, fd, length))) {
         reel_close_descriptor(fd);
         return input;
     }
     input->fd = fd;
     input->ended = false;
     input->is_stream = !is_file;
+    input->file_size = is_file ? length : 0;
     return input;
 }
 
-reel_input *reel_input_open(const char *path, reel_error *error) {
+reel_input *reel_input_open_fd(int fd, reel_error *error) {
+    return reel_input_open_fd_as(fd, 0, error);
+}
+
+reel_input *reel_input_open_as(const char *path, uint64_t reader_flags, reel_error *error) {
     int fd = reel_open_for_reading(path);
     if (fd < 0) {
         (void)reel_fail_errno(error, errno, "cannot open");
         return NULL;
     }
-    reel_input *input = reel_input_open_fd(fd, error);
+    reel_input *input = reel_input_open_fd_as(fd, reader_flags, error);
     if (input && !input->is_stream && strcmp(path, "-") != 0)
         input->path = path;
     return input;
+}
+
+reel_input *reel_input_open(const char *path, reel_error *error) {
+    return reel_input_open_as(path, 0, error);
+}
+
+reel_input *reel_input_open_callback(reel_read_fn read, void *user, reel_error *error) {
+    reel_input *input = reel_input_open_memory(NULL, 0, error);
+    if (input) {
+        input->read = read;
+        input->user = user;
+        input->ended = false;
+        input->is_stream = true;
+    }
+    return input;
+}
+
+reel_status reel_input_seek(reel_input *input, uint64_t offset, reel_error *error) {
+    if (input->file_size) {
+        input->length = 0;
+        input->offset = offset;
+        input->ended = false;
+        return reel_seek_descriptor(input->fd, offset)
+                   ? REEL_OK
+                   : reel_fail_errno(error, errno, "cannot read");
+    }
+    uint64_t size = reel_input_size(input);
+    if (offset > size)
+        return reel_fail(error, REEL_ERROR_DAMAGED, "the file was cut while it was being read");
+    input->data = input->data - input->offset + offset;
+    input->length = (size_t)(size - offset);
+    input->offset = offset;
+    input->resident = input->resident ? input->data : NULL;
+    return REEL_OK;
 }
 
 void reel_input_close(reel_input *input) {
@@ -102,8 +141,23 @@ void reel_input_release(reel_input *input) {
     input->resident = reel_release_pages(input->resident, input->data - KEPT_BYTES);
 }
 
+static reel_received receive_from_callback(const reel_input *input, reel_buffer *out) {
+    size_t room = out->capacity - out->length;
+    size_t length = room;
+    int failure = input->read(input->user, out->data + out->length, &length);
+    errno = failure ? failure : EINVAL;
+    if (failure == EAGAIN || failure == EINTR)
+        return REEL_RECEIVED_NOTHING;
+    if (failure || length > room)
+        return REEL_RECEIVED_ERROR;
+    out->length += length;
+    return length ? REEL_RECEIVED_BYTES : REEL_RECEIVED_END;
+}
+
 static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *error) {
-    reel_received got = reel_receive(input->fd, out, input->is_stream ? STALL_MILLISECONDS : 0);
+    reel_received got =
+        input->read ? receive_from_callback(input, out)
+                    : reel_receive(input->fd, out, input->is_stream ? STALL_MILLISECONDS : 0);
     if (got == REEL_RECEIVED_ERROR)
         return reel_fail_errno(error, errno, "cannot read");
     input->ended = got == REEL_RECEIVED_END;
@@ -191,6 +245,7 @@ static reel_status spool_rest(reel_input *input, reel_sink *spool, uint64_t max_
         REEL_TRY(reel_input_more(input, error));
     }
     REEL_TRY(reel_sink_flush(spool, error));
+    input->file_size = 0;
     if (spool->written && !map(input, spool->fd, spool->written))
         return reel_fail_errno(error, errno, "cannot map the input");
     return REEL_OK;

@@ -3,6 +3,8 @@
 #ifndef REEL_INPUT_H
 #define REEL_INPUT_H
 
+#include <stackreel/reader.h>
+
 #include "format/io/buffer.h"
 
 typedef struct reel_input reel_input;
@@ -20,10 +22,11 @@ typedef struct {
 struct reel_input {
     const uint8_t *data; /* the window: bytes read and not yet consumed */
     size_t length;
-    uint64_t offset; /* of data[0] in this input */
-    bool ended;      /* nothing follows the window */
-    bool stalled;    /* the last reel_input_more gave up waiting */
-    bool is_stream;  /* the bytes come from a pipe */
+    uint64_t offset;    /* of data[0] in this input */
+    bool ended;         /* nothing follows the window */
+    bool stalled;       /* the last reel_input_more gave up waiting */
+    bool is_stream;     /* the bytes come from a pipe */
+    uint64_t file_size; /* of a regular file that is read without a mapping; else 0 */
 
     const char *path; /* borrowed; set only where the window is a named file's own bytes */
 
@@ -38,6 +41,8 @@ struct reel_input {
     reel_error damage; /* once the decoder has found some, it is not asked again */
 
     int fd;
+    reel_read_fn read; /* in place of `fd` */
+    void *user;
     reel_buffer buffer;
     void *mapping; /* owned */
     size_t mapping_length;
@@ -46,8 +51,12 @@ struct reel_input {
 
 /* "-" is standard input. All of these return NULL on failure. */
 reel_input *reel_input_open(const char *path, reel_error *error);
-/* Takes over `fd`, even on failure. */
+/* The same for a reader, whose REEL_READ_UNMAPPED flag it follows. */
+reel_input *reel_input_open_as(const char *path, uint64_t reader_flags, reel_error *error);
+/* These two take over `fd`, even on failure. */
 reel_input *reel_input_open_fd(int fd, reel_error *error);
+reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *error);
+reel_input *reel_input_open_callback(reel_read_fn read, void *user, reel_error *error);
 reel_input *reel_input_open_memory(const void *bytes, size_t length, reel_error *error);
 /* A part of the window of an input that has ended. It must be closed first. */
 reel_input *reel_input_open_range(const reel_input *whole, size_t start, size_t length,
@@ -73,6 +82,18 @@ reel_status reel_input_look_ahead(reel_input *input, size_t wanted, reel_error *
 /* Puts all the rest in the window, through a temporary file if it is not mapped. A decoded input
  * that passes `max_decoded` bytes is refused, as a decompression bomb. */
 reel_status reel_input_whole(reel_input *input, uint64_t max_decoded, reel_error *error);
+
+/* Whether the two functions after this one work: all its bytes are in memory, or in a file. */
+static inline bool reel_input_can_seek(const reel_input *input) {
+    return input->file_size || input->ended;
+}
+
+static inline uint64_t reel_input_size(const reel_input *input) {
+    return input->file_size ? input->file_size : input->offset + input->length;
+}
+
+/* Moves the window to an offset up to the size. Nothing may have been consumed before it ended. */
+reel_status reel_input_seek(reel_input *input, uint64_t offset, reel_error *error);
 
 /* Gives back the mapped pages that lie before the window. */
 void reel_input_release(reel_input *input);

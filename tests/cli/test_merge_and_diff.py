@@ -52,14 +52,13 @@ def test_fractions_merge_with_whole_counts(tmp_path):
     assert run("convert", tmp_path, "-f", "collapsed").text == "a 2.25\n"
 
 
-@pytest.mark.parametrize("command", ["top", "diff"])
-def test_incompatible_metrics_are_refused(tmp_path, command):
+def test_incompatible_metrics_are_not_compared(tmp_path):
     (tmp_path / "cycles.txt").write_text(perf("cycles"))
     capture = write(tmp_path / "a.bin", steady({"a": 1}))
-    errors = run(command, capture, tmp_path / "cycles.txt", status=1).errors
+    errors = run("diff", capture, tmp_path / "cycles.txt", status=1).errors
     assert "measures cycles" in errors
     assert "--metric" in errors
-    run(command, capture, tmp_path / "cycles.txt", "--metric", "samples")
+    run("diff", capture, tmp_path / "cycles.txt", "--metric", "samples")
 
 
 @pytest.mark.parametrize("command", ["top", "diff"])
@@ -147,12 +146,12 @@ def test_a_root_on_one_side_is_gone_or_new(tmp_path):
     assert fills["app.py:young (500 samples, 50.00%; +50.00%; new)"].startswith("#ff")
 
 
-def test_a_piped_join_of_unlike_archives_is_refused(tmp_path):
+def test_a_piped_join_of_unlike_archives_is_read_whole(tmp_path):
     timed = run("convert", write(tmp_path / "a.bin", steady({"a": 3})), "-f", "reel").stdout
     untimed = run("convert", "-", "-f", "reel", stdin=b"b 2\n").stdout
     assert info("-", stdin=timed * 2)["samples"] == 6
     for joined in (timed + untimed, untimed + timed):
-        assert "plain file" in run("top", "-", stdin=joined, status=1).errors
+        assert top("-", stdin=joined)["total"] == 5
 
 
 def test_skipping_in_a_merge_that_lost_its_times(tmp_path):

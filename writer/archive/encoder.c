@@ -1,9 +1,8 @@
 #include "writer/archive/encoder.h"
 
-#include "format/archive/info.h"
-#include "format/base/text.h"
 #include "format/model/remap.h"
 #include "format/system/clock.h"
+#include "writer/archive/captures.h"
 #include "writer/archive/chunk/chunk.h"
 
 enum {
@@ -14,6 +13,10 @@ enum {
     SEGMENT_BYTES = 8 << 20,
     /* or after SEGMENT_NS, which keeps seeking quick, once it has rows to pay for its tables. */
     LEAST_SEGMENT_ROWS = 1 << 15,
+    /* Between captures it ends at this many, and at least two for each stack that it defines. */
+    SHARED_SEGMENT_ROWS = 1 << 16,
+    /* A chunk with this many rows is not shared with a capture whose clock ticks otherwise. */
+    SHARED_CHUNK_ROWS = 1 << 14,
     FLUSH_NS = 500000000
 };
 
@@ -23,8 +26,10 @@ typedef struct {
     reel_collector collector;
     reel_writer_options options;
     reel_sink *sink;
-    reel_metadata metadata;
-    reel_metadata added;     /* holds the caller's properties */
+    archive_captures captures;
+    reel_info *first_info; /* capture 0 as the segments describe it; NULL until it is known */
+    reel_info current;     /* the capture whose rows are being added, for its plain fields */
+    uint32_t current_number;
     reel_buffer info_fields; /* the same in every segment, which tells joined archives apart */
     reel_buffer payload;
     reel_remap remap;
@@ -35,6 +40,7 @@ typedef struct {
     uint64_t samples;      /* written so far */
     uint64_t chain;        /* the checksum that seeds the next chunk's */
     uint64_t segment_rows; /* in the segment's chunks so far */
+    uint64_t segment;      /* its number, from 1 */
     size_t first_row_bytes;
     size_t measured; /* entries in the tables when their size was last found small enough */
     int64_t segment_start, segment_latest;
@@ -56,7 +62,7 @@ static reel_status write_record(encoder *self, uint8_t kind, reel_error *error) 
                          ARCHIVE_MAX_BYTES);
     self->chain =
         reel_archive_put_record(&self->sink->buffer, kind, reel_buffer_text(&self->payload),
-                                kind == ARCHIVE_CHUNK ? self->chain : 0);
+                                ARCHIVE_IS_CHAINED(kind) ? self->chain : 0);
     self->payload.length = 0;
     return reel_sink_check(self->sink, error);
 }
@@ -74,6 +80,23 @@ static reel_status write_segment(encoder *self, reel_error *error) {
     return write_record(self, ARCHIVE_SEGMENT, error);
 }
 
+/* Leaves the packed form of the list, which it frees, in the columns' `best`. */
+static reel_status pack_list(encoder *self, reel_buffer *list, reel_error *error) {
+    reel_status status = reel_archive_pack(&self->chunks.columns, list, self->options.level, error);
+    free(list->data);
+    return status;
+}
+
+static reel_status write_unlisted_captures(encoder *self, reel_error *error) {
+    reel_buffer list = {0};
+    reel_buffer *packed = &self->chunks.columns.best;
+    reel_archive_put_unlisted(&self->captures, &list);
+    REEL_TRY(pack_list(self, &list, error));
+    reel_put_string(&self->payload, reel_buffer_text(packed));
+    packed->length = 0;
+    return write_record(self, ARCHIVE_CAPTURES, error);
+}
+
 static reel_status write_chunk(encoder *self, reel_error *error) {
     size_t rows = self->chunks.rows.count;
     archive_span span;
@@ -81,8 +104,10 @@ static reel_status write_chunk(encoder *self, reel_error *error) {
         return REEL_OK;
     if (!self->segment_is_written)
         REEL_TRY(write_segment(self, error));
-    REEL_TRY(reel_archive_put_chunk(&self->chunks, &self->metadata.info, self->options.level,
-                                    &self->payload, &span, error));
+    if (self->captures.unlisted.count)
+        REEL_TRY(write_unlisted_captures(self, error));
+    REEL_TRY(
+        reel_archive_put_chunk(&self->chunks, self->options.level, &self->payload, &span, error));
     REEL_TRY(write_record(self, ARCHIVE_CHUNK, error));
     span.starts_segment = !self->segment_rows;
     span.bytes = position(self) - self->indexed;
@@ -106,6 +131,7 @@ static reel_status next_segment(encoder *self, const reel_tables *from, reel_err
     REEL_TRY(write_chunk(self, error));
     self->segment_rows = self->measured = 0;
     self->segment_is_written = false;
+    self->segment++;
     reel_remap_forget(&self->remap);
     REEL_TRY(reel_remap_attach(&self->remap, from, error));
     return reel_archive_start_segment(&self->chunks, error);
@@ -137,28 +163,59 @@ static inline bool segment_is_full(encoder *self, int64_t time) {
 /* To the nearest multiple of the resolution from the start, short of the limit on times. */
 static int64_t round_time(const encoder *self, int64_t time) {
     int64_t resolution = self->options.time_resolution_ns;
-    int64_t rest = (time - self->metadata.info.start_ns) % resolution;
+    int64_t rest = (time - self->current.start_ns) % resolution;
     int64_t inward = time - rest;
     int64_t outward = inward + (rest < 0 ? -resolution : resolution);
     return 2 * llabs(rest) >= resolution && llabs(outward) <= REEL_MAX_MAGNITUDE ? outward : inward;
 }
 
 static inline int64_t time_of(const encoder *self, const reel_batch *batch, size_t row) {
-    if (!(self->metadata.info.columns & REEL_COLUMN_TIMES))
+    if (!(self->current.columns & REEL_COLUMN_TIMES))
         return 0;
-    return self->options.time_resolution_ns ? round_time(self, batch->times[row])
-                                            : batch->times[row];
+    int64_t time = batch->times[row] - self->current.shift_ns;
+    return self->options.time_resolution_ns ? round_time(self, time) : time;
+}
+
+/* Fills the columns that need no remapping, for `count` rows from `first` on. */
+static void copy_plain_columns(encoder *self, const reel_batch *batch, size_t first, size_t count) {
+    const reel_rows *rows = &self->chunks.rows;
+    for (uint32_t metric = 0; metric < rows->metric_count; metric++) {
+        int64_t *cells = rows->values[metric] + rows->count;
+        if (metric < self->current.metric_count)
+            memcpy(cells, batch->capture_values[metric] + first, count * sizeof *cells);
+        else
+            memset(cells, 0, count * sizeof *cells);
+    }
+    if (self->current.columns & REEL_COLUMN_STATES)
+        memcpy(rows->states + rows->count, batch->states + first, count);
+    else if (rows->captures)
+        memset(rows->states + rows->count, 0, count);
+    for (size_t i = 0; rows->captures && i < count; i++)
+        rows->captures[rows->count + i] = self->current_number;
+}
+
+static void tally(encoder *self, size_t count, int64_t earliest, int64_t latest) {
+    archive_capture_tally *own = &self->captures.tallies.items[self->current_number];
+    const int64_t *counts = self->chunks.rows.values[0] + self->chunks.rows.count;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < count; i++)
+        samples += (uint64_t)counts[i];
+    own->samples += samples;
+    own->earliest = own->has_times && own->earliest < earliest ? own->earliest : earliest;
+    own->latest = own->has_times && own->latest > latest ? own->latest : latest;
+    own->has_times = true;
 }
 
 /* Adds up to `most` rows from `first` on, for as long as their ids are known and their times cannot
  * end the segment. The first must be such a row, or have been let in. Returns how many it added. */
 static size_t add_known_rows(encoder *self, const reel_batch *given, size_t first, size_t most) {
-    const uint32_t columns = self->metadata.info.columns;
+    const uint32_t columns = self->current.columns;
     const reel_batch batch = *given;
     const reel_remap remap = self->remap;
     const reel_rows *rows = &self->chunks.rows;
     const int64_t start = self->segment_start;
-    int64_t latest = self->segment_latest;
+    int64_t earliest = INT64_MAX;
+    int64_t latest = INT64_MIN;
     size_t row = rows->count;
     size_t end = first;
     for (; end < first + most; end++, row++) {
@@ -170,6 +227,7 @@ static size_t add_known_rows(encoder *self, const reel_batch *given, size_t firs
         if (REEL_UNLIKELY(!stack || !thread || !labels || time - start >= SEGMENT_NS) &&
             end > first)
             break;
+        earliest = time < earliest ? time : earliest;
         latest = time > latest ? time : latest;
         rows->times[row] = time;
         rows->stacks[row] = stack - 1;
@@ -177,19 +235,17 @@ static size_t add_known_rows(encoder *self, const reel_batch *given, size_t firs
         rows->labels[row] = labels - 1;
     }
     size_t count = end - first;
-    for (uint32_t metric = 0; metric < self->metadata.info.metric_count; metric++)
-        memcpy(rows->values[metric] + rows->count, batch.values[metric] + first,
-               count * sizeof(int64_t));
-    if (columns & REEL_COLUMN_STATES)
-        memcpy(rows->states + rows->count, batch.states + first, count);
-    self->segment_latest = latest;
+    copy_plain_columns(self, given, first, count);
+    tally(self, count, earliest, latest);
+    self->segment_latest = latest > self->segment_latest ? latest : self->segment_latest;
+    self->chunks.row_columns |= columns;
     self->chunks.rows.count = row;
     return count;
 }
 
 static reel_status add_rows(encoder *self, const reel_tables *tables, const reel_batch *batch,
                             reel_error *error) {
-    const uint32_t columns = self->metadata.info.columns;
+    const uint32_t columns = self->current.columns;
     reel_remap *remap = &self->remap;
     const reel_rows *rows = &self->chunks.rows;
     REEL_TRY(reel_remap_attach(remap, tables, error));
@@ -202,6 +258,8 @@ static reel_status add_rows(encoder *self, const reel_tables *tables, const reel
             self->segment_start = time > self->segment_latest ? time : self->segment_latest;
             self->segment_latest = time;
         }
+        if (!reel_archive_use_capture(&self->captures, self->current_number, self->segment))
+            return reel_fail_memory(error);
         (void)reel_remap_stack(remap, batch->stacks[row]);
         if (columns & REEL_COLUMN_THREADS)
             (void)reel_remap_thread(remap, batch->threads[row]);
@@ -220,34 +278,65 @@ static reel_status add_rows(encoder *self, const reel_tables *tables, const reel
     return reel_tables_check(&self->chunks.tables, error);
 }
 
-/* Copies the metadata as it is to be written. */
-static reel_status describe(const encoder *self, reel_metadata *metadata, const reel_info *info,
-                            reel_error *error) {
-    REEL_TRY(reel_metadata_copy(metadata, info, error));
-    for (const reel_pair *pair = self->added.info.properties; pair->key; pair++)
-        reel_metadata_set(metadata, reel_text(pair->key), reel_text(pair->value));
-    if (metadata->info.columns & REEL_COLUMN_TIMES &&
-        metadata->info.time_resolution_ns < self->options.time_resolution_ns)
-        metadata->info.time_resolution_ns = self->options.time_resolution_ns;
-    if (!reel_archive_times_fit(&metadata->info))
-        return reel_fail(error, REEL_ERROR_LIMIT,
-                         "the start or the interval is outside the limits on times");
-    return reel_metadata_check(metadata, error);
-}
-
-static reel_status encoder_begin(void *context, const reel_info *info, reel_error *error) {
-    encoder *self = context;
-    REEL_TRY(describe(self, &self->metadata, info, error));
-    uint32_t metrics = self->metadata.info.metric_count;
+/* Writes the first segment record, once capture 0 has been set. */
+static reel_status start_archive(encoder *self, reel_error *error) {
+    self->first_info = reel_capture_copy(reel_archive_capture(&self->captures, 0));
+    if (!self->first_info)
+        return reel_fail_memory(error);
+    uint32_t metrics = self->first_info->metric_count;
     uint32_t rows = self->options.level == REEL_LEVEL_MAX ? MAX_LEVEL_CHUNK_ROWS : CHUNK_ROWS;
     if (!self->options.chunk_rows) /* many metrics make the rows wide */
         self->options.chunk_rows = rows / (1 + metrics / 4);
     REEL_TRY(reel_rows_init(&self->chunks.rows, metrics, self->options.chunk_rows, error));
     REEL_TRY(reel_archive_start_segment(&self->chunks, error));
-    reel_archive_put_info(&self->info_fields, &self->metadata.info);
+    reel_archive_put_info(&self->info_fields, self->first_info, NULL);
+    return write_segment(self, error);
+}
+
+/* Ends the segment or the chunk, if a change of capture is a good place for that. */
+static reel_status part_captures(encoder *self, const reel_tables *tables, const reel_batch *batch,
+                                 reel_error *error) {
+    uint64_t rows = self->segment_rows + self->chunks.rows.count;
+    self->segment_start = self->segment_latest = time_of(self, batch, 0);
+    if (rows >= SHARED_SEGMENT_ROWS && rows / 2 >= self->chunks.tables.stacks.count)
+        return next_segment(self, tables, error);
+    bool is_timed = (self->chunks.row_columns | self->current.columns) & REEL_COLUMN_TIMES;
+    return is_timed && self->chunks.rows.count >= SHARED_CHUNK_ROWS ? write_chunk(self, error)
+                                                                    : REEL_OK;
+}
+
+/* Makes the capture of a batch the current one. */
+static reel_status turn_to_capture(encoder *self, const reel_tables *tables,
+                                   const reel_batch *batch, reel_error *error) {
+    uint32_t number = batch->capture;
+    if (batch->capture_info && !reel_archive_capture(&self->captures, number))
+        REEL_TRY(reel_archive_set_capture(&self->captures, number, batch->capture_info, error));
+    if (!batch->count)
+        return REEL_OK;
+    if (!reel_archive_capture(&self->captures, number) || !reel_archive_capture(&self->captures, 0))
+        return reel_fail(error, REEL_ERROR_ARGUMENT, "samples came before their capture");
+    if (!self->first_info)
+        REEL_TRY(start_archive(self, error));
+    bool is_change = number != self->current_number;
+    self->current = *reel_archive_capture(&self->captures, number);
+    self->current.shift_ns = batch->capture_info ? batch->capture_info->shift_ns : 0;
+    self->current_number = number;
+    if (!is_change)
+        return REEL_OK;
+    REEL_TRY(reel_rows_widen(&self->chunks.rows, self->current.metric_count, error));
+    return part_captures(self, tables, batch, error);
+}
+
+static reel_status encoder_begin(void *context, const reel_info *info, reel_error *error) {
+    encoder *self = context;
     self->origin = reel_sink_position(self->sink);
     self->flushed_at = reel_coarse_monotonic_ns();
-    REEL_TRY(write_segment(self, error));
+    /* A whole whose list is still empty leaves its first capture to the first batch. */
+    if (info->capture_count || !info->captures) {
+        const reel_info *first = info->capture_count ? info->captures[0] : info;
+        REEL_TRY(reel_archive_set_capture(&self->captures, 0, first, error));
+        REEL_TRY(start_archive(self, error));
+    }
     self->is_sound = true;
     return REEL_OK;
 }
@@ -270,7 +359,9 @@ reel_status reel_archive_flush(const reel_collector *collector, reel_error *erro
 static reel_status encoder_samples(void *context, const reel_tables *tables,
                                    const reel_batch *batch, reel_error *error) {
     encoder *self = context;
-    REEL_TRY(note(self, add_rows(self, tables, batch, error)));
+    REEL_TRY(note(self, turn_to_capture(self, tables, batch, error)));
+    if (batch->count)
+        REEL_TRY(note(self, add_rows(self, tables, batch, error)));
     return reel_archive_flush_is_due(&self->collector) ? note(self, flush(self, error)) : REEL_OK;
 }
 
@@ -280,18 +371,28 @@ static reel_status encoder_retire(void *context, const reel_tables *tables, reel
     return REEL_OK;
 }
 
-static reel_status write_end(encoder *self, const reel_info *final, reel_error *error) {
-    const reel_info *first = &self->metadata.info;
-    reel_info info = *final;
-    info.columns = first->columns;
-    info.metrics = first->metrics;
-    info.metric_count = first->metric_count;
-    info.metric = info.metric < info.metric_count ? info.metric : first->metric;
+static reel_status put_capture_table(encoder *self, reel_error *error) {
+    reel_buffer list = {0};
+    reel_archive_put_capture_table(&self->captures, &list);
+    REEL_TRY(pack_list(self, &list, error));
+    reel_archive_put_field(&self->payload, ARCHIVE_CAPTURE_TABLE, &self->chunks.columns.best);
+    reel_archive_put_capture_index(&self->payload, &self->index);
+    return REEL_OK;
+}
+
+static reel_status write_end(encoder *self, reel_error *error) {
+    const reel_info *first = reel_archive_capture(&self->captures, 0);
+    bool has_several = self->captures.infos.count > 1;
+    if (!self->first_info)
+        REEL_TRY(start_archive(self, error));
     REEL_TRY(write_chunk(self, error));
     put_place(self);
-    reel_archive_put_info(&self->payload, &info);
-    if (info.columns & REEL_COLUMN_TIMES)
+    reel_archive_put_info(&self->payload, first, self->first_info);
+    /* A short archive without times has nothing to skip, and no parts to read at once. */
+    if (has_several || first->columns & REEL_COLUMN_TIMES || self->segment > 1)
         reel_archive_put_index(&self->payload, &self->index);
+    if (has_several)
+        REEL_TRY(put_capture_table(self, error));
     reel_put_fixed(&self->payload, self->payload.length + ARCHIVE_END_LENGTH_BYTES,
                    ARCHIVE_END_LENGTH_BYTES);
     REEL_TRY(write_record(self, ARCHIVE_END, error));
@@ -302,22 +403,20 @@ static reel_status encoder_finish(void *context, const reel_info *info, reel_err
     encoder *self = context;
     if (!self->is_sound)
         return reel_fail(error, REEL_ERROR_ARGUMENT, "the archive is not open");
-    reel_metadata final = {0};
-    reel_status status = describe(self, &final, info, error);
-    if (status == REEL_OK) {
-        self->is_sound = false;
-        status = write_end(self, &final.info, error);
-    }
-    reel_metadata_free(&final);
-    return status;
+    if (!info->capture_count)
+        REEL_TRY(reel_archive_set_capture(&self->captures, 0, info, error));
+    for (uint32_t i = 0; i < info->capture_count; i++)
+        REEL_TRY(reel_archive_set_capture(&self->captures, i, info->captures[i], error));
+    self->is_sound = false;
+    return write_end(self, error);
 }
 
 static void encoder_destroy(void *context) {
     encoder *self = context;
     if (self->is_sound && !(self->options.flags & REEL_WRITE_OFFLINE))
         (void)flush(self, NULL);
-    reel_metadata_free(&self->metadata);
-    reel_metadata_free(&self->added);
+    reel_archive_captures_free(&self->captures);
+    free(self->first_info);
     free(self->info_fields.data);
     free(self->payload.data);
     reel_remap_free(&self->remap);
@@ -356,12 +455,14 @@ const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_op
                                     .destroy = encoder_destroy},
                       .options = *options,
                       .sink = sink,
+                      .captures.time_resolution_ns = options->time_resolution_ns,
+                      .segment = 1,
                       .remap.to = &self->chunks.tables,
                       .segment_latest = INT64_MIN};
     if (!options->segment_rows)
         self->options.segment_rows = DEFAULT_SEGMENT_ROWS;
     reel_info added = {.size = sizeof added, .properties = properties};
-    if (reel_metadata_copy(&self->added, &added, error) == REEL_OK)
+    if (reel_metadata_copy(&self->captures.added, &added, error) == REEL_OK)
         return &self->collector;
     encoder_destroy(self);
     return NULL;

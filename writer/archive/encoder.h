@@ -7,7 +7,10 @@
 #include "format/io/sink.h"
 
 /* A collector that appends an archive to `sink`. NULL on failure. Of `options` it reads the flags
- * and the fields for archives. `properties` are added to the metadata, and may be NULL.
+ * and the fields for archives. `properties` are added to every capture, and may be NULL.
+ *
+ * It stores captures, never the whole. Metadata that lists none, with `captures` NULL, is itself
+ * the one capture, and so is a batch's `capture_info` NULL.
  *
  * Unless it is offline, it flushes when a batch arrives and a flush is due, and when it is
  * destroyed unfinished. */

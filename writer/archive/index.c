@@ -9,6 +9,10 @@ static void join(archive_span *span, const archive_span *next) {
     span->samples += next->samples;
     span->earliest = next->earliest < span->earliest ? next->earliest : span->earliest;
     span->latest = next->latest > span->latest ? next->latest : span->latest;
+    if (next->first_capture < span->first_capture)
+        span->first_capture = next->first_capture;
+    if (next->last_capture > span->last_capture)
+        span->last_capture = next->last_capture;
 }
 
 /* A reader can jump only to a span that starts a segment, so those are the last to be joined. */
@@ -46,5 +50,15 @@ void reel_archive_put_index(reel_buffer *out, const archive_index *index) {
         previous = span->earliest;
     }
     reel_archive_put_field(out, ARCHIVE_INDEX, &body);
+    free(body.data);
+}
+
+void reel_archive_put_capture_index(reel_buffer *out, const archive_index *index) {
+    reel_buffer body = {0};
+    for (size_t i = 0; i < index->count; i++) {
+        reel_put_varint(&body, index->items[i].first_capture);
+        reel_put_varint(&body, index->items[i].last_capture - index->items[i].first_capture);
+    }
+    reel_archive_put_field(out, ARCHIVE_CAPTURE_INDEX, &body);
     free(body.data);
 }

@@ -9,6 +9,7 @@
 typedef struct {
     uint64_t bytes, samples;
     int64_t earliest, latest;
+    uint32_t first_capture, last_capture; /* the lowest and highest numbers */
     bool starts_segment;
 } archive_span;
 
@@ -19,5 +20,7 @@ typedef REEL_ARRAY(archive_span) archive_index;
 bool reel_archive_index_add(archive_index *index, const archive_span *chunk);
 /* Appends the index as a field. */
 void reel_archive_put_index(reel_buffer *out, const archive_index *index);
+/* Appends the field that says which captures each span of the index holds. */
+void reel_archive_put_capture_index(reel_buffer *out, const archive_index *index);
 
 #endif

@@ -54,7 +54,10 @@ enum {
     REEL_FORMAT_REPORT = 16,   /* the text of a command other than convert */
     REEL_FORMAT_GZIPPED = 32,  /* it gzips its own bytes, so a name in .gz adds nothing */
     /* It gets every capture. Other formats get only those that have the chosen metric. */
-    REEL_FORMAT_ALL_CAPTURES = 64
+    REEL_FORMAT_ALL_CAPTURES = 64,
+    /* With that: it stores each capture in its own terms, so inputs also give their alternatives.
+     */
+    REEL_FORMAT_ARCHIVES = 128
 };
 
 struct reel_format {

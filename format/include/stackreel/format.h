@@ -230,11 +230,11 @@ typedef struct reel_info reel_info;
 /* Parallel columns of `count` rows, which may be 0. All its rows are of one capture.
  *
  * A row can stand for several samples, so add up `counts` or `weights`, never rows. A column that
- * was asked for is there, and others may be NULL. It is zeros if the capture lacks it, except where
- * other captures have it: times are then the capture's start, and states are REEL_STATE_CPU in a
- * CPU profile and else REEL_STATE_CPU_UNKNOWN. Times are in order within a thread only, and step
- * back where the recorder's clock did. A whole replay keeps every time, and the sum of each
- * metric's magnitudes, within 2^62. */
+ * was asked for is there, and others may be NULL. It is zeros if the capture lacks it, except that
+ * among several captures its times are its start, and beside those with states its states are
+ * REEL_STATE_CPU in a CPU profile and else REEL_STATE_CPU_UNKNOWN. Times are in order within a
+ * thread only, and step back where the recorder's clock did. A whole replay keeps every time, and
+ * the sum of each metric's magnitudes, within 2^62. */
 typedef struct {
     size_t count;
     const uint32_t *stacks;
@@ -288,8 +288,7 @@ enum {
     REEL_KNOWN_RATE = 4,
     REEL_KNOWN_FAILED = 8,
     REEL_KNOWN_MISSED = 16,
-    REEL_KNOWN_LOST = 32,
-    REEL_KNOWN_SAMPLES = 64
+    REEL_KNOWN_LOST = 32
 };
 
 /* An executable or library, as the recorded process had mapped it. What is unknown is "" or 0. */
@@ -308,7 +307,8 @@ typedef struct {
 enum {
     /* It measures the same run as an earlier capture in another way, as a second perf event does.
      * Reports take it only if no other capture has the chosen metric. */
-    REEL_CAPTURE_ALTERNATIVE = 1
+    REEL_CAPTURE_ALTERNATIVE = 1,
+    REEL_CAPTURE_COUNTED = 2 /* `samples` is known, as it always is at `finish` */
 };
 
 /* Describes a capture, which is one recording; or a whole profile, which is made of captures.
@@ -339,11 +339,12 @@ struct reel_info {
     uint32_t metric;             /* index of the metric that reports show */
     const reel_pair *properties; /* free metadata */
     const char *name;            /* of a capture: the file that it first came from */
+    const char *path;            /* of a capture: the input that it is being read from */
     const reel_module *modules;  /* of a capture; the main program is the first */
     const reel_span *spans; /* what cuts have left, counted from the start; none if it is uncut */
     /* Of a whole. The list is final at `finish`; before, it may be incomplete or empty. */
     const reel_info *const *captures;
-    uint64_t samples; /* in the input, before filters; always known at `finish` */
+    uint64_t samples; /* that it holds, if it is counted */
     int64_t shift_ns; /* of a capture: a time on its own clock plus this is one on the whole's */
     uint32_t module_count, span_count, capture_count;
     uint32_t flags; /* REEL_CAPTURE_* */
@@ -365,6 +366,14 @@ typedef struct {
     uint64_t most_steps; /* unless 0, the step doubles whenever the time passes this many */
 } reel_time_resolution;
 
+enum {
+    /* It only adds rows up. If it needs no times, equal rows may then come as one however far apart
+     * they were, in the place of the first, and threads can share the adding. */
+    REEL_COLLECTOR_ADDS_UP = 1,
+    /* It reads only the captures' descriptions, so samples whose number is known may be skipped. */
+    REEL_COLLECTOR_LISTS_CAPTURES = 2
+};
+
 /* Receives a replay. Only `samples` is required. Every argument is borrowed for the call, and a
  * status other than REEL_OK ends the replay with that status. */
 typedef struct {
@@ -382,6 +391,7 @@ typedef struct {
     reel_status (*finish)(void *self, const reel_info *info, reel_error *error);
     void (*destroy)(void *self);
     reel_time_resolution time_resolution; /* that suffices, if it needs times */
+    uint64_t flags;                       /* REEL_COLLECTOR_* */
 } reel_collector;
 
 /* Calls the collector's `destroy`, which frees one that the library made. NULL is ignored. */

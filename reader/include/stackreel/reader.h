@@ -49,9 +49,16 @@ enum {
     REEL_READ_RUN_PERF = 4, /* a perf.data file may be read by running perf, from the PATH */
     /* Sub-folders are read too, and a folder named KEY=VALUE gives its captures that property. */
     REEL_READ_RECURSIVE = 16,
-    REEL_READ_UNMAPPED = 32,    /* files are not memory-mapped: slower, but safe from SIGBUS */
-    REEL_READ_ALTERNATIVES = 64 /* inputs also give their REEL_CAPTURE_ALTERNATIVE captures */
+    REEL_READ_UNMAPPED = 32,     /* files are not memory-mapped: slower, but safe from SIGBUS */
+    REEL_READ_ALTERNATIVES = 64, /* inputs also give their REEL_CAPTURE_ALTERNATIVE captures */
+    /* Captures without the chosen metric are read too, with weights of 0, as a copy needs.
+     * Otherwise they are left out with a warning. */
+    REEL_READ_ALL_CAPTURES = 128
 };
+
+/* Stores up to `*length` bytes and then their number, which is 0 at the end. Returns 0 or an errno
+ * value, of which EAGAIN and EINTR mean that it is to be called again. */
+typedef int (*reel_read_fn)(void *user, void *bytes, size_t *length);
 
 typedef struct reel_reader reel_reader;
 
@@ -68,6 +75,14 @@ REEL_API reel_reader *reel_reader_open_many(const char *const *paths,
 REEL_API reel_reader *reel_reader_open_memory(const void *bytes, size_t length,
                                               const reel_reader_options *options,
                                               reel_error *error);
+
+/* The same from a descriptor, which stays the caller's, or from a callback, which is called with
+ * `user` until the reader is closed. */
+REEL_API reel_reader *reel_reader_open_fd(int fd, const reel_reader_options *options,
+                                          reel_error *error);
+REEL_API reel_reader *reel_reader_open_callback(reel_read_fn read, void *user,
+                                                const reel_reader_options *options,
+                                                reel_error *error);
 
 /* Frees the reader and all that it handed out. NULL is ignored. */
 REEL_API void reel_reader_close(reel_reader *reader);

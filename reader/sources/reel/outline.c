@@ -1,122 +1,223 @@
 #include "reader/sources/reel/outline.h"
 
-archive_identity reel_archive_identify(const reel_input *input, const archive_place *segment) {
-    return (archive_identity){
-        input->offset - segment->offset, segment->offset,
-        reel_hash_bytes(segment->fields.at, reel_cursor_left(&segment->fields), 0)};
+#include "reader/sources/reel/records.h"
+
+typedef struct {
+    reel_source *source;
+    const reel_outliner *outliner;
+    archive_walker walker;
+    archive_record record; /* the one at the window */
+    archive_place place;   /* what it says, if it is a segment or end record */
+    reel_metadata first, final;
+    reel_status failure; /* of the input or the outliner, which unlike damage ends the outline */
+    reel_error *error;
+} outline_state;
+
+static bool seek(outline_state *state, uint64_t offset) {
+    state->walker = (archive_walker){.input = state->source->input, .skims = true};
+    if (!state->failure)
+        state->failure = reel_input_seek(state->source->input, offset, state->error);
+    return !state->failure;
 }
 
-bool reel_archive_continues(const archive_identity *archive, const archive_identity *segment) {
-    return segment->last_offset > archive->last_offset &&
-           segment->fingerprint == archive->fingerprint;
+static bool peek(outline_state *state) {
+    if (!state->failure)
+        state->failure = reel_archive_peek(&state->walker, &state->record, state->error);
+    return !state->failure && state->record.finding != ARCHIVE_ENDED;
 }
 
-/* Moves to the next intact segment or end record of an input that has ended, if there is one. */
-static bool skim(archive_walker *walker, archive_record *record, archive_place *place) {
-    while (reel_archive_peek(walker, record, NULL) == REEL_OK && record->finding != ARCHIVE_ENDED) {
-        uint8_t kind = record->header.kind;
-        if (record->finding != ARCHIVE_FOUND)
-            reel_archive_abandon(walker, record);
-        else if ((kind == ARCHIVE_SEGMENT || kind == ARCHIVE_END) &&
-                 reel_archive_take_place(record, place))
+static bool is_at(const outline_state *state, uint8_t kind) {
+    return !state->failure && state->record.finding == ARCHIVE_FOUND &&
+           state->record.header.kind == kind;
+}
+
+/* Moves to the next intact record that is not a chunk. False if there is none. */
+static bool skim(outline_state *state) {
+    while (peek(state)) {
+        if (state->record.finding != ARCHIVE_FOUND)
+            reel_archive_abandon(&state->walker, &state->record);
+        else if (is_at(state, ARCHIVE_CAPTURES) ||
+                 ((is_at(state, ARCHIVE_SEGMENT) || is_at(state, ARCHIVE_END)) &&
+                  reel_archive_take_place(&state->record, &state->place)))
             return true;
         else
-            reel_archive_pass(walker, record);
+            reel_archive_pass(&state->walker, &state->record);
     }
     return false;
+}
+
+/* Moves on to the next such record of the same archive. False at another's start, or the end. */
+static bool skim_within(outline_state *state, const archive_identity *archive) {
+    reel_archive_pass(&state->walker, &state->record);
+    if (!skim(state))
+        return false;
+    if (!is_at(state, ARCHIVE_SEGMENT))
+        return true;
+    archive_identity segment = reel_archive_identify(state->source->input, &state->place);
+    return reel_archive_continues(archive, &segment);
+}
+
+static bool is_at_its_end(const outline_state *state, const archive_identity *archive) {
+    return is_at(state, ARCHIVE_END) &&
+           archive->start + state->place.offset == state->source->input->offset;
 }
 
 /* The usual case, which touches only the last page or so: the input is one finished archive. */
-static bool ends_the_input(const reel_input *input, const archive_identity *archive,
-                           archive_place *end) {
-    const uint8_t *tail = input->data + input->length - ARCHIVE_END_LENGTH_BYTES;
-    uint64_t bytes = ARCHIVE_HEADER_BYTES + reel_load(tail, ARCHIVE_END_LENGTH_BYTES, false);
-    if (bytes > input->length)
+static bool jump_to_end(outline_state *state, const archive_identity *archive) {
+    reel_input *input = state->source->input;
+    uint64_t size = reel_input_size(input);
+    if (!seek(state, size - ARCHIVE_END_LENGTH_BYTES) ||
+        (state->failure = reel_input_fill(input, ARCHIVE_END_LENGTH_BYTES, state->error)) ||
+        input->length < ARCHIVE_END_LENGTH_BYTES)
         return false;
-    reel_input view = *input;
-    view.resident = NULL;
-    reel_input_consume(&view, input->length - (size_t)bytes);
-    /* Its offset first, so that each of many joined archives does not hash the last one's end. */
-    reel_cursor payload =
-        reel_cursor_over(view.data + ARCHIVE_HEADER_BYTES, view.length - ARCHIVE_HEADER_BYTES);
-    archive_record record;
-    return archive->start + reel_take_varint(&payload) == view.offset &&
-           reel_archive_peek(&(archive_walker){.input = &view}, &record, NULL) == REEL_OK &&
-           record.finding == ARCHIVE_FOUND && record.header.kind == ARCHIVE_END &&
-           ARCHIVE_HEADER_BYTES + record.header.length == bytes &&
-           reel_archive_take_place(&record, end);
+    uint64_t bytes = ARCHIVE_HEADER_BYTES + reel_load(input->data, ARCHIVE_END_LENGTH_BYTES, false);
+    return bytes <= size && seek(state, size - bytes) && peek(state) && is_at(state, ARCHIVE_END) &&
+           reel_archive_take_place(&state->record, &state->place) && is_at_its_end(state, archive);
 }
 
-/* Moves from a segment of `archive` to its end record, or else to the next archive's segment. */
-static bool skim_archive(archive_walker *walker, archive_identity archive, archive_record *record,
-                         archive_place *place) {
-    for (bool is_first = true; skim(walker, record, place); is_first = false) {
-        archive_identity segment = reel_archive_identify(walker->input, place);
-        if (record->header.kind == ARCHIVE_END ||
-            (!is_first && !reel_archive_continues(&archive, &segment)))
-            return true;
-        archive = segment;
-        reel_archive_pass(walker, record);
+static bool skim_to_end(outline_state *state, const archive_identity *archive, uint64_t offset) {
+    bool goes_on = seek(state, offset) && skim(state);
+    while (goes_on && !is_at(state, ARCHIVE_END))
+        goes_on = skim_within(state, archive);
+    return goes_on && is_at_its_end(state, archive);
+}
+
+static reel_status tell_capture(outline_state *state, uint64_t number, const reel_info *info,
+                                reel_time_range times, reel_error *error) {
+    return state->failure = state->outliner->capture(state->outliner->self, (uint32_t)number, info,
+                                                     times, error);
+}
+
+static reel_status tell_listed(void *context, const archive_capture_entry *entry, reel_info *info,
+                               reel_error *error) {
+    return tell_capture(context, entry->number, info, REEL_ANY_TIME, error);
+}
+
+static reel_status tell_counted(void *context, const archive_capture_entry *entry, reel_info *info,
+                                reel_error *error) {
+    info->samples = entry->samples;
+    info->flags |= REEL_CAPTURE_COUNTED;
+    return tell_capture(context, entry->number, info,
+                        (reel_time_range){entry->earliest, entry->latest}, error);
+}
+
+/* Reads the index's next span into `stretch`, which holds the one before. False at its end. */
+static bool take_stretch(archive_directory *directory, uint64_t limit, reel_stretch *stretch) {
+    reel_cursor *index = &directory->index;
+    if (!reel_cursor_left(index))
+        return false;
+    uint64_t size = reel_take_varint(index);
+    (void)reel_take_varint(index);
+    reel_time_range *times = &stretch->times;
+    times->earliest = (int64_t)((uint64_t)times->earliest + (uint64_t)reel_take_signed(index));
+    times->latest = (int64_t)((uint64_t)times->earliest + reel_take_varint(index));
+    stretch->start = stretch->end;
+    stretch->end += size / 2;
+    stretch->can_start = size % 2;
+    if (directory->capture_table.at) {
+        stretch->first_capture = reel_take_varint(&directory->capture_index);
+        stretch->last_capture =
+            stretch->first_capture + reel_take_varint(&directory->capture_index);
     }
-    return false;
+    if (size < 2 || size / 2 > limit - stretch->start || directory->capture_index.failed)
+        (void)reel_cursor_fail(index);
+    return !index->failed;
 }
 
-bool reel_archive_find_end(const reel_input *input, const archive_identity *archive,
-                           archive_place *end) {
-    reel_input view = *input;
-    archive_record record;
-    return ends_the_input(input, archive, end) ||
-           (skim_archive(&(archive_walker){.input = &view, .skims = true}, *archive, &record,
-                         end) &&
-            record.header.kind == ARCHIVE_END && archive->start + end->offset == view.offset);
-}
-
-reel_status reel_archive_find_joined(const reel_input *input, const archive_identity *archive,
-                                     reel_offsets *starts, reel_error *error) {
-    reel_input view = *input;
-    archive_walker walker = {.input = &view, .skims = true};
-    archive_record record;
-    archive_place place;
-    if (ends_the_input(input, archive, &place))
-        return REEL_OK;
-    for (bool more = skim(&walker, &record, &place); more;) {
-        if (record.header.kind == ARCHIVE_END) {
-            reel_archive_pass(&walker, &record);
-            more = skim(&walker, &record, &place);
-            continue;
-        }
-        if (view.data != input->data && !REEL_PUSH(*starts, (size_t)(view.data - input->data)))
-            return reel_fail_memory(error);
-        more = skim_archive(&walker, *archive, &record, &place);
+/* With the window at the end record. An index that does not add up to it is of no use. */
+static reel_time_range tell_stretches(outline_state *state, const archive_identity *archive,
+                                      archive_directory directory) {
+    uint64_t end = state->source->input->offset;
+    const reel_stretch none = {.start = archive->start, .end = archive->start};
+    reel_time_range all = {INT64_MAX, INT64_MIN};
+    reel_stretch stretch = none;
+    archive_directory trial = directory;
+    if (!directory.index.at || (directory.capture_table.at && !directory.capture_index.at) ||
+        archive->last_offset)
+        return REEL_ANY_TIME;
+    for (bool is_first = true; take_stretch(&trial, end, &stretch); is_first = false)
+        if (is_first && !stretch.can_start)
+            return REEL_ANY_TIME;
+    if (trial.index.failed || stretch.end != end)
+        return REEL_ANY_TIME;
+    for (stretch = none; !state->failure && take_stretch(&directory, end, &stretch);) {
+        all.earliest =
+            stretch.times.earliest < all.earliest ? stretch.times.earliest : all.earliest;
+        all.latest = stretch.times.latest > all.latest ? stretch.times.latest : all.latest;
+        state->failure = state->outliner->stretch(state->outliner->self, &stretch, state->error);
     }
-    return REEL_OK;
+    return all;
 }
 
-bool reel_archive_plan_jumps(reel_cursor index, const archive_place *end, int64_t from_ns,
-                             int64_t to_ns, archive_jumps *jumps) {
-    archive_jump open = {0};   /* over the unwanted spans since the last wanted one */
-    archive_jump usable = {0}; /* the part of it that ends at a segment */
-    uint64_t earliest = 0;
-    while (reel_cursor_left(&index)) {
-        uint64_t size = reel_take_varint(&index);
-        uint64_t samples = reel_take_varint(&index);
-        earliest += (uint64_t)reel_take_signed(&index);
-        uint64_t latest = earliest + reel_take_varint(&index);
-        if (size / 2 > end->offset - open.to)
-            (void)reel_cursor_fail(&index);
-        if (size % 2)
-            usable = open;
-        open.to += size / 2;
-        open.samples += samples;
-        if ((int64_t)latest < from_ns || (int64_t)earliest >= to_ns)
-            continue;
-        if (usable.to > usable.from && !REEL_PUSH(*jumps, usable))
-            return false;
-        usable = open = (archive_jump){open.to, open.to, 0};
-    }
-    if (index.failed || open.to != end->offset)
-        jumps->count = 0;
-    else if (open.to > open.from)
-        return REEL_PUSH(*jumps, open);
+/* Damage is for the real reading to report, in its place. Says whether all went well. */
+static bool tolerate(outline_state *state, reel_status status) {
+    if (status == REEL_ERROR_MEMORY)
+        state->failure = status;
+    return status == REEL_OK;
+}
+
+/* Tells all from the end record at the window. False, with nothing told, if that is malformed. */
+static bool tell_finished(outline_state *state, const archive_identity *archive, uint64_t offset) {
+    const reel_outliner *outliner = state->outliner;
+    archive_directory directory;
+    reel_error *error = state->error;
+    if (!tolerate(state, reel_archive_take_end(&state->place, &state->first.info, &state->final,
+                                               &directory, error)) ||
+        (state->failure = outliner->part(outliner->self, offset, error)))
+        return false;
+    reel_time_range times = tell_stretches(state, archive, directory);
+    archive_capture_entry only = {
+        .samples = state->place.samples, .earliest = times.earliest, .latest = times.latest};
+    if (!state->failure &&
+        tolerate(state, directory.capture_table.at
+                            ? reel_archive_visit_captures(directory.capture_table, state->source,
+                                                          tell_counted, state, error)
+                            : tell_counted(state, &only, &state->final.info, error)))
+        outliner->settle(outliner->self);
     return true;
+}
+
+static void tell_unfinished(outline_state *state, const archive_identity *archive,
+                            uint64_t offset) {
+    const reel_outliner *outliner = state->outliner;
+    if (!seek(state, offset) || !skim(state) ||
+        (state->failure = outliner->part(outliner->self, offset, state->error)))
+        return;
+    (void)tell_capture(state, 0, &state->first.info, REEL_ANY_TIME, state->error);
+    while (!state->failure && skim_within(state, archive))
+        if (is_at(state, ARCHIVE_CAPTURES))
+            (void)tolerate(state, reel_archive_visit_captures(state->record.payload, state->source,
+                                                              tell_listed, state, state->error));
+}
+
+/* From an archive's first intact segment to that of the next. */
+static void tell_archive(outline_state *state, bool is_first) {
+    uint64_t offset = state->source->input->offset;
+    archive_identity archive = reel_archive_identify(state->source->input, &state->place);
+    bool is_readable = tolerate(state, reel_archive_take_info(state->place.fields, NULL,
+                                                              &state->first, NULL, state->error));
+    state->first.info.format = state->source->kind->about.key;
+    bool has_end = is_readable && ((is_first && jump_to_end(state, &archive)) ||
+                                   skim_to_end(state, &archive, offset));
+    if (is_readable && !(has_end && tell_finished(state, &archive, offset)))
+        tell_unfinished(state, &archive, offset);
+    else
+        while (!state->failure && skim_within(state, &archive))
+            continue;
+}
+
+reel_status reel_archive_outline(reel_source *source, const reel_outliner *outliner,
+                                 reel_error *error) {
+    outline_state state = {.source = source, .outliner = outliner, .error = error};
+    bool is_first = seek(&state, 0);
+    while (skim(&state)) {
+        if (is_at(&state, ARCHIVE_SEGMENT))
+            tell_archive(&state, is_first);
+        else
+            reel_archive_pass(&state.walker, &state.record);
+        is_first = false;
+    }
+    reel_metadata_free(&state.first);
+    reel_metadata_free(&state.final);
+    return state.failure;
 }

@@ -2,22 +2,24 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "format/archive/info.h"
 #include "reader/sources/reel/chunk/chunk.h"
 #include "reader/sources/reel/outline.h"
+#include "reader/sources/reel/records.h"
 #include "reader/sources/table.h"
+
+typedef struct {
+    uint64_t start, end;
+} archive_range;
 
 typedef struct {
     archive_walker walker;
     archive_record record; /* the one at the window */
     archive_chunk_reader chunks;
     archive_identity identity;
-    uint64_t first_offset; /* in the input, of the record that gave the identity */
-    uint64_t samples;      /* in the archive before the window */
-    archive_place end;
-    reel_cursor index; /* of `end`, until the jumps are planned; `at` is NULL without one */
-    archive_jumps jumps;
-    size_t next_jump;
+    uint64_t first_offset;                 /* in the input, of the record that gave the identity */
+    uint64_t samples;                      /* in the archive before the window */
+    REEL_ARRAY(archive_range) read_ranges; /* of the archive; only damage leaves more than one */
+    bool is_repeat;                        /* the chunk at hand lies in one of them */
     uint64_t damage_offset;
     char damage[160]; /* its cause, until the next intact segment tells how much was lost */
     bool is_identified, in_segment, has_tables, is_closed;
@@ -29,6 +31,33 @@ static int archive_sniff(reel_string start) {
         return known == ARCHIVE_KIND_AT ? 100 : 5;
     /* Any intact header gives away an archive whose start is damaged. */
     return reel_archive_find_header((const uint8_t *)start.data, start.length, true) ? 90 : 0;
+}
+
+static bool was_read(const archive_state *state, uint64_t offset) {
+    for (size_t i = 0; i < state->read_ranges.count; i++)
+        if (offset >= state->read_ranges.items[i].start && offset < state->read_ranges.items[i].end)
+            return true;
+    return false;
+}
+
+/* Moves past the record at the window, and remembers that its part of the archive has been read. */
+static reel_status pass(reel_source *source, reel_error *error) {
+    enum {
+        MOST_RANGES = 4096 /* past this, the gaps count as read too */
+    };
+    archive_state *state = source->state;
+    archive_range range = {.start = source->input->offset - state->identity.start};
+    reel_archive_pass(&state->walker, &state->record);
+    range.end = source->input->offset - state->identity.start;
+    size_t count = state->read_ranges.count;
+    if (!state->is_identified || was_read(state, range.start))
+        return REEL_OK;
+    archive_range *last = count ? &state->read_ranges.items[count - 1] : NULL;
+    if (!last || (last->end != range.start && count < MOST_RANGES))
+        return REEL_PUSH(state->read_ranges, range) ? REEL_OK : reel_fail_memory(error);
+    last->start = range.start < last->start ? range.start : last->start;
+    last->end = range.end > last->end ? range.end : last->end;
+    return REEL_OK;
 }
 
 /* Damage at the window fails the reading, or with salvage is kept for report_damage. */
@@ -51,15 +80,17 @@ static void report_damage(reel_source *source, const archive_place *next) {
     archive_state *state = source->state;
     if (!state->damage[0])
         return;
-    char loss[64] = "any samples there are";
+    char loss[64] = "any samples there are lost";
     uint64_t lost = next ? next->samples - state->samples : UINT64_MAX;
     if (lost <= INT64_MAX) {
-        (void)snprintf(loss, sizeof loss, "%" PRIu64 " samples are", lost);
+        (void)snprintf(loss, sizeof loss, "%" PRIu64 " samples are lost", lost);
         reel_source_count(source, "damaged_samples", lost);
+    } else if (next && was_read(state, next->offset)) {
+        (void)snprintf(loss, sizeof loss, "the samples that are repeated after them count once");
     }
-    reel_source_warn(
-        source, "byte %" PRIu64 ": damaged: %s; %" PRIu64 " bytes are skipped and %s lost",
-        state->damage_offset, state->damage, source->input->offset - state->damage_offset, loss);
+    reel_source_warn(source, "byte %" PRIu64 ": damaged: %s; %" PRIu64 " bytes are skipped and %s",
+                     state->damage_offset, state->damage,
+                     source->input->offset - state->damage_offset, loss);
     state->damage[0] = '\0';
 }
 
@@ -80,42 +111,47 @@ static reel_status damaged(reel_error *error, const char *cause) {
     return reel_fail(error, REEL_ERROR_DAMAGED, "%s", cause);
 }
 
-/* Takes the source's metadata from a record. An end record may not change the rows' shape. */
-static reel_status take_metadata(reel_source *source, const archive_place *place, bool is_final,
-                                 reel_error *error) {
-    archive_state *state = source->state;
-    const reel_info *known = &source->metadata.info;
-    reel_metadata metadata = {0};
-    reel_status status = reel_archive_take_info(place->fields, &metadata, &state->index, error);
-    if (status == REEL_OK && is_final &&
-        (!reel_archive_same_metrics(&metadata.info, known) ||
-         metadata.info.columns != known->columns))
-        status = damaged(error, "the end record has other columns or metrics than the segments");
-    metadata.info.format = source->kind->about.key;
-    if (status == REEL_OK)
-        status = reel_metadata_copy(&source->metadata, &metadata.info, error);
-    reel_metadata_free(&metadata);
-    return status;
-}
-
-/* Takes the metadata from the first segment, or from the end if that is already in the window. */
+/* Takes the first capture's description from the first segment or end record. */
 static reel_status identify(reel_source *source, reel_error *error) {
     archive_state *state = source->state;
     archive_place place;
     if (!reel_archive_take_place(&state->record, &place))
         return damaged(error, "a record is malformed");
-    REEL_TRY(take_metadata(source, &place, false, error));
+    reel_status status = reel_archive_take_info(place.fields, NULL, &source->metadata, NULL, error);
+    if (status != REEL_OK)
+        reel_metadata_clear(&source->metadata);
+    source->metadata.info.format = source->kind->about.key;
+    REEL_TRY(status);
     state->identity = reel_archive_identify(source->input, &place);
     state->first_offset = source->input->offset;
     state->is_identified = true;
-    state->index.at = NULL;
-    if (!source->input->ended || state->record.header.kind != ARCHIVE_SEGMENT ||
-        !reel_archive_find_end(source->input, &state->identity, &state->end))
+    if (!source->starts_inside)
         return REEL_OK;
-    reel_status status = take_metadata(source, &state->end, true, error);
-    if (status != REEL_OK)
-        state->index.at = NULL;
-    return status == REEL_ERROR_DAMAGED ? REEL_OK : status; /* it is reported in its place */
+    state->samples = place.samples;
+    state->in_segment = true;
+    return REEL_PUSH(state->read_ranges, (archive_range){0, place.offset})
+               ? REEL_OK
+               : reel_fail_memory(error);
+}
+
+static reel_status describe(void *context, const archive_capture_entry *entry, reel_info *info,
+                            reel_error *error) {
+    return entry->number ? reel_source_describe(context, (uint32_t)entry->number, info, error)
+                         : REEL_OK;
+}
+
+static reel_status take_final_captures(reel_source *source, const archive_place *end,
+                                       reel_error *error) {
+    reel_metadata final = {0};
+    archive_directory directory = {0};
+    reel_status status =
+        reel_archive_take_end(end, &source->metadata.info, &final, &directory, error);
+    if (status == REEL_OK)
+        status = reel_metadata_copy(&source->metadata, &final.info, error);
+    reel_metadata_free(&final);
+    if (status != REEL_OK || !directory.capture_table.at)
+        return status;
+    return reel_archive_visit_captures(directory.capture_table, source, describe, source, error);
 }
 
 /* Checks that nothing is missing before the segment or end record at the window. */
@@ -150,36 +186,40 @@ static reel_status read_segment(reel_source *source, const archive_place *place,
     archive_state *state = source->state;
     archive_identity segment = reel_archive_identify(source->input, place);
     bool is_first = source->input->offset == state->first_offset;
-    if (state->is_closed || !(is_first || reel_archive_continues(&state->identity, &segment))) {
+    if (!is_first && !reel_archive_continues(&state->identity, &segment)) {
         end_archive(source);
         source->joined = true;
         return REEL_OK;
     }
-    if (state->has_tables) {
+    source->ended =
+        source->input->offset == source->stop_offset && segment.start == state->identity.start;
+    if (state->has_tables && !source->ended) {
         source->retiring = true; /* and come back to this record */
         return REEL_OK;
     }
     REEL_TRY(arrive(source, place, error));
+    if (source->ended)
+        return REEL_OK;
     state->identity = segment;
     state->in_segment = true;
+    state->is_closed = false;
     reel_source_count(source, "segments", 1);
-    reel_archive_pass(&state->walker, &state->record);
-    return REEL_OK;
+    return pass(source, error);
 }
 
 static reel_status read_end(reel_source *source, const archive_place *place, reel_error *error) {
     archive_state *state = source->state;
-    bool is_ours = !state->is_closed && place->offset >= state->identity.last_offset;
-    reel_status status = is_ours ? take_metadata(source, place, true, error)
-                                 : damaged(error, "an end record has no segment before it");
-    state->index.at = NULL;
+    reel_status status = REEL_OK;
+    if (state->is_closed || place->offset < state->identity.last_offset)
+        status = damaged(error, "an end record has no segment before it");
+    else if (!source->captures_are_known)
+        status = take_final_captures(source, place, error);
     if (status != REEL_OK)
         return recover(source, status, error);
     REEL_TRY(arrive(source, place, error));
     state->is_closed = true;
     state->in_segment = false;
-    reel_archive_pass(&state->walker, &state->record);
-    return REEL_OK;
+    return pass(source, error);
 }
 
 static reel_status read_rows(reel_source *source, reel_error *error) {
@@ -191,11 +231,31 @@ static reel_status read_rows(reel_source *source, reel_error *error) {
     state->samples += status == REEL_OK ? chunks->samples : chunks->samples_read;
     if (status != REEL_OK)
         return recover(source, status, error);
-    if (chunks->is_unwanted)
-        reel_source_count(source, "skipped_samples", chunks->samples);
+    if (chunks->is_unwanted && !state->is_repeat)
+        source->skipped_samples += chunks->samples;
     reel_source_count(source, "chunks", 1);
-    reel_archive_pass(&state->walker, &state->record);
-    return REEL_OK;
+    return pass(source, error);
+}
+
+/* A chunk, or the description of captures that chunks after it use. */
+static reel_status read_chained(reel_source *source, reel_error *error) {
+    archive_state *state = source->state;
+    if (!state->in_segment)
+        return damaged(error, "a chunk has no segment before it");
+    if (source->input->offset == source->stop_offset) {
+        source->ended = true;
+        return REEL_OK;
+    }
+    state->is_repeat = was_read(state, source->input->offset - state->identity.start);
+    if (state->record.header.kind == ARCHIVE_CHUNK) {
+        state->has_tables = true;
+        return reel_archive_open_chunk(&state->chunks, state->record.payload, state->is_repeat,
+                                       error);
+    }
+    if (!source->captures_are_known && !state->is_repeat)
+        REEL_TRY(
+            reel_archive_visit_captures(state->record.payload, source, describe, source, error));
+    return pass(source, error);
 }
 
 static reel_status read_record(reel_source *source, reel_error *error) {
@@ -213,13 +273,10 @@ static reel_status read_record(reel_source *source, reel_error *error) {
             status = damaged(error, "a record is malformed");
         else
             return (kind == ARCHIVE_END ? read_end : read_segment)(source, &place, error);
-    } else if (kind == ARCHIVE_CHUNK) {
-        state->has_tables |= state->in_segment;
-        status = state->in_segment
-                     ? reel_archive_open_chunk(&state->chunks, state->record.payload, error)
-                     : damaged(error, "a chunk has no segment before it");
+    } else if (ARCHIVE_IS_CHAINED(kind)) {
+        status = read_chained(source, error);
     } else if (ARCHIVE_IS_SKIPPABLE(kind)) {
-        reel_archive_pass(&state->walker, &state->record);
+        status = pass(source, error);
     } else {
         status = reel_archive_fail_newer(error, "record kind", kind);
     }
@@ -241,35 +298,9 @@ static reel_status archive_open(reel_source *source, reel_error *error) {
     return REEL_OK;
 }
 
-/* Passes over what the index shows to be outside the wanted times. */
-static reel_status jump(reel_source *source, reel_error *error) {
-    archive_state *state = source->state;
-    if (state->index.at && source->metadata.info.columns & REEL_COLUMN_TIMES &&
-        (source->from_ns > INT64_MIN || source->to_ns < INT64_MAX) &&
-        !reel_archive_plan_jumps(state->index, &state->end, source->from_ns, source->to_ns,
-                                 &state->jumps))
-        return reel_fail_memory(error);
-    state->index.at = NULL;
-    uint64_t offset = source->input->offset - state->identity.start;
-    for (; state->next_jump < state->jumps.count; state->next_jump++) {
-        const archive_jump *next = &state->jumps.items[state->next_jump];
-        if (next->from > offset)
-            break;
-        if (next->from < offset || state->damage[0] || state->walker.searching ||
-            next->to - offset > source->input->length)
-            continue;
-        reel_input_consume(source->input, (size_t)(next->to - offset));
-        reel_source_count(source, "skipped_samples", next->samples);
-        state->samples += next->samples;
-        state->in_segment = true;
-    }
-    return REEL_OK;
-}
-
 static reel_status archive_next(reel_source *source, reel_error *error) {
     archive_state *state = source->state;
     while (!state->chunks.rows_left) {
-        REEL_TRY(jump(source, error));
         REEL_TRY(reel_archive_peek(&state->walker, &state->record, error));
         archive_finding finding = state->record.finding;
         if (finding == ARCHIVE_ENDED || finding == ARCHIVE_CUT)
@@ -289,18 +320,10 @@ static reel_status archive_retire(reel_source *source, reel_error *error) {
     return reel_source_reset_tables(source, error);
 }
 
-static reel_status archive_find_joined(reel_source *source, reel_offsets *starts,
-                                       reel_error *error) {
-    const archive_state *state = source->state;
-    return state->is_identified
-               ? reel_archive_find_joined(source->input, &state->identity, starts, error)
-               : REEL_OK;
-}
-
 static void archive_close(reel_source *source) {
     archive_state *state = source->state;
     reel_archive_chunk_reader_free(&state->chunks);
-    free(state->jumps.items);
+    free(state->read_ranges.items);
 }
 
 const reel_source_kind reel_archive_source = {.about = {"reel", "stackreel's own archives"},
@@ -309,6 +332,6 @@ const reel_source_kind reel_archive_source = {.about = {"reel", "stackreel's own
                                               .open = archive_open,
                                               .next = archive_next,
                                               .retire = archive_retire,
-                                              .find_joined = archive_find_joined,
+                                              .outline = reel_archive_outline,
                                               .close = archive_close,
                                               .retires_itself = true};

@@ -45,9 +45,9 @@ static archive_finding examine(const archive_walker *walker, archive_record *rec
     if (header->length > input->length - ARCHIVE_HEADER_BYTES)
         return ARCHIVE_CUT;
     record->payload = reel_cursor_over(payload, header->length);
-    bool is_chunk = header->kind == ARCHIVE_CHUNK;
-    return (is_chunk && walker->skims) ||
-                   reel_archive_is_intact(header, payload, is_chunk ? walker->chain : 0)
+    uint64_t seed = ARCHIVE_IS_CHAINED(header->kind) ? walker->chain : 0;
+    return (header->kind == ARCHIVE_CHUNK && walker->skims) ||
+                   reel_archive_is_intact(header, payload, seed)
                ? ARCHIVE_FOUND
                : ARCHIVE_BROKEN;
 }

@@ -22,7 +22,7 @@ typedef struct {
 /* Zero it and set `input`. */
 typedef struct {
     reel_input *input;
-    uint64_t chain;       /* the checksum of the last segment or chunk */
+    uint64_t chain;       /* the checksum of the last record that cannot be skipped */
     uint64_t suspect_end; /* of the last record whose payload failed its checksum */
     bool searching;       /* for a segment or end record; cleared when one is found */
     bool skims;           /* chunks are not checked */

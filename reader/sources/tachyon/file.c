@@ -31,7 +31,7 @@ static bool has_magic(const void *start, bool big_endian) {
 }
 
 /* The recorder fills the header in last, so a killed one leaves zeros there. */
-static bool has_blank_header(reel_string start) {
+bool reel_tachyon_is_unfinished(reel_string start) {
     static const char zeros[TACHYON_HEADER_BYTES];
     if (start.length < sizeof zeros || memcmp(start.data, zeros, sizeof zeros) != 0)
         return false;
@@ -45,7 +45,7 @@ int reel_tachyon_sniff(reel_string start) {
     if (start.length >= 4 && (has_magic(start.data, false) || has_magic(start.data, true)) &&
         (start.length < 8 || start.data[6] == 0))
         return 100;
-    return has_blank_header(start) ? 10 : 0;
+    return reel_tachyon_is_unfinished(start) ? 10 : 0;
 }
 
 static bool is_consistent(const header_tail *header, size_t footer_at) {
@@ -54,7 +54,7 @@ static bool is_consistent(const header_tail *header, size_t footer_at) {
 }
 
 static reel_status check_envelope(file_bytes *file, reel_error *error) {
-    if (has_blank_header((reel_string){(const char *)file->bytes, file->length}))
+    if (reel_tachyon_is_unfinished((reel_string){(const char *)file->bytes, file->length}))
         return reel_fail(error, REEL_ERROR_DAMAGED,
                          "unfinished capture: the recorder was killed, or is still running, and "
                          "has not written the header and name tables, so no sample can be read");

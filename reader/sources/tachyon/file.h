@@ -15,6 +15,7 @@ typedef struct {
 } tachyon_file;
 
 int reel_tachyon_sniff(reel_string start);
+bool reel_tachyon_is_unfinished(reel_string start);
 
 /* These read the window, which holds the whole file: first into the source's metadata, and then
  * into its tables. */

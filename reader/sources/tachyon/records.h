@@ -16,6 +16,7 @@ typedef struct {
 /* Zero it, and set `file` and `input`. */
 typedef struct {
     tachyon_file file;
+    bool wants_thread; /* to decompress `input`, which has not been read from */
     reel_input *input;
     REEL_ARRAY(tachyon_thread) threads; /* by thread id */
     tachyon_thread current;             /* a copy of the one at hand, while a batch is read */

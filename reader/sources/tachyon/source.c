@@ -10,6 +10,15 @@ enum {
     WORTH_A_THREAD_BYTES = 1 << 15 /* compressed */
 };
 
+/* The reader may have a thread to spare only once this source's turn has come. */
+static reel_status start_thread(tachyon_records *records, const reel_source *source,
+                                reel_error *error) {
+    if (!records->wants_thread || source->options->threads < 2)
+        return REEL_OK;
+    records->wants_thread = false;
+    return reel_input_decode_ahead(&records->input, error);
+}
+
 static reel_status open_records(tachyon_records *records, reel_source *source, reel_error *error) {
     records->input = reel_input_open_range(source->input, TACHYON_HEADER_BYTES,
                                            records->file.records_end - TACHYON_HEADER_BYTES, error);
@@ -20,16 +29,21 @@ static reel_status open_records(tachyon_records *records, reel_source *source, r
     size_t bytes = records->input->length;
     reel_source_count(source, "compressed_bytes", bytes);
     REEL_TRY(reel_input_unzstd(&records->input, error));
-    return source->statistics && source->options->threads > 1 && bytes > WORTH_A_THREAD_BYTES
-               ? reel_input_decode_ahead(&records->input, error)
-               : REEL_OK;
+    records->wants_thread = source->statistics && bytes > WORTH_A_THREAD_BYTES;
+    return start_thread(records, source, error);
 }
 
 static reel_status tachyon_open(reel_source *source, reel_error *error) {
     tachyon_records *records = source->state;
     /* The names come after the records, so a pipe has to be read to its end first. */
     REEL_TRY(reel_input_whole(source->input, source->options->max_memory, error));
+    source->incomplete = reel_tachyon_is_unfinished(reel_input_text(source->input));
     REEL_TRY(reel_tachyon_read_header(&records->file, source, error));
+    /* An early layout counts modulo 2^32. */
+    if (records->file.samples_mask == UINT64_MAX) {
+        source->metadata.info.samples = records->file.samples;
+        source->metadata.info.flags |= REEL_CAPTURE_COUNTED;
+    }
     /* Before the tables, so that the second thread has a start on the records. */
     REEL_TRY(open_records(records, source, error));
     return reel_tachyon_read_tables(&records->file, source, error);
@@ -52,6 +66,8 @@ static reel_status finish(reel_source *source, const tachyon_records *records, r
 
 static reel_status tachyon_next(reel_source *source, reel_error *error) {
     tachyon_records *records = source->state;
+    REEL_TRY(start_thread(records, source, error));
+    records->wants_thread = false;
     reel_status status = reel_tachyon_read_records(records, source, error);
     source->position = reel_input_raw(records->input)->offset;
     return status == REEL_OK && source->ended ? finish(source, records, error) : status;

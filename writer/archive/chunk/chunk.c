@@ -8,7 +8,7 @@ reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error 
     return reel_tables_reset(&writer->tables, error);
 }
 
-/* Orders the rows by thread, which makes the runs long, and writes the threads' column. */
+/* Orders the rows by thread, which makes the runs long. */
 static bool group_by_thread(archive_chunk_writer *writer) {
     const reel_rows *rows = &writer->rows;
     size_t threads = writer->tables.threads.count;
@@ -18,18 +18,30 @@ static bool group_by_thread(archive_chunk_writer *writer) {
     uint32_t *starts = writer->thread_starts.items;
     for (size_t row = 0; row < rows->count; row++)
         starts[rows->threads[row]]++;
-    archive_run_writer run = {.out = &writer->columns.bytes[ARCHIVE_THREADS]};
     for (uint32_t thread = 0, start = 0; thread < threads; thread++) {
-        run.value = thread;
-        run.length = starts[thread];
-        if (threads > 1)
-            reel_archive_put_run(&run);
+        uint32_t length = starts[thread];
         starts[thread] = start;
-        start += (uint32_t)run.length;
+        start += length;
     }
     for (uint32_t row = 0; row < rows->count; row++)
         writer->order.items[starts[rows->threads[row]]++] = row;
     return true;
+}
+
+/* The same as PUT_RUNS would write, straight after group_by_thread and without a look at rows. */
+static void put_grouped_threads(archive_chunk_writer *writer) {
+    const reel_ids *ends = &writer->thread_starts;
+    archive_run_writer run = {.out = &writer->columns.bytes[ARCHIVE_THREADS]};
+    for (uint32_t thread = 0; ends->count > 1 && thread < ends->count; thread++) {
+        run.value = thread;
+        run.length = ends->items[thread] - (thread ? ends->items[thread - 1] : 0);
+        reel_archive_put_run(&run);
+    }
+}
+
+static int by_capture(const void *rows, uint32_t a, uint32_t b) {
+    const uint32_t *captures = ((const reel_rows *)rows)->captures;
+    return REEL_ORDER(captures[a], captures[b]);
 }
 
 /* Most columns hold only their usual value, which is quick to see in the order that they came. */
@@ -44,27 +56,46 @@ static bool group_by_thread(archive_chunk_writer *writer) {
         reel_archive_end_runs(&runs);                                                              \
     } while (0)
 
-reel_status reel_archive_put_chunk(archive_chunk_writer *writer, const reel_info *info,
-                                   uint32_t level, reel_buffer *payload, archive_span *span,
-                                   reel_error *error) {
+/* Settles the order of the rows, and writes the two columns that it follows. */
+static bool put_order(archive_chunk_writer *writer, archive_span *span) {
+    const reel_rows *rows = &writer->rows;
+    if (!group_by_thread(writer))
+        return false;
+    if (!rows->captures) {
+        put_grouped_threads(writer);
+        return true;
+    }
+    if (!reel_sort_ids(writer->order.items, rows->count, by_capture, rows))
+        return false;
+    span->first_capture = rows->captures[writer->order.items[0]];
+    span->last_capture = rows->captures[writer->order.items[rows->count - 1]];
+    PUT_RUNS(writer, ARCHIVE_ROW_CAPTURES, rows->captures, 0);
+    PUT_RUNS(writer, ARCHIVE_THREADS, rows->threads, 0);
+    return true;
+}
+
+reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
+                                   reel_buffer *payload, archive_span *span, reel_error *error) {
     reel_rows *rows = &writer->rows;
     archive_timing timing = {0};
+    *span = (archive_span){0};
     REEL_TRY(reel_tables_check(&writer->tables, error));
-    if (!group_by_thread(writer) ||
-        (info->columns & REEL_COLUMN_TIMES &&
+    if (!put_order(writer, span) ||
+        (writer->row_columns & REEL_COLUMN_TIMES &&
          !reel_archive_put_times(&writer->clock, rows->times, writer->order.items, rows->count,
                                  writer->columns.bytes, &timing)))
         return reel_fail_memory(error);
     REEL_TRY(reel_archive_put_stacks(&writer->stacks, rows->stacks, writer->order.items,
                                      rows->count, error));
-    if (info->columns & REEL_COLUMN_STATES)
+    if (writer->row_columns & REEL_COLUMN_STATES)
         PUT_RUNS(writer, ARCHIVE_STATES, rows->states, 0);
-    if (info->columns & REEL_COLUMN_LABELS)
+    if (writer->row_columns & REEL_COLUMN_LABELS)
         PUT_RUNS(writer, ARCHIVE_LABELS, rows->labels, 0);
-    for (uint32_t metric = 0; metric < info->metric_count; metric++)
+    for (uint32_t metric = 0; metric < rows->metric_count; metric++)
         PUT_RUNS(writer, ARCHIVE_VALUES + 2 * metric, rows->values[metric], metric == 0);
 
-    *span = (archive_span){.earliest = timing.earliest, .latest = timing.latest};
+    span->earliest = timing.earliest;
+    span->latest = timing.latest;
     for (size_t row = 0; row < rows->count; row++)
         span->samples += (uint64_t)rows->values[0][row];
     reel_put_varint(payload, rows->count);
@@ -74,7 +105,7 @@ reel_status reel_archive_put_chunk(archive_chunk_writer *writer, const reel_info
     reel_put_varint(payload, timing.kept);
     reel_put_varint(payload, timing.unit);
     reel_put_varint(payload, timing.base);
-    rows->count = 0;
+    rows->count = writer->row_columns = 0;
     return reel_archive_put_columns(&writer->columns, level, payload, error);
 }
 

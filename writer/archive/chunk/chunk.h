@@ -9,7 +9,8 @@
 
 /* It points into itself, so it must not be moved. */
 typedef struct {
-    reel_rows rows; /* in the order of arrival, with ids of `tables` */
+    reel_rows rows;       /* in the order of arrival, with ids of `tables` */
+    uint32_t row_columns; /* the REEL_COLUMN_* that any of their captures has */
     reel_tables tables;
     reel_ids order, thread_starts;
     archive_stack_writer stacks;
@@ -19,10 +20,9 @@ typedef struct {
 
 /* Empties the tables and all that depends on them. A zeroed writer starts with this. */
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error);
-/* Appends the payload of a chunk that takes all the rows, and fills in `span`'s times and count. */
-reel_status reel_archive_put_chunk(archive_chunk_writer *writer, const reel_info *info,
-                                   uint32_t level, reel_buffer *payload, archive_span *span,
-                                   reel_error *error);
+/* Appends the payload of a chunk that takes all the rows, and says in `span` what they were. */
+reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
+                                   reel_buffer *payload, archive_span *span, reel_error *error);
 void reel_archive_chunk_writer_free(archive_chunk_writer *writer);
 
 #endif

@@ -54,14 +54,25 @@ static bool shorten(archive_columns *columns, const reel_buffer *column, uint32_
     return true;
 }
 
+static reel_status refuse_size(reel_error *error) {
+    return reel_fail(error, REEL_ERROR_LIMIT, "a record passes the limit of %d bytes",
+                     ARCHIVE_MAX_BYTES);
+}
+
+reel_status reel_archive_pack(archive_columns *columns, const reel_buffer *bytes, uint32_t level,
+                              reel_error *error) {
+    if (bytes->length > ARCHIVE_MAX_BYTES)
+        return refuse_size(error);
+    return !bytes->failed && shorten(columns, bytes, level) ? REEL_OK : reel_fail_memory(error);
+}
+
 reel_status reel_archive_put_columns(archive_columns *columns, uint32_t level, reel_buffer *payload,
                                      reel_error *error) {
     uint64_t total = 0;
     for (size_t i = 0; i < ARCHIVE_COLUMNS; i++) {
         reel_buffer *column = &columns->bytes[i];
         if ((total += column->length) > ARCHIVE_MAX_BYTES)
-            return reel_fail(error, REEL_ERROR_LIMIT, "a chunk passes the limit of %d bytes",
-                             ARCHIVE_MAX_BYTES);
+            return refuse_size(error);
         if (column->failed || (column->length && !shorten(columns, column, level)))
             return reel_fail_memory(error);
         if (column->length)

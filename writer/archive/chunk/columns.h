@@ -16,6 +16,9 @@ typedef struct {
 /* Appends each column that is not empty to `payload`, as a field, and empties it. */
 reel_status reel_archive_put_columns(archive_columns *columns, uint32_t level, reel_buffer *payload,
                                      reel_error *error);
+/* Leaves a codec and the shortest form of `bytes` in columns->best, which the caller empties. */
+reel_status reel_archive_pack(archive_columns *columns, const reel_buffer *bytes, uint32_t level,
+                              reel_error *error);
 void reel_archive_columns_free(archive_columns *columns);
 
 /* Writes a pair of columns of runs. It starts with the `value` that an empty pair stands for. */

@@ -72,8 +72,10 @@ static void choose_columns(archive_chunk_reader *reader, uint32_t needs, bool *w
     for (size_t i = 0; i < REEL_COUNT(columns); i++)
         if (needs & columns[i][0])
             reader->row_columns[reader->row_column_count++] = columns[i][1];
-    for (uint32_t i = 0; i < reader->source->metadata.info.metric_count; i++)
+    for (uint32_t i = 0; i < reader->source->rows.metric_count; i++)
         reader->row_columns[reader->row_column_count++] = (uint8_t)(ARCHIVE_VALUES + 2 * i);
+    if (reader->source->rows.captures)
+        reader->row_columns[reader->row_column_count++] = ARCHIVE_ROW_CAPTURES;
     for (size_t i = 0; i < reader->row_column_count; i++)
         wanted[reader->row_columns[i]] = wanted[reader->row_columns[i] + 1] = true;
 }
@@ -101,8 +103,16 @@ static reel_status read_definitions(archive_chunk_reader *reader, reel_error *er
     }
 }
 
+/* Gives the source's rows every column that a chunk of several captures has. */
+static reel_status widen_rows(archive_chunk_reader *reader, reel_error *error) {
+    uint32_t metrics = REEL_MAX_METRICS;
+    while (metrics > 1 && !reader->columns.bodies[ARCHIVE_VALUES + 2 * (metrics - 1)].at)
+        metrics--;
+    return reel_rows_widen(&reader->source->rows, metrics, error);
+}
+
 reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor payload,
-                                    reel_error *error) {
+                                    bool is_repeat, reel_error *error) {
     const reel_source *source = reader->source;
     uint64_t rows = reel_take_varint(&payload);
     reader->samples = reel_take_varint(&payload);
@@ -117,15 +127,23 @@ reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor pa
     if (rows > ARCHIVE_MAX_ROWS)
         return reel_fail(error, REEL_ERROR_LIMIT, "a chunk passes the limit of %d rows",
                          ARCHIVE_MAX_ROWS);
-    uint32_t recorded = source->metadata.info.columns;
+    REEL_TRY(reel_archive_find_columns(&reader->columns, payload, source, error));
+    bool is_mixed = reader->columns.bodies[ARCHIVE_ROW_CAPTURES].at;
+    uint32_t recorded = !is_mixed    ? source->metadata.info.columns
+                        : clock.unit ? REEL_ALL_COLUMNS
+                                     : REEL_ALL_COLUMNS & ~REEL_COLUMN_TIMES;
     uint32_t needs = source->needs & recorded;
-    reader->is_unwanted = recorded & REEL_COLUMN_TIMES &&
-                          (reader->latest < source->from_ns || reader->earliest >= source->to_ns);
+    if (is_mixed)
+        REEL_TRY(widen_rows(reader, error));
+    reader->is_unwanted =
+        is_repeat || (!is_mixed && recorded & REEL_COLUMN_TIMES &&
+                      (reader->latest < source->from_ns || reader->earliest >= source->to_ns));
     /* A profile without times keeps its rows apart, for the outputs that list them. */
     reader->folds = reader->is_unwanted || recorded & ~needs & REEL_COLUMN_TIMES;
     bool wanted[ARCHIVE_COLUMNS] = {0};
     choose_columns(reader, needs, wanted);
-    REEL_TRY(reel_archive_take_columns(&reader->columns, payload, wanted, source, error));
+    REEL_TRY(
+        reel_archive_load_columns(&reader->columns, wanted, source->options->max_memory, error));
     if (needs & REEL_COLUMN_TIMES && !extend_clock(reader, &clock))
         return reel_fail_memory(error);
     REEL_TRY(read_definitions(reader, error));
@@ -175,7 +193,9 @@ static void fill_cells(archive_chunk_reader *reader, size_t count, uint64_t take
         size_t column = reader->row_columns[i];
         archive_run *run = &reader->runs[column];
         run->left -= taken;
-        if (column >= ARCHIVE_VALUES)
+        if (column == ARCHIVE_ROW_CAPTURES)
+            fill_ids(reader, column, rows->captures + at, count, REEL_MAX_CAPTURES);
+        else if (column >= ARCHIVE_VALUES)
             fill_values(rows->values[(column - ARCHIVE_VALUES) / 2] + at,
                         reader->folds ? rows->values[0] + at : NULL, count, run->value);
         else if (column == ARCHIVE_THREADS)

@@ -30,9 +30,10 @@ typedef struct {
 
 /* Forgets all that depends on the source's tables. A zeroed reader starts with this. */
 void reel_archive_reset_chunks(archive_chunk_reader *reader, reel_source *source);
-/* The payload must stay in place while there are `rows_left`. */
+/* The payload must stay in place while there are `rows_left`. One that `is_repeat` gives no rows.
+ */
 reel_status reel_archive_open_chunk(archive_chunk_reader *reader, reel_cursor payload,
-                                    reel_error *error);
+                                    bool is_repeat, reel_error *error);
 /* Fills the source's empty rows with the next ones, or leaves them empty on failure. */
 reel_status reel_archive_read_rows(archive_chunk_reader *reader, reel_error *error);
 void reel_archive_chunk_reader_free(archive_chunk_reader *reader);

@@ -1,6 +1,6 @@
 #include "reader/sources/reel/chunk/columns.h"
 
-_Static_assert(ARCHIVE_COLUMNS - ARCHIVE_VALUES == 2 * REEL_MAX_METRICS,
+_Static_assert(ARCHIVE_ROW_CAPTURES - ARCHIVE_VALUES == 2 * REEL_MAX_METRICS,
                "every metric needs a pair of columns");
 
 /* Neighbouring columns are reported together, from the first of each group. */
@@ -18,23 +18,28 @@ static const struct {
               {ARCHIVE_STATES, "bytes_states"},
               {ARCHIVE_LABELS, "bytes_labels"},
               {ARCHIVE_VALUES, "bytes_values"},
-              {ARCHIVE_COLUMNS, NULL}};
+              {ARCHIVE_ROW_CAPTURES, NULL}};
 
 static reel_status malformed(reel_error *error) {
     return reel_fail(error, REEL_ERROR_DAMAGED, "a chunk's columns are malformed");
 }
 
-static reel_status find_columns(reel_cursor *bodies, reel_cursor fields, reel_error *error) {
+static reel_status check_codec(const reel_cursor *body, reel_error *error) {
+    if (!reel_cursor_left(body))
+        return malformed(error);
+    return *body->at > ARCHIVE_ZSTD ? reel_archive_fail_newer(error, "codec", *body->at) : REEL_OK;
+}
+
+static reel_status find_bodies(reel_cursor *bodies, reel_cursor fields, reel_error *error) {
     uint64_t tag = 0;
     for (reel_cursor body; reel_archive_take_field(&fields, &tag, &body);) {
         if (ARCHIVE_IS_SKIPPABLE(tag))
             continue;
         if (tag / 2 >= ARCHIVE_COLUMNS)
             return reel_archive_fail_newer(error, "chunk field", tag);
-        if (bodies[tag / 2].at || !reel_cursor_left(&body))
+        if (bodies[tag / 2].at)
             return malformed(error);
-        if (*body.at > ARCHIVE_ZSTD)
-            return reel_archive_fail_newer(error, "codec", *body.at);
+        REEL_TRY(check_codec(&body, error));
         bodies[tag / 2] = body;
     }
     return fields.failed ? malformed(error) : REEL_OK;
@@ -63,14 +68,19 @@ static reel_status decompress(archive_column_reader *reader, reel_cursor *column
     return REEL_OK;
 }
 
-reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor fields,
-                                      const bool *wanted, const reel_source *source,
-                                      reel_error *error) {
-    reel_cursor bodies[ARCHIVE_COLUMNS] = {0};
+reel_status reel_archive_find_columns(archive_column_reader *reader, reel_cursor fields,
+                                      const reel_source *source, reel_error *error) {
+    memset(reader->bodies, 0, sizeof reader->bodies);
+    REEL_TRY(find_bodies(reader->bodies, fields, error));
+    count_bytes(reader->bodies, source);
+    return REEL_OK;
+}
+
+reel_status reel_archive_load_columns(archive_column_reader *reader, const bool *wanted,
+                                      uint64_t max_memory, reel_error *error) {
+    const reel_cursor *bodies = reader->bodies;
     size_t lengths[ARCHIVE_COLUMNS] = {0}; /* of the compressed ones, once decompressed */
     size_t total = 0;
-    REEL_TRY(find_columns(bodies, fields, error));
-    count_bytes(bodies, source);
     for (size_t i = 0; i < ARCHIVE_COLUMNS; i++) {
         reel_cursor *column = &reader->cursors[i];
         *column = bodies[i].at && wanted[i] ? bodies[i] : reel_cursor_over("", 0);
@@ -84,13 +94,22 @@ reel_status reel_archive_take_columns(archive_column_reader *reader, reel_cursor
                              ARCHIVE_MAX_BYTES);
         total += lengths[i] = (size_t)length;
     }
-    REEL_TRY(reel_check_memory(total, source->options->max_memory, error));
+    REEL_TRY(reel_check_memory(total, max_memory, error));
     reader->bytes.count = 0;
     if (!REEL_RESERVE(reader->bytes, total))
         return reel_fail_memory(error);
     for (size_t i = 0; i < ARCHIVE_COLUMNS; i++)
         if (lengths[i])
             REEL_TRY(decompress(reader, &reader->cursors[i], lengths[i], error));
+    return REEL_OK;
+}
+
+reel_status reel_archive_unpack(archive_column_reader *reader, reel_cursor *bytes,
+                                uint64_t max_memory, reel_error *error) {
+    REEL_TRY(check_codec(bytes, error));
+    reader->bodies[0] = *bytes;
+    REEL_TRY(reel_archive_load_columns(reader, (bool[ARCHIVE_COLUMNS]){true}, max_memory, error));
+    *bytes = reader->cursors[0];
     return REEL_OK;
 }
 

@@ -1,0 +1,12 @@
+/* Keeps the captures without the chosen metric from a report, when another output takes them. */
+#ifndef REEL_GATE_H
+#define REEL_GATE_H
+
+#include <stackreel/format.h>
+
+/* A collector that feeds `next`, which must outlive it and stays the caller's. `warn` may be NULL.
+ * NULL on failure. */
+const reel_collector *reel_metric_gate_for(const reel_collector *next, reel_warn_fn warn,
+                                           void *user, reel_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Dates and times of day, as options spell them. */
+#ifndef REEL_DATE_H
+#define REEL_DATE_H
+
+#include "format/base/error.h"
+
+/* Whether it starts as a date does, so that it was not meant as a duration. */
+bool reel_looks_like_date(const char *text);
+
+/* Nanoseconds since 1970, from RFC 3339. The seconds or the whole time may be left out, a space may
+ * stand for the T, and a time without a zone is local. */
+reel_status reel_parse_date(const char *text, int64_t *unix_ns, reel_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* What is said of a whole profile, derived from its captures. */
+#ifndef REEL_WHOLE_H
+#define REEL_WHOLE_H
+
+#include "format/model/metadata.h"
+
+#define REEL_NO_METRIC UINT32_MAX
+
+/* The derived metric by which captures of different rates are added up. */
+extern const reel_metric reel_time_metric;
+
+/* Sets all of `whole` but its columns, metrics and clock, which its batches depend on, and lists
+ * the captures in it. The array must outlive that use. */
+reel_status reel_derive_facts(reel_metadata *whole, const reel_info *const *captures, size_t count,
+                              reel_error *error);
+
+static inline bool reel_capture_is_empty(const reel_info *capture) {
+    return capture->flags & REEL_CAPTURE_COUNTED && !capture->samples;
+}
+
+bool reel_same_metric(const reel_metric *a, const reel_metric *b);
+/* The index of a recorded metric with this name and unit, or REEL_NO_METRIC. */
+uint32_t reel_find_metric(const reel_info *info, const reel_metric *wanted);
+/* The capture's metric that its time is told by, or REEL_NO_METRIC. */
+uint32_t reel_find_timed_metric(const reel_info *capture);
+/* Whether a capture has the metric that the whole's reports show. */
+bool reel_has_chosen_metric(const reel_info *capture, const reel_info *whole);
+
+/* Which captures a report takes. Zero it, and ask about each capture in order. */
+typedef struct {
+    bool has_primary; /* one that is no alternative has the chosen metric */
+    size_t left_out;
+    char first_left_out[640]; /* its name, and what it measures */
+} reel_metric_gate;
+
+void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole);
+bool reel_metric_gate_admits(reel_metric_gate *gate, const reel_info *capture,
+                             const reel_info *whole);
+/* Says what was left out, if anything was. */
+void reel_metric_gate_warn(const reel_metric_gate *gate, const reel_info *whole, reel_warn_fn warn,
+                           void *user);
+
+#endif
