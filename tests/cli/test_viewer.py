@@ -114,7 +114,7 @@ class Shape:
     async def draw(self):
         return 2
 """
-GO = "package main\n\nfunc (s *Shape) Area() int {\n\treturn f(func() {})\n}\n\nfunc f() {\n}\n"
+GO = "package main\n// a remark\nfunc (s *Shape) Area() int {\n\treturn f(func() {})\n}\n"
 
 
 @pytest.mark.parametrize(
@@ -134,8 +134,7 @@ GO = "package main\n\nfunc (s *Shape) Area() int {\n\treturn f(func() {})\n}\n\n
         ("a.py", "Shape.draw", 17, "outside the function"),
         ("a.py", "Shape.area.<locals>.inner", 20, "outside the function"),
         ("a.go", "main.(*Shape).Area", 4, None),
-        ("a.go", "main.(*Shape).Area.func1", 4, None),
-        ("a.go", "main.(*Shape).Area", 7, "outside the function"),
+        ("a.go", "main.(*Shape).Area", 2, "blank or a comment"),
     ],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

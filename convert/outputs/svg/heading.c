@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "convert/outputs/svg/lettering.h"
+#include "convert/text/quantity.h"
 #include "convert/viewer/look/caption.h"
 #include "format/base/text.h"
 
@@ -67,9 +68,11 @@ static void describe_subject(reel_buffer *text, const reel_drawing *drawing) {
 
 static void describe_boxes(reel_buffer *text, const reel_drawing *drawing, size_t pruned) {
     reel_put_text(text, drawing->widths[0].total > 0 ? drawing->subtitle : "No samples");
-    if (pruned)
-        reel_put_format(text, "%s%zu narrow boxes are counted in their parents.",
-                        text->length ? " " : "", pruned);
+    if (!pruned)
+        return;
+    reel_put_text(text, text->length ? " " : "");
+    reel_put_grouped(text, (int64_t)pruned, 0);
+    reel_put_text(text, " narrow boxes are counted in their parents.");
 }
 
 /* As many keys as one line holds. */

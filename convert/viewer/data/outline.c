@@ -5,24 +5,18 @@
 #include "format/base/error.h"
 #include "format/base/text.h"
 
-typedef struct {
-    const char *extension, *comment;
-    const char *keywords[4]; /* that start a definition */
-} language;
+/* Of commands without an extension, only Python's are embedded. */
+static bool is_python(reel_string path, reel_string text) {
+    return reel_ends_with(path, ".py") ||
+           (reel_starts_with(text, "#!") && !reel_find(reel_basename(path), "."));
+}
 
-static const language *language_of(reel_string path, reel_string text) {
-    static const language languages[] = {{".py", "#", {"def ", "async def ", "class "}},
-                                         {".go", "//", {"func "}},
-                                         {".pyx", "#", {0}},
-                                         {".rb", "#", {0}},
-                                         {".pl", "#", {0}},
-                                         {"", "//", {0}}};
-    const language *found = languages;
-    /* Of commands without an extension, only Python's are embedded. */
-    bool is_command = reel_starts_with(text, "#!") && !reel_find(reel_basename(path), ".");
-    while (!is_command && !reel_ends_with(path, found->extension))
-        found++;
-    return found;
+static const char *comment_mark(reel_string path, reel_string text) {
+    static const char *const with_hashes[] = {".pyw", ".pyx", ".rb", ".pl", ".pm", ".jl", ".R"};
+    for (size_t i = 0; i < REEL_COUNT(with_hashes); i++)
+        if (reel_ends_with(path, with_hashes[i]))
+            return "#";
+    return is_python(path, text) ? "#" : "//";
 }
 
 static bool is_in_name(char letter) {
@@ -30,26 +24,26 @@ static bool is_in_name(char letter) {
            (letter >= '0' && letter <= '9') || letter == '_' || (unsigned char)letter >= 0x80;
 }
 
-static reel_string take_name(reel_string *text) {
+static reel_string first_name(reel_string text) {
     size_t length = 0;
-    while (length < text->length && is_in_name(text->data[length]))
+    while (length < text.length && is_in_name(text.data[length]))
         length++;
-    reel_string name = reel_slice(*text, 0, length);
-    *text = reel_slice(*text, length, text->length);
-    return name;
+    return reel_slice(text, 0, length);
 }
 
-/* The name that a line defines, or an empty one. */
-static reel_string defined_name(const language *rules, reel_string code) {
-    for (const char *const *keyword = rules->keywords; *keyword; keyword++) {
-        if (!reel_starts_with(code, *keyword))
-            continue;
-        code = reel_slice(code, strlen(*keyword), code.length);
-        const char *receiver_end = reel_starts_with(code, "(") ? reel_find(code, ") ") : NULL;
-        if (receiver_end)
-            code = reel_slice(code, (size_t)(receiver_end + 2 - code.data), code.length);
-        return take_name(&code);
-    }
+static reel_string last_name(reel_string text) {
+    size_t start = text.length;
+    while (start && is_in_name(text.data[start - 1]))
+        start--;
+    return reel_slice(text, start, text.length);
+}
+
+/* The name that a line of Python defines, or an empty one. */
+static reel_string defined_name(reel_string code) {
+    static const char *const keywords[] = {"def ", "async def ", "class "};
+    for (size_t i = 0; i < REEL_COUNT(keywords); i++)
+        if (reel_starts_with(code, keywords[i]))
+            return first_name(reel_slice(code, strlen(keywords[i]), code.length));
     return reel_text("");
 }
 
@@ -73,9 +67,9 @@ static bool toggles_string(reel_string line) {
 }
 
 bool reel_read_outline(reel_outline *outline, reel_string path, reel_string text) {
-    const language *rules = language_of(path, text);
+    const char *comment = comment_mark(path, text);
     outline->lines.count = outline->definitions.count = 0;
-    outline->knows_definitions = *rules->keywords;
+    outline->knows_definitions = is_python(path, text);
     if (reel_starts_with(text, "\xef\xbb\xbf"))
         text = reel_slice(text, 3, text.length);
     bool in_string = false;
@@ -85,7 +79,7 @@ bool reel_read_outline(reel_outline *outline, reel_string path, reel_string text
         while (indent < line.length && (line.data[indent] == ' ' || line.data[indent] == '\t'))
             indent++;
         reel_string code = reel_slice(line, indent, line.length);
-        reel_definition defined = {defined_name(rules, code), indent, current};
+        reel_definition defined = {defined_name(code), indent, current};
         /* A quoted definition ends no other. It is still listed, in case the quotes misled. */
         while (defined.name.length && !in_string && defined.outer &&
                outline->definitions.items[defined.outer - 1].indent >= indent)
@@ -96,7 +90,7 @@ bool reel_read_outline(reel_outline *outline, reel_string path, reel_string text
             current = (uint32_t)outline->definitions.count;
         }
         in_string ^= toggles_string(code);
-        reel_source_line judged = {current, code.length && !reel_starts_with(code, rules->comment),
+        reel_source_line judged = {current, code.length && !reel_starts_with(code, comment),
                                    reel_starts_with(code, "@")};
         if (!REEL_PUSH(outline->lines, judged))
             return false;
@@ -107,34 +101,6 @@ bool reel_read_outline(reel_outline *outline, reel_string path, reel_string text
 void reel_outline_free(reel_outline *outline) {
     free(outline->lines.items);
     free(outline->definitions.items);
-}
-
-static bool has_word(reel_string function, reel_string word) {
-    while (function.length) {
-        if (reel_compare(take_name(&function), word) == 0)
-            return true;
-        function = reel_slice(function, function.length > 0, function.length);
-    }
-    return false;
-}
-
-/* Code outside any definition has a made-up name, such as <module> or main.init.func1. */
-static bool is_defined_by_name(reel_string function) {
-    return !reel_ends_with(function, ">") && !reel_find(function, "..") &&
-           !reel_find(function, "-") && !has_word(function, reel_text("init")) &&
-           !has_word(function, reel_text("__annotate__"));
-}
-
-/* A class's name is in those of all its methods, so the last word has to match. Only a closure,
- * such as main.work.func1, is known by any. */
-static bool is_named_after(reel_string function, reel_string definition) {
-    size_t start = function.length;
-    while (start && is_in_name(function.data[start - 1]))
-        start--;
-    reel_string last = reel_slice(function, start, function.length);
-    bool is_closure =
-        !last.length || (last.data[last.length - 1] >= '0' && last.data[last.length - 1] <= '9');
-    return is_closure ? has_word(function, definition) : reel_compare(last, definition) == 0;
 }
 
 const char *reel_line_misfit(const reel_outline *outline, reel_string function, int32_t line) {
@@ -148,12 +114,15 @@ const char *reel_line_misfit(const reel_outline *outline, reel_string function, 
     const reel_source_line *judged = &outline->lines.items[line - 1];
     if (!judged->is_code)
         return "is blank or a comment";
-    if (!outline->knows_definitions || judged->is_decorator || !is_defined_by_name(function))
+    /* Names such as <module> and <lambda> end in no word, and __annotate__ has no definition. */
+    reel_string name = last_name(function);
+    if (!outline->knows_definitions || judged->is_decorator || !name.length ||
+        reel_equals(name, "__annotate__"))
         return NULL;
     uint32_t id = judged->definition;
     for (int depth = 0; id; id = outline->definitions.items[id - 1].outer)
         if (++depth > MOST_NESTING ||
-            is_named_after(function, outline->definitions.items[id - 1].name))
+            reel_compare(name, outline->definitions.items[id - 1].name) == 0)
             return NULL;
     return "is outside the function that was sampled";
 }

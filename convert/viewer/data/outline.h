@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     REEL_ARRAY(reel_source_line) lines;
     REEL_ARRAY(reel_definition) definitions;
-    bool knows_definitions; /* in this file's language */
+    bool knows_definitions; /* Python's only: compilers rename and inline functions */
 } reel_outline;
 
 /* The outline points into `text`. False when memory runs out. */

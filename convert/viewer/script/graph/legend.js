@@ -39,24 +39,22 @@ function listChangeKeys({ profile }) {
   ];
 }
 
-/** The families with the most self weight. @param {App} app @returns {LegendKey[]} */
+/** The families that take the most room, in the graph and in self weight. @param {App} app @returns {LegendKey[]} */
 function listFamilyKeys(app) {
-  const [{ self, magnitude }] = app.model.keySides();
-  const keys = weightyKeys(app.model.keySides()).filter((key) => self[key]);
+  const [{ self, total, magnitude }] = app.model.keySides();
+  const keys = weightyKeys(app.model.keySides());
+  const area = keys.reduce((sum, key) => sum + Math.abs(total[key]), 0);
   const isExact = keys.length <= MOST_FUNCTIONS_CLASSIFIED;
-  /** @type {Map<string, {family: Family, weight: number}>} */
+  /** @type {Map<string, {family: Family, weight: number, room: number}>} */
   const families = new Map();
   for (const key of keys) {
-    if (!isExact && Math.abs(self[key] / magnitude) < 1 / MOST_FUNCTIONS_CLASSIFIED) continue;
+    const room = Math.abs(self[key]) / magnitude + Math.abs(total[key]) / area;
+    if (!isExact && room < 1 / MOST_FUNCTIONS_CLASSIFIED) continue;
     const family = familyOf(app, key);
-    families.set(family.name, {
-      family,
-      weight: (families.get(family.name)?.weight ?? 0) + self[key],
-    });
+    const sums = families.get(family.name) ?? { family, weight: 0, room: 0 };
+    families.set(family.name, { family, weight: sums.weight + self[key], room: sums.room + room });
   }
-  const largest = [...families.values()]
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_FAMILIES);
+  const largest = [...families.values()].sort((a, b) => b.room - a.room).slice(0, MOST_FAMILIES);
   return largest.map(({ family, weight }) => ({
     colors: [familyColor(family)],
     text: family.name.slice(0, 40),
