@@ -189,21 +189,9 @@ reel_status reel_jfr_next_event(reel_jfr_chunk *chunk, uint32_t kinds, reel_jfr_
     return REEL_OK;
 }
 
-static reel_jfr_constant *find_constant(reel_jfr_chunk *chunk, reel_jfr_constant_key key) {
-    uint32_t *recent =
-        &chunk->recent_constants[(key.key + key.type_id * 1237) % REEL_JFR_RECENT_CONSTANTS];
-    bool is_recent = *recent < chunk->keys.count && chunk->keys.items[*recent].key == key.key &&
-                     chunk->keys.items[*recent].type_id == key.type_id;
-    return is_recent || REEL_FIND(chunk->keys, &key, recent) ? &chunk->constants.items[*recent]
-                                                             : NULL;
-}
-
-reel_jfr_constant *reel_jfr_constant_of(reel_jfr_chunk *chunk, const reel_jfr_record *record,
-                                        reel_jfr_role role) {
-    const reel_jfr_field *field = reel_jfr_field_of(record, role);
-    if (!field || !field->is_pooled || field->is_array)
-        return NULL;
-    return find_constant(chunk, (reel_jfr_constant_key){record->fields[role], field->type_id});
+reel_jfr_constant *reel_jfr_search_constant(reel_jfr_chunk *chunk, reel_jfr_constant_key key) {
+    uint32_t *recent = reel_jfr_recent_constant(chunk, key);
+    return REEL_FIND(chunk->keys, &key, recent) ? &chunk->constants.items[*recent] : NULL;
 }
 
 /* The type of a field's value, with `*cursor` at that value; NULL if it has none of this storage.
@@ -232,8 +220,8 @@ void reel_jfr_follow(reel_jfr_chunk *chunk, const reel_jfr_record *record, reel_
 static void put_string_at(reel_buffer *out, reel_jfr_chunk *chunk, reel_cursor cursor) {
     reel_jfr_string string = reel_jfr_take_string(&cursor);
     if (string.form == JFR_STRING_POOLED) {
-        const reel_jfr_constant *constant =
-            find_constant(chunk, (reel_jfr_constant_key){string.key, chunk->types.string_type->id});
+        const reel_jfr_constant *constant = reel_jfr_search_constant(
+            chunk, (reel_jfr_constant_key){string.key, chunk->types.string_type->id});
         if (!constant)
             return;
         cursor = reel_jfr_cursor_at(chunk, constant->start);

@@ -59,9 +59,25 @@ typedef struct {
 reel_status reel_jfr_next_event(reel_jfr_chunk *chunk, uint32_t kinds, reel_jfr_walk *walk,
                                 reel_error *error);
 
+static inline uint32_t *reel_jfr_recent_constant(reel_jfr_chunk *chunk, reel_jfr_constant_key key) {
+    return &chunk->recent_constants[(key.key + key.type_id * 1237) % REEL_JFR_RECENT_CONSTANTS];
+}
+
+/* NULL if the chunk lacks it. */
+reel_jfr_constant *reel_jfr_search_constant(reel_jfr_chunk *chunk, reel_jfr_constant_key key);
+
 /* The constant that a field refers to; NULL if it is no such field, or the chunk lacks it. */
-reel_jfr_constant *reel_jfr_constant_of(reel_jfr_chunk *chunk, const reel_jfr_record *record,
-                                        reel_jfr_role role);
+static inline reel_jfr_constant *
+reel_jfr_constant_of(reel_jfr_chunk *chunk, const reel_jfr_record *record, reel_jfr_role role) {
+    const reel_jfr_field *field = reel_jfr_field_of(record, role);
+    if (!field || !field->is_pooled || field->is_array)
+        return NULL;
+    reel_jfr_constant_key key = {record->fields[role], field->type_id};
+    uint32_t recent = *reel_jfr_recent_constant(chunk, key);
+    bool is_recent = recent < chunk->keys.count && chunk->keys.items[recent].key == key.key &&
+                     chunk->keys.items[recent].type_id == key.type_id;
+    return is_recent ? &chunk->constants.items[recent] : reel_jfr_search_constant(chunk, key);
+}
 
 /* Reads the struct that a field holds or refers to, or makes `inner` absent. */
 void reel_jfr_follow(reel_jfr_chunk *chunk, const reel_jfr_record *record, reel_jfr_role role,

@@ -121,7 +121,8 @@ static void add_row(reel_source *source, jfr_state *state, const reel_jfr_record
     bool is_running = facts->columns & REEL_COLUMN_STATES && thread_state == JFR_STATE_RUNNABLE;
     rows->states[row] = is_running ? REEL_STATE_CPU : 0;
     uint64_t ticks = reel_jfr_number(event, JFR_TIME) - state->chunk.start_ticks;
-    rows->times[row] = state->chunk.start_ns + reel_jfr_nanoseconds(&state->chunk, ticks);
+    if (source->needs & REEL_COLUMN_TIMES)
+        rows->times[row] = state->chunk.start_ns + reel_jfr_nanoseconds(&state->chunk, ticks);
     rows->values[0][row] = samples;
     rows->values[1][row] = facts->unit ? reel_jfr_amount_of(&state->chunk, event)
                                        : sampled_amount(source, state, measure, samples);

@@ -98,13 +98,13 @@ static void read_event(surveyor *self, const reel_jfr_record *event) {
     }
 }
 
-/* The kinds of event that can still tell something new of this chunk. */
-static uint32_t without_known_kind(const surveyor *self, uint32_t kinds, reel_jfr_event_kind kind) {
+/* Whether more events of this kind can show a measure that the chunk is not yet known to have. */
+static bool can_tell_more(const surveyor *self, reel_jfr_event_kind kind) {
     const bool *seen = self->seen[kind];
-    bool may_be_of_two =
-        kind == JFR_EXECUTION_SAMPLE &&
-        !(seen[JFR_STATE_UNTOLD] && (seen[JFR_STATE_RUNNABLE] || seen[JFR_STATE_WAITING]));
-    return kind < JFR_EXECUTION_SAMPLE || may_be_of_two ? kinds : kinds & ~(1U << kind);
+    if (kind != JFR_EXECUTION_SAMPLE)
+        return kind < JFR_EXECUTION_SAMPLE;
+    return self->names->chunk->types.is_async_profiler &&
+           !(seen[JFR_STATE_UNTOLD] && seen[JFR_STATE_WAITING]);
 }
 
 static bool is_cpu_event(const char *event) {
@@ -197,7 +197,8 @@ static reel_status survey_chunk(surveyor *self, reel_input *input, reel_error *e
     while ((status = reel_jfr_next_event(chunk, kinds, &walk, error)) == REEL_OK &&
            walk.event.type) {
         read_event(self, &walk.event);
-        kinds = without_known_kind(self, kinds, walk.event.type->event_kind);
+        if (!can_tell_more(self, walk.event.type->event_kind))
+            kinds &= ~(1U << walk.event.type->event_kind);
     }
     REEL_TRY(conclude_chunk(self, error));
     reel_input_consume(input, chunk->length);
