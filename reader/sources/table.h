@@ -1,4 +1,4 @@
-/* The built-in input formats. Each is defined in its own folder and listed in table.c. */
+/* The built-in input formats. Each is defined in its own folder, and has a row here. */
 #ifndef REEL_SOURCE_TABLE_H
 #define REEL_SOURCE_TABLE_H
 
@@ -8,20 +8,27 @@
 #define REEL_EVENT_SETTING                                                                         \
     { "event", "NAME", "read this event or map, instead of the first" }
 
-extern const reel_source_kind reel_archive_source;
-extern const reel_source_kind reel_tachyon_source;
-extern const reel_source_kind reel_perf_source;
-extern const reel_source_kind reel_collapsed_source;
-extern const reel_source_kind reel_pprof_source;
-extern const reel_source_kind reel_svg_source;
-extern const reel_source_kind reel_v8_source;
-extern const reel_source_kind reel_speedscope_source;
-extern const reel_source_kind reel_gecko_source;
-extern const reel_source_kind reel_jfr_source;
-extern const reel_source_kind reel_mojo_source;
-extern const reel_source_kind reel_stacks_source;
+/* Of two that rate an input alike, the earlier one reads it. */
+/* clang-format off */
+#define REEL_SOURCES(ROW) \
+    ROW(reel_archive_source) \
+    ROW(reel_tachyon_source) \
+    ROW(reel_perf_source) \
+    ROW(reel_collapsed_source) \
+    ROW(reel_pprof_source) \
+    ROW(reel_svg_source) \
+    ROW(reel_v8_source) \
+    ROW(reel_speedscope_source) \
+    ROW(reel_gecko_source) \
+    ROW(reel_jfr_source) \
+    ROW(reel_mojo_source) \
+    ROW(reel_stacks_source)
+/* clang-format on */
 
-/* NULL-terminated. Of two that rate an input alike, the earlier one reads it. */
+#define REEL_DECLARE_SOURCE(kind) extern const reel_source_kind kind;
+REEL_SOURCES(REEL_DECLARE_SOURCE)
+
+/* The same, NULL-terminated. */
 extern const reel_source_kind *const reel_source_kinds[];
 
 #endif
