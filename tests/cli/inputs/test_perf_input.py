@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from helpers import PROGRAM, collapsed, corpus, info, run, top
+from helpers import DATA, PROGRAM, collapsed, corpus, info, run, top
 
 CHAIN = "\t          401136 leaf+0x6 (/bin/app)\n\t          401200 main+0x20 (/bin/app)\n\n"
 HEADER = "app  7001/7002  [003]  12.500000:     250000 cpu-clock:u: \n"
@@ -20,8 +20,8 @@ def sample(*frames, command="app"):
     return f"{command} 1 1.0: cycles:\n" + "".join(f"\t{frame}\n" for frame in frames) + "\n"
 
 
-@pytest.mark.parametrize("path", corpus("perf/public/*.txt"))
-def test_corpus_folds_as_the_reference_scripts_do(path):
+@pytest.mark.parametrize("path", [DATA / "perf/server.txt", *corpus("perf/public/*.txt")])
+def test_files_fold_as_the_reference_scripts_do(path):
     assert (
         run("convert", path, "-f", "collapsed").text == path.with_suffix(".collapsed").read_text()
     )
