@@ -111,10 +111,32 @@ static void note_idleness(reel_comparison *comparison) {
     reel_end_note(&comparison->notes, REEL_NOTE_REMARK);
 }
 
+/* It may be a failed recording, which lowers the mean and widens the spread. */
+static void note_empty_runs(reel_comparison *comparison, int side) {
+    const reel_side *own = &comparison->sides[side];
+    const reel_info *const *captures = info_of(own)->captures;
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t run = 0; own->runs > 1 && own->profile->weight && run < own->runs; run++)
+        if (!captures[run]->samples && !count++)
+            first = captures[run]->name;
+    if (!count)
+        return;
+    put_name(comparison, side);
+    reel_put_format(&comparison->notes.text, ": %zu of %zu runs count as zero, having no samples",
+                    count, own->runs);
+    if (first && *first) {
+        reel_put_text(&comparison->notes.text, "; the first is ");
+        reel_put_quoted(&comparison->notes.text, reel_text(first));
+    }
+    reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
+}
+
 static reel_status check_side(reel_comparison *comparison, int side, reel_error *error) {
     const reel_diff_settings *settings = &comparison->settings;
     const reel_side *own = &comparison->sides[side];
     reel_string name = reel_buffer_text(&own->name);
+    note_empty_runs(comparison, side);
     /* A gate must not pass, or fail, because one recording came out empty. */
     if (!own->profile->weight && reel_has_gate(settings))
         return reel_fail(error, REEL_ERROR_UNSUPPORTED, "%.*s: no samples to compare for %s",

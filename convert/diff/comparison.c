@@ -138,7 +138,8 @@ const reel_collector *reel_comparison_create(const reel_output_context *context,
                                         .samples = comparing_samples,
                                         .retire = comparing_retire,
                                         .finish = comparing_finish,
-                                        .destroy = comparing_destroy};
+                                        .destroy = comparing_destroy,
+                                        .flags = REEL_COLLECTOR_ADDS_UP};
     if (configure(state, context, error) == REEL_OK)
         return &state->collector;
     comparing_destroy(state);

@@ -82,7 +82,8 @@ static bool weigh_side(reel_side *side, const reel_tables *joined) {
         side->functions[REEL_WHOLE].total = profile->weight;
     if (side->joined_stacks)
         side->stacks = reel_calloc(joined->stacks.count, sizeof *side->stacks);
-    for (size_t id = 0; side->stacks && id < profile->tables.stacks.count; id++) {
+    for (size_t id = 0; side->joined_stacks && side->stacks && id < profile->tables.stacks.count;
+         id++) {
         side->stacks[side->joined_stacks[id]].self += own[id].self;
         side->stacks[side->joined_stacks[id]].total += own[id].total;
     }
