@@ -4,6 +4,8 @@
 
 /* Equal amounts in different units may differ by this much once they are converted. */
 #define ROUNDING 1e-12
+/* Runs whose lengths differ by less than this many samples cannot be told apart. */
+#define RESOLUTION 1.5
 
 double reel_divisor(const reel_comparison *comparison, int side) {
     const reel_side *own = &comparison->sides[side];
@@ -19,23 +21,42 @@ double reel_measured(const reel_comparison *comparison, reel_measure measure, in
     return divisor > 0 ? weight * own->step / divisor : 0;
 }
 
+static double measure_of_one_sample(const reel_comparison *comparison, reel_measure measure,
+                                    int side) {
+    const reel_profile *profile = comparison->sides[side].profile;
+    return fabs(reel_measured(comparison, measure, side, (double)profile->weight)) /
+           (double)profile->samples;
+}
+
 /* Samples fall on a function by chance: binomially for its share, and as a Poisson count for its
  * amount. Both sides' samples estimate the figure that they would share if nothing had changed. */
 static double sampling_error(const reel_comparison *comparison, reel_measure measure,
                              const reel_change *change) {
-    if (!comparison->is_sampled)
-        return 0;
     double one_sample[REEL_SIDES];
-    for (int side = 0; side < REEL_SIDES; side++) {
-        const reel_profile *profile = comparison->sides[side].profile;
-        one_sample[side] = fabs(reel_measured(comparison, measure, side, (double)profile->weight)) /
-                           (double)profile->samples;
-    }
+    for (int side = 0; side < REEL_SIDES; side++)
+        one_sample[side] = measure_of_one_sample(comparison, measure, side);
     double both = one_sample[REEL_BEFORE] + one_sample[REEL_AFTER];
     double pooled = (fabs(change->before) * one_sample[REEL_AFTER] +
                      fabs(change->after) * one_sample[REEL_BEFORE]) /
                     both;
     return sqrt(pooled * both * (measure == REEL_AS_SHARE ? fmax(1 - pooled / 100, 0) : 1));
+}
+
+static double sampling_margin(const reel_comparison *comparison, reel_measure measure,
+                              const reel_change *change, size_t level) {
+    if (!comparison->is_sampled)
+        return 0;
+    double margin =
+        comparison->limits.sampling[level] * sampling_error(comparison, measure, change);
+    if (level || measure != REEL_AS_AMOUNT || !reel_has_spread(comparison) ||
+        comparison->settings.compare == REEL_COMPARE_RATE)
+        return margin;
+    /* A timer counts a whole run far more evenly than chance would, and the spread shows that. */
+    double step = 0;
+    for (int side = 0; side < REEL_SIDES; side++)
+        step = fmax(step, measure_of_one_sample(comparison, measure, side) *
+                              (double)comparison->sides[side].runs);
+    return fmin(margin, RESOLUTION * step);
 }
 
 /* As in Student's test for two samples. */
@@ -62,9 +83,8 @@ static reel_change judge(const reel_comparison *comparison, reel_measure measure
         (fabs(reel_measured(comparison, REEL_AS_SHARE, REEL_BEFORE, (double)before)) +
          fabs(reel_measured(comparison, REEL_AS_SHARE, REEL_AFTER, (double)after))) /
         200);
-    change.margin =
-        fmax(comparison->limits.sampling[level] * sampling_error(comparison, measure, &change),
-             comparison->limits.spread[level] * spread_error(comparison, scatter));
+    change.margin = fmax(sampling_margin(comparison, measure, &change, level),
+                         comparison->limits.spread[level] * spread_error(comparison, scatter));
     change.is_noise = fabs(change.difference) <= change.margin;
     return change;
 }

@@ -2,6 +2,7 @@
 
 #include "convert/diff/wording.h"
 #include "convert/text/quantity.h"
+#include "format/base/text.h"
 
 enum {
     MOST_TOTALS_NAMED = 5, /* the callers and callees of one cause grow with it */
@@ -46,8 +47,14 @@ static void limit_growth(reel_comparison *comparison) {
     double limit = comparison->settings.fail_growth;
     if (reel_percent_of_before(whole, whole.difference) <= limit * (1 + 1e-9))
         return;
-    reel_put_format(text, "the %s grew ",
-                    comparison->settings.compare == REEL_COMPARE_RATE ? "rate" : "total");
+    const char *focus = reel_pair_value(comparison->context->filters, "focus");
+    reel_put_text(text,
+                  comparison->settings.compare == REEL_COMPARE_RATE ? "the rate" : "the total");
+    if (focus) {
+        reel_put_text(text, " under --focus ");
+        reel_put_quoted(text, reel_text(focus));
+    }
+    reel_put_text(text, " grew ");
     reel_put_from_to(text, comparison, whole);
     reel_put_text(text, " (");
     reel_put_growth(text, whole);

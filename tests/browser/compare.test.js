@@ -1,5 +1,6 @@
 // The page of a comparison follows --compare, and judges noise as the command does.
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { test } from "node:test";
 import { boxColor, fact, hoverBox, openPage, stackreel, writeScratch } from "./harness.js";
 
@@ -57,4 +58,36 @@ test("an empty side gets a notice, and nothing is new", async (t) => {
   );
   assert.doesNotMatch(await page.innerText("#table-rows"), /new/);
   assert.doesNotMatch(await hoverBox(page, 0.3, 2), /New/);
+});
+
+/** A directory of captures, in which `work` has about this many samples and all counts wobble. */
+function writeRuns(name, count, work) {
+  const paths = Array.from({ length: count }, (_, run) => {
+    const wobble = (step) => 1 + (((run * step) % 7) - 3) / 20;
+    const counts = { work: work * wobble(2), jumpy: 3000 * wobble(3) ** 4, rare: run % 3 };
+    const lines = Object.entries(counts).map(([leaf, n]) => `main;${leaf} ${Math.round(n)}\n`);
+    return writeScratch(`${name}/${String(run).padStart(2, "0")}.folded`, lines.join(""));
+  });
+  return dirname(paths[0]);
+}
+
+test("intervals from the spread between captures are those of the command", async (t) => {
+  const sides = [writeRuns("before", 20, 5000), writeRuns("after", 5, 25000)];
+  for (const compare of ["share", "total"]) {
+    const command = ["diff", ...sides, "--compare", compare];
+    const { rows, whole } = JSON.parse(stackreel(...command, "--json"));
+    const page = await openPage(t, command);
+    const margin = ([low, high]) => (high - low) / 2;
+    assert.equal(await fact(page, "Known noise"), "spread between captures");
+    assert.ok(
+      (await fact(page, "Change")).endsWith(` ${margin(whole.growth_interval).toFixed(1)}%`),
+    );
+    const shown = await tableChanges(page);
+    for (const { name, self } of rows.filter((row) => row.self.base)) {
+      const figure = Number(shown[name][0].text.split("± ")[1].replace(",", ""));
+      assert.ok(Math.abs(figure - margin(self.interval)) < 0.01 + figure / 100, name);
+      assert.equal(shown[name][0].isNoise, self.noise, name);
+    }
+    assert.deepEqual([shown.work[0].isNoise, shown.rare[0].isNoise], [false, true]);
+  }
 });

@@ -67,7 +67,8 @@ def test_a_share_that_grew_as_others_shrank_is_said_to(pair):
 def test_focus_gives_one_function_a_budget(pair):
     sides = pair(BASE, {**FIXED, "main;parse": 600})
     run("diff", *sides, "--fail-growth", "10")
-    run("diff", *sides, "--fail-growth", "10", "--focus", "^parse$", status=4)
+    errors = run("diff", *sides, "--fail-growth", "10", "--focus", "^parse$", status=4).errors
+    assert "the total under --focus ^parse$ grew from 300 to 600 samples" in errors
     run("diff", *sides, "--fail-growth", "10", "--focus", "^render$")
 
 

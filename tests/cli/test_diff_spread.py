@@ -65,6 +65,11 @@ def test_equal_captures_still_have_sampling_noise(tmp_path):
     assert diff(*sides, "--fail-growth", "10")["whole"]["noise"]
 
 
+def test_short_runs_that_agree_prove_a_slowdown(tmp_path):
+    sides = write_sides(tmp_path, runs(50, 51, 49, 50, 52), runs(60, 61, 59, 62, 60))
+    run("diff", *sides, "--fail-growth", "10", status=4)
+
+
 def test_shares_are_judged_by_their_own_spread(tmp_path):
     """Runs of very different lengths have the same shares."""
     slower = {**BASE, "main;parse": 600}

@@ -16,6 +16,8 @@ import { percentOf } from "./weights.js";
 
 /** Equal amounts in different units may differ by this much once they are converted. */
 const ROUNDING = 1e-9;
+/** Runs whose lengths differ by less than this many samples cannot be told apart. */
+const RESOLUTION = 1.5;
 
 /** Of a profile that compares. @param {Profile} profile */
 export function comparisonOf({ header }) {
@@ -37,15 +39,23 @@ export function measured(profile, sides, side, weight, measure = shownMeasure(pr
   return divisor ? (weight * step) / divisor : 0;
 }
 
-/** @param {Profile} profile @param {number[]} wholes @param {number[]} figures @param {Measure} measure */
-function samplingError(profile, wholes, [before, after], measure) {
-  if (!comparisonOf(profile).isSampled) return 0;
+/**
+ * @param {Profile} profile @param {number[]} wholes @param {number[]} figures
+ * @param {Measure} measure @param {number} level
+ */
+function samplingMargin(profile, wholes, [before, after], measure, level) {
+  const { isSampled, sampling, sides, compare } = comparisonOf(profile);
+  if (!isSampled) return 0;
   const [first, second] = profile.header.profiles.map(
     ({ samples }, side) => Math.abs(wholes[side]) / Number(samples),
   );
   const pooled = (Math.abs(before) * second + Math.abs(after) * first) / (first + second);
   const rest = measure === "share" ? Math.max(1 - pooled / 100, 0) : 1;
-  return Math.sqrt(pooled * (first + second) * rest);
+  const margin = sampling[level] * Math.sqrt(pooled * (first + second) * rest);
+  if (level || measure !== "amount" || !sides[0].batches.length || compare === "rate")
+    return margin;
+  const step = Math.max(first * sides[0].divisor, second * sides[1].divisor);
+  return Math.min(margin, RESOLUTION * step);
 }
 
 /** @param {Profile} profile @param {Weights[]} sides @param {number[]} values @param {Measure} measure */
@@ -75,11 +85,11 @@ export function changeOf(profile, sides, values, measure = shownMeasure(profile)
   const difference = Math.abs(after - before) > Math.abs(before) * ROUNDING ? after - before : 0;
   const change = { before, after, difference, points: percentOf(difference, Math.abs(wholes[0])) };
   if (!wholes[0] || !wholes[1]) return { ...change, margin: Infinity, isNoise: true };
-  const { sampling, spread } = comparisonOf(profile);
+  const { spread } = comparisonOf(profile);
   const fraction = (Math.abs(before / wholes[0]) + Math.abs(after / wholes[1])) / 2;
-  const level = Math.min(Math.max(Math.ceil(-Math.log2(fraction)), 0), sampling.length - 1);
+  const level = Math.min(Math.max(Math.ceil(-Math.log2(fraction)), 0), spread.length - 1);
   const margin = Math.max(
-    sampling[level] * samplingError(profile, wholes, figures, measure),
+    samplingMargin(profile, wholes, figures, measure, level),
     spread[level] * spreadError(profile, sides, values, measure),
   );
   return { ...change, margin, isNoise: Math.abs(difference) <= margin };
