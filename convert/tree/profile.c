@@ -36,7 +36,9 @@ void reel_profile_free(reel_profile *profile) {
 
 reel_status reel_profile_begin(reel_profile *profile, const reel_info *info, reel_error *error) {
     profile->shape.columns &= info->columns | REEL_COLUMN_STACKS;
-    if (__builtin_add_overflow(info->start_ns, profile->shape.origin_ns, &profile->origin_ns) ||
+    /* Time slots begin where a cut does, so that a short part of a long capture gets them all. */
+    profile->cut_ns = info->span_count && info->spans->from_ns > 0 ? info->spans->from_ns : 0;
+    if (__builtin_add_overflow(info->start_ns, profile->cut_ns, &profile->origin_ns) ||
         profile->origin_ns > REEL_MAX_MAGNITUDE)
         profile->origin_ns = REEL_MAX_MAGNITUDE;
     return reel_metadata_copy(&profile->metadata, info, error);

@@ -19,7 +19,6 @@ typedef struct {
     bool by_capture;  /* tells captures apart too */
     bool by_group;    /* or else the groups that reel_profile_grouped_samples is given */
     reel_detail detail;
-    int64_t origin_ns; /* with REEL_COLUMN_TIMES: where the time slots begin, since the start */
     /* Optional, instead of `detail`. remap->context is the profile. */
     reel_frame_mapper map_frame;
 } reel_profile_shape;
@@ -62,6 +61,7 @@ typedef struct {
     int64_t negative_weight;         /* the sum of those below 0, as in a difference of profiles */
     int64_t frameless_samples;
     int64_t origin_ns, slot_ns; /* where the first time slot begins, and how wide each is */
+    int64_t cut_ns;             /* the former, counted from the start */
     uint16_t max_slots;
     uint16_t current_slot; /* of the last sample */
     reel_reducer reducer;

@@ -103,10 +103,6 @@ reel_status reel_shape_for_page(const reel_output_context *context, bool with_so
                                              REEL_COLUMN_TIMES | REEL_COLUMN_LABELS,
                                   .by_capture = true,
                                   .detail = with_sources ? REEL_BY_OPCODE : REEL_BY_LINE};
-    /* Time slots begin where --from does, so that a short part of a long capture gets them all. */
-    const char *from = reel_pair_value(context->filters, "from");
-    if (from)
-        REEL_TRY(reel_parse_duration(from, &shape->origin_ns, error));
     if (!with_sources && reel_pair_value(context->settings, "source-map"))
         reel_warn(context->warn, context->user, "--source-map does nothing without --sources");
     return reel_check_page_settings(context, error);

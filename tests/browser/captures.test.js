@@ -67,7 +67,7 @@ if (process.env.STACKREEL_CORPUS) {
     const page = await openPage(t, ["convert", ...input]);
     const flags = [
       ...(await pick(page, "release", "1.1")),
-      ...(await pick(page, "route", "/sign")),
+      ...(await pick(page, "route", "render")),
     ];
     flags.push(...(await dragRange(page, 0.55, 0.85)));
     assert.ok(top(...input, ...flags).total > 0);

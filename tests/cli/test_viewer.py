@@ -134,7 +134,7 @@ GO = "package main\n// a remark\nfunc (s *Shape) Area() int {\n\treturn f(func()
         ("a.py", "Shape.draw", 17, "outside the function"),
         ("a.py", "Shape.area.<locals>.inner", 20, "outside the function"),
         ("a.go", "main.(*Shape).Area", 4, None),
-        ("a.go", "main.(*Shape).Area", 2, "blank or a comment"),
+        ("a.go", "main.(*Shape).Area", 2, None),
     ],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -143,6 +143,12 @@ def test_lines_that_cannot_have_been_sampled_warn(tmp_path, file, function, line
     capture = write(tmp_path / "a.bin", steady({(Frame(file, function, line),): 1}))
     errors = header(capture, "-f", "heatmap", cwd=tmp_path).errors
     assert f"line {line} has samples but is {misfit}" in errors if misfit else not errors
+
+
+def test_in_compiled_code_it_takes_two_such_lines(tmp_path):
+    (tmp_path / "a.go").write_text(GO)
+    capture = write(tmp_path / "a.bin", steady({(Frame("a.go", "f", line),): 1 for line in (2, 9)}))
+    assert "a.go has changed" in header(capture, "-f", "heatmap", cwd=tmp_path).errors
 
 
 def test_a_source_newer_than_the_capture_and_a_useless_map_warn(tmp_path):

@@ -59,11 +59,17 @@ static void report(reel_buffer *out, const char *key, tally *trouble, reel_strin
 static void put_doubt(reel_buffer *out, listings *all, uint32_t file_id) {
     const reel_tables *tables = all->tables;
     reel_string file = tables->strings.items[file_id];
+    int32_t stray_line = 0;
     for (uint32_t frame = all->first_frame[file_id]; frame; frame = all->next_frame[frame]) {
         int32_t line = tables->frames.items[frame].line;
         const char *misfit = reel_line_misfit(&all->outline, reel_name_of(tables, frame), line);
-        if (!misfit)
+        if (!misfit || line == stray_line)
             continue;
+        /* A compiler's line table has the odd stray entry, so one proves nothing. */
+        if (!stray_line && !all->outline.knows_definitions) {
+            stray_line = line;
+            continue;
+        }
         char reason[sizeof all->misfit.reason];
         (void)snprintf(reason, sizeof reason,
                        "has changed since the capture, as line %" PRId32 " has samples but %s",

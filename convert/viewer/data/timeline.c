@@ -39,14 +39,14 @@ reel_page_timeline reel_place_in_time(const reel_profile *profile, const reel_or
     const reel_info *whole = &profile->metadata.info;
     if (!(profile->shape.columns & REEL_COLUMN_TIMES))
         return place_captures(profile, origins, rows);
-    reel_page_timeline timeline = {.slot_ns = profile->slot_ns,
-                                   .origin_ns = profile->shape.origin_ns};
+    reel_page_timeline timeline = {.slot_ns = profile->slot_ns, .origin_ns = profile->cut_ns};
     /* One capture reads best as seconds since its start, and so do some that have no date. */
     bool is_dated = whole->capture_count > 1;
     for (uint32_t i = 0; i < whole->capture_count; i++)
         is_dated = is_dated && whole->captures[i]->unix_start_ns > 0;
     int64_t unix_ns = 0;
-    if (is_dated && !__builtin_add_overflow(whole->unix_start_ns, timeline.origin_ns, &unix_ns)) {
+    if (is_dated && !__builtin_sub_overflow(profile->origin_ns, whole->start_ns, &unix_ns) &&
+        !__builtin_add_overflow(whole->unix_start_ns, unix_ns, &unix_ns)) {
         timeline.is_dated = true;
         timeline.origin_ns = unix_ns;
     }
