@@ -4,19 +4,25 @@
 
 #include "reader/sources/jfr/survey.h"
 
-/* The measure that the options ask for, or else the recording's first. */
-reel_status reel_jfr_choose(const reel_jfr_survey *survey, const reel_source *source,
-                            reel_jfr_measure *chosen, reel_error *error);
+typedef struct {
+    reel_jfr_measure first; /* that of capture 0; any others are its alternatives */
+    bool is_read[JFR_MEASURES];
+    uint32_t numbers[JFR_MEASURES]; /* of their captures */
+    uint32_t event_kinds;           /* a bit for each that those measures need */
+} reel_jfr_captures;
 
-/* Says which measures there are besides the one that was read unasked. */
-void reel_jfr_mention_others(const reel_jfr_survey *survey, const reel_source *source,
-                             reel_jfr_measure chosen);
+/* Chooses by the options, and describes the first capture. Each has two metrics: the count, and one
+ * with its measure's name. */
+reel_status reel_jfr_choose_captures(reel_jfr_captures *captures, const reel_jfr_survey *survey,
+                                     reel_source *source, reel_error *error);
+
+reel_status reel_jfr_describe_alternatives(const reel_jfr_captures *captures,
+                                           const reel_jfr_survey *survey, reel_source *source,
+                                           reel_error *error);
 
 /* Whether a sampled measure's metric is time. Otherwise it is the samples again. */
-bool reel_jfr_is_timed(const reel_jfr_survey *survey, reel_jfr_measure measure);
-
-/* Its metrics are the count, and the one with the measure's name. */
-reel_status reel_jfr_describe(const reel_jfr_survey *survey, reel_jfr_measure measure,
-                              reel_metadata *metadata, reel_error *error);
+static inline bool reel_jfr_is_timed(const reel_jfr_survey *survey, reel_jfr_measure measure) {
+    return survey->intervals_ns[measure] > 0;
+}
 
 #endif

@@ -17,8 +17,7 @@ typedef struct {
     reel_jfr_survey survey;
     reel_jfr_chunk chunk;
     reel_jfr_names names;
-    reel_jfr_measure chosen;
-    uint32_t kinds; /* of the events that are read */
+    reel_jfr_captures captures;
     size_t chunks_begun;
     const reel_jfr_settings *settings; /* of the chunk being read; NULL between chunks */
     reel_jfr_walk walk;
@@ -38,16 +37,15 @@ static reel_status jfr_open(reel_source *source, reel_error *error) {
     state->names = (reel_jfr_names){.chunk = &state->chunk, .tables = &source->tables};
     REEL_TRY(reel_input_whole(source->input, source->options->max_memory, error));
     REEL_TRY(reel_jfr_take_survey(&state->survey, source, &state->names, error));
-    REEL_TRY(reel_jfr_choose(&state->survey, source, &state->chosen, error));
-    state->kinds = reel_jfr_measures[state->chosen].event_kinds;
-    return reel_jfr_describe(&state->survey, state->chosen, &source->metadata, error);
+    return reel_jfr_choose_captures(&state->captures, &state->survey, source, error);
 }
 
 /* Damage ends the list, and is met again after it. */
 static reel_status sort_events(const reel_source *source, jfr_state *state, reel_error *error) {
     time_order *by_time = &state->by_time;
     reel_jfr_walk walk = state->walk;
-    while (reel_jfr_next_event(&state->chunk, state->kinds, &walk, NULL) == REEL_OK &&
+    while (reel_jfr_next_event(&state->chunk, state->captures.event_kinds, &walk, NULL) ==
+               REEL_OK &&
            walk.event.type) {
         uint64_t ticks = reel_jfr_number(&walk.event, JFR_TIME);
         if (!REEL_PUSH(by_time->order, (uint32_t)by_time->starts.count) ||
@@ -82,10 +80,11 @@ static reel_status next_event(jfr_state *state, reel_error *error) {
     time_order *by_time = &state->by_time;
     if (by_time->done < by_time->order.count) {
         state->walk.next = by_time->starts.items[by_time->order.items[by_time->done++]];
-        return reel_jfr_next_event(&state->chunk, state->kinds, &state->walk, error);
+        return reel_jfr_next_event(&state->chunk, state->captures.event_kinds, &state->walk, error);
     }
     state->walk.next = state->unsorted_from;
-    reel_status status = reel_jfr_next_event(&state->chunk, state->kinds, &state->walk, error);
+    reel_status status =
+        reel_jfr_next_event(&state->chunk, state->captures.event_kinds, &state->walk, error);
     state->unsorted_from = state->walk.next;
     return status;
 }
@@ -108,13 +107,15 @@ static void add_row(reel_source *source, jfr_state *state, const reel_jfr_record
     reel_jfr_thread_state thread_state = reel_jfr_state_of(names, event);
     reel_jfr_measure measure =
         reel_jfr_measure_of(state->settings, event->type->event_kind, thread_state);
-    if (measure != state->chosen)
+    if (!state->captures.is_read[measure])
         return;
     const reel_jfr_measure_facts *facts = &reel_jfr_measures[measure];
     uint32_t samples =
         reel_jfr_field_of(event, JFR_SAMPLES) ? (uint32_t)reel_jfr_number(event, JFR_SAMPLES) : 1;
     reel_rows *rows = &source->rows;
     size_t row = rows->count++;
+    if (rows->captures)
+        rows->captures[row] = state->captures.numbers[measure];
     rows->stacks[row] = reel_jfr_stack_of(names, event);
     rows->threads[row] = reel_jfr_thread_of(names, event);
     rows->labels[row] = facts->columns & REEL_COLUMN_LABELS ? reel_jfr_label_of(names, event) : 0;
@@ -132,7 +133,6 @@ static void finish(reel_source *source, const jfr_state *state) {
     const reel_jfr_names *names = &state->names;
     source->ended = true;
     reel_source_count(source, "chunks", state->chunks_begun);
-    reel_jfr_mention_others(&state->survey, source, state->chosen);
     if (names->deepest_cut)
         reel_source_warn(source,
                          "the recorder kept only the innermost %zu frames of some stacks; "
@@ -167,6 +167,8 @@ static void end_chunk(reel_source *source, jfr_state *state) {
 
 static reel_status jfr_next(reel_source *source, reel_error *error) {
     jfr_state *state = source->state;
+    if (!state->chunks_begun)
+        REEL_TRY(reel_jfr_describe_alternatives(&state->captures, &state->survey, source, error));
     if (!state->settings)
         REEL_TRY(begin_chunk(source, state, error));
     size_t most_stacks = source->tables.stacks.count + REEL_BATCH_NEW_STACKS;

@@ -118,6 +118,14 @@ MEASURES = [
 @pytest.mark.parametrize(("flags", "expected"), MEASURES)
 def test_measures_are_never_added_up(flags, expected):
     assert weights(every_measure(), *flags) == expected
+    archive = run("convert", "-", "-f", "reel", stdin=every_measure().bytes()).stdout
+    assert weights(archive, *flags) == expected
+
+
+def test_a_recording_without_the_metric_does_not_stop_a_merge(tmp_path):
+    (tmp_path / "a.jfr").write_bytes(two_samples().bytes())
+    (tmp_path / "b.jfr").write_bytes(every_measure().bytes())
+    assert top(tmp_path, "--metric", "lock")["total"] == 400
 
 
 def test_an_event_can_be_counted():
@@ -130,7 +138,8 @@ def test_the_other_measures_are_named():
     data = every_measure().bytes()
     assert "left out wall, alloc, lock; --metric" in run("top", "-", stdin=data).errors
     assert run("top", "-", "--metric", "wall", stdin=data).errors == ""
-    assert "cpu, wall, alloc, lock" in run("top", "-", "--metric", "x", stdin=data, status=1).errors
+    for flag in ("--metric", "--event"):
+        assert "wall, alloc, lock" in run("top", "-", flag, "x", stdin=data, status=1).errors
 
 
 def test_the_profilers_settings_hold_for_its_later_chunks():
