@@ -98,5 +98,6 @@ reel_collector reel_add_up_stacks(reel_stack_adder *adder, const reel_collector 
                             .samples = adder_samples,
                             .retire = adder_retire,
                             .finish = adder_finish,
-                            .destroy = adder_destroy};
+                            .destroy = adder_destroy,
+                            .flags = REEL_COLLECTOR_ADDS_UP};
 }

@@ -1,5 +1,7 @@
 #include "entries.h"
 
+#include <string.h>
+
 static bool is_tuple_of(PyObject *value, Py_ssize_t size, const char *what) {
     if (value && PyTuple_Check(value) && PyTuple_Size(value) == size)
         return true;
@@ -58,6 +60,23 @@ static bool enter_function(reel_writer *writer, PyObject *name, PyObject *file, 
     return true;
 }
 
+static bool is_synthetic(PyObject *file) {
+    return PyUnicode_CompareWithASCIIString(file, "~") == 0 ||
+           PyUnicode_CompareWithASCIIString(file, "<task>") == 0;
+}
+
+/* Python's frames are known by their files, such as "app.py" and "<frozen runpy>". */
+static uint8_t guess_kind(PyObject *file) {
+    Py_ssize_t length = 0;
+    const char *path = PyUnicode_AsUTF8AndSize(file, &length);
+    PyErr_Clear();
+    if (is_synthetic(file))
+        return REEL_KIND_SYNTHETIC;
+    return path && length > 3 && (path[0] == '<' || strcmp(path + length - 3, ".py") == 0)
+               ? REEL_KIND_INTERPRETED
+               : REEL_KIND_UNKNOWN;
+}
+
 bool enter_named_stack(reel_writer *writer, PyObject *frames, uint32_t *stack) {
     Py_ssize_t depth = PyTuple_Size(frames);
     for (Py_ssize_t i = 0; i < depth; i++) {
@@ -67,6 +86,7 @@ bool enter_named_stack(reel_writer *writer, PyObject *frames, uint32_t *stack) {
             !enter_function(writer, PyTuple_GetItem(item, 0), PyTuple_GetItem(item, 1),
                             &frame.function))
             return false;
+        frame.kind = guess_kind(PyTuple_GetItem(item, 1));
         frame.flags = frame.line ? REEL_FRAME_HAS_LINE : 0;
         *stack = reel_writer_stack(writer, *stack, reel_writer_frame(writer, &frame));
     }
@@ -105,9 +125,7 @@ static bool enter_sampled_frame(reel_writer *writer, PyObject *item, uint32_t *i
         return false;
     frame.opcode = (uint16_t)number;
     frame.flags |= opcode != Py_None ? REEL_FRAME_HAS_OPCODE : 0;
-    bool is_synthetic = PyUnicode_CompareWithASCIIString(file, "~") == 0 ||
-                        PyUnicode_CompareWithASCIIString(file, "<task>") == 0;
-    frame.kind = is_synthetic ? REEL_KIND_SYNTHETIC : REEL_KIND_INTERPRETED;
+    frame.kind = is_synthetic(file) ? REEL_KIND_SYNTHETIC : REEL_KIND_INTERPRETED;
     *id = reel_writer_frame(writer, &frame);
     return true;
 }

@@ -79,7 +79,7 @@ static void load_reader_options(native_job *job) {
     options->start = copy_text(memory, "start");
     options->first_capture = (uint64_t)copy_integer(memory, "first_capture");
     options->capture_count = (uint64_t)copy_integer(memory, "capture_count");
-    options->flags = REEL_READ_RUN_PERF;
+    options->flags = REEL_READ_UNMAPPED | REEL_READ_RUN_PERF;
     options->flags |= copy_integer(memory, "recursive") ? REEL_READ_RECURSIVE : 0;
     options->flags |= copy_integer(memory, "strict") ? REEL_READ_STRICT : 0;
     options->flags |= copy_integer(memory, "salvage") ? REEL_READ_SALVAGE : 0;
@@ -148,8 +148,8 @@ static reel_status stop_at_begin(void *has_begun, const reel_info *info, reel_er
     return reel_set_error(error, REEL_ERROR_CANCELLED, "checked");
 }
 
-static reel_status take_no_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                                   reel_error *error) {
+reel_status ignore_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                           reel_error *error) {
     (void)self, (void)tables, (void)batch, (void)error;
     return REEL_OK;
 }
@@ -161,7 +161,7 @@ PyObject *native_check(PyObject *module, PyObject *description) {
     reel_collector collector = {.size = sizeof collector,
                                 .self = &has_begun,
                                 .begin = stop_at_begin,
-                                .samples = take_no_samples};
+                                .samples = ignore_samples};
     reel_outcome outcome;
     if (load_job(&job, description))
         (void)run_job(&job, &collector, &outcome);

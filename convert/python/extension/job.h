@@ -28,6 +28,10 @@ void restore_exception(PyObject *exception);
 /* Frees the job. False with an exception set: a kept one, or else that for a failed `status`. */
 bool end_job(native_job *job, reel_status status, const reel_error *error);
 
+/* For collectors that want only the metadata. */
+reel_status ignore_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                           reel_error *error);
+
 /* Runs the job, also into `collector` unless that is NULL, and ends it. */
 bool run_job(native_job *job, const reel_collector *collector, reel_outcome *outcome);
 

@@ -15,6 +15,7 @@ typedef struct {
     native_job job;
     sample_objects objects;
     PyObject *collect, *progress;
+    PyObject *single; /* a list for one time */
     bool has_times;
     int64_t start_us, interval_us; /* for inputs without times */
     uint32_t *last_stacks;         /* by thread: the stack plus one */
@@ -32,8 +33,19 @@ static bool drop_result(PyObject *result) {
     return result;
 }
 
-static PyObject *make_times(const replayer *self) {
-    PyObject *times = PyList_New(self->length);
+/* Most runs are of one sample, so that list is filled again if the collector has let go of it. */
+static PyObject *make_list(replayer *self) {
+    if (self->length != 1)
+        return PyList_New(self->length);
+    if (self->single && (Py_REFCNT(self->single) != 1 || PyList_Size(self->single) != 1))
+        Py_CLEAR(self->single);
+    if (!self->single)
+        self->single = PyList_New(1);
+    return Py_XNewRef(self->single);
+}
+
+static PyObject *make_times(replayer *self) {
+    PyObject *times = make_list(self);
     for (Py_ssize_t i = 0; times && i < self->length; i++) {
         PyObject *time = PyLong_FromLongLong(self->times_us[i]);
         if (time)
@@ -186,6 +198,7 @@ PyObject *native_replay(PyObject *module, PyObject *arguments) {
                 load_job(&self->job, description) && run_job(&self->job, &collector, &outcome);
     int64_t delivered = self->delivered;
     free_objects(&self->objects);
+    Py_XDECREF(self->single);
     PyMem_Free(self->last_stacks);
     PyMem_Free(self);
     return fine ? PyLong_FromLongLong(delivered) : NULL;

@@ -102,7 +102,9 @@ class BinaryReader:
     def sample_count(self) -> int:
         return self._counted()["samples"]
 
-    def replay_samples(self, collector: Collector, progress_callback: Progress | None = None) -> int:
+    def replay_samples(
+        self, collector: Collector, progress_callback: Progress | None = None
+    ) -> int:
         """Calls `collector.collect(stack_frames, timestamps_us)`, and returns the sample count."""
         job = self._job()
         if progress_callback is None:

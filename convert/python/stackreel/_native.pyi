@@ -61,8 +61,12 @@ def stacks(
 def check(job: Job, /) -> None:
     """Refuses bad filters and inputs, as far as that takes no samples."""
 
+def captures(job: Job, lists_all: bool, /) -> tuple[list[tuple[Any, ...]], bytes]:
+    """Gives the first fields of each spark._plan.Capture, and the chosen metric's name."""
+
 def arrow_stream(job: Job, /) -> object: ...
 def parse_duration(text: str, /) -> int: ...
+
 @final
 class Writer:
     def __new__(cls, destination: Destination, facts: Facts, /) -> Writer: ...

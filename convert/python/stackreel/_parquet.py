@@ -88,7 +88,9 @@ def _make_parser() -> argparse.ArgumentParser:
     group = parser.add_argument_group("filters and input options")
     for name, (argument, about) in READING_FLAGS.items():
         action = "store_true" if not argument else "append" if name in FILTERS else "store"
-        flag = group.add_argument(f"--{name}", dest=name, action=action, help=about.replace("%", "%%"))
+        flag = group.add_argument(
+            f"--{name}", dest=name, action=action, help=about.replace("%", "%%")
+        )
         flag.metavar = argument
     return parser
 
@@ -103,9 +105,11 @@ def main(words: list[str]) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     keywords = {name: getattr(options, name) for name in READING_FLAGS}
     columns = options.columns.split(",") if options.columns else None
-    with open_profile(options.inputs, **keywords) as profile:
-        with warnings.catch_warnings(record=True, action="always") as notes:
-            write_parquet(profile.rows(options.per, columns), output)
+    with (
+        open_profile(options.inputs, **keywords) as profile,
+        warnings.catch_warnings(record=True, action="always") as notes,
+    ):
+        write_parquet(profile.rows(options.per, columns), output)
     for note in notes:
         warnings.warn(note.message, stacklevel=1)
     return 3 if any(note.category is IncompleteWarning for note in notes) else 0

@@ -102,7 +102,9 @@ class Profile:
         report = self._report("top", {"rows": rows, **keywords})
         if "groups" not in report:
             return list(report["rows"])
-        return [{"group": group["key"], **row} for group in report["groups"] for row in group["rows"]]
+        return [
+            {"group": group["key"], **row} for group in report["groups"] for row in group["rows"]
+        ]
 
     def stacks(self, **filters: object) -> list[Stack]:
         """Each distinct stack, the heaviest first. `no_lines=True` merges a function's lines."""
@@ -121,7 +123,7 @@ class Profile:
     def rows(
         self, per: Literal["sample", "stack"] = "sample", columns: Iterable[str] | None = None
     ) -> Rows:
-        """A row for each sample, or for each distinct stack of a capture. Few columns are faster."""
+        """A row for each sample, or for each distinct stack of a capture."""
         if per not in ("sample", "stack"):
             raise Error(f"per: {per!r} is neither 'sample' nor 'stack'")
         return Rows(self, per == "stack", [columns] if isinstance(columns, str) else columns)
@@ -153,7 +155,9 @@ class Profile:
             new = Profile(Inputs([new]), self._keywords)
         ours, theirs = dict(self._keywords), dict(new._keywords)
         wheres = {"base_where": ours.pop("where", None), "new_where": theirs.pop("where", None)}
-        if different := [key for key in sorted({*ours, *theirs}) if ours.get(key) != theirs.get(key)]:
+        if different := [
+            key for key in sorted({*ours, *theirs}) if ours.get(key) != theirs.get(key)
+        ]:
             raise Error(f"the profiles differ in {different[0]!r}; give it to diff() for both")
         sides = {key: keywords.pop(key, value) for key, value in wheres.items()}
         job, settings = new._split({"where": None, **keywords})

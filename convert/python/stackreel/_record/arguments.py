@@ -53,11 +53,11 @@ def _make_parser() -> argparse.ArgumentParser:
 def _find_fault(options: argparse.Namespace) -> str | None:
     if bool(options.program) == (options.pid is not None):
         return "name either a program to run or a --pid to attach to"
-    if options.program and not options.module and not os.path.isfile(options.program[0]):
-        return f"{options.program[0]}: no such script"
-    if options.program and os.path.exists(options.output) and not options.module:
-        if os.path.samefile(options.output, options.program[0]):
-            return f"{options.output}: the output is also the script"
+    script = options.program[0] if options.program and not options.module else None
+    if script and not os.path.isfile(script):
+        return f"{script}: no such script"
+    if script and os.path.exists(options.output) and os.path.samefile(options.output, script):
+        return f"{options.output}: the output is also the script"
     if options.output == "-" and (options.program or options.subprocesses or sys.stdout.isatty()):
         return "-o - needs --pid without --subprocesses, and a pipe or file to write to"
     if options.async_mode != "running" and not options.async_aware:
@@ -65,7 +65,9 @@ def _find_fault(options: argparse.Namespace) -> str | None:
     if options.async_aware and (
         options.native or options.all_threads or not options.gc or options.mode != "wall"
     ):
-        return "--async-aware samples tasks, and takes no --native, --all-threads, --no-gc or --mode"
+        return (
+            "--async-aware samples tasks, and takes no --native, --all-threads, --no-gc or --mode"
+        )
     try:
         make_destination(options.output, options.append, options.rotate)
     except Error as error:

@@ -27,7 +27,9 @@ class ArchiveCollector:
             "host": socket.gethostname(),
             "pid": pid,
             **({"command": command} if command else {}),
-            "cpython.features": ",".join(flag_name(name) for name in FEATURES if getattr(options, name)),
+            "cpython.features": ",".join(
+                flag_name(name) for name in FEATURES if getattr(options, name)
+            ),
             **dict(options.meta),
         }
         self._facts = Facts(

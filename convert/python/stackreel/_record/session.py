@@ -68,7 +68,9 @@ def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -
             if has_ended():
                 return None
             if time.monotonic() > deadline:
-                hint = "; it takes the right to ptrace" if isinstance(error, PermissionError) else ""
+                hint = (
+                    "; it takes the right to ptrace" if isinstance(error, PermissionError) else ""
+                )
                 raise OSError(f"cannot sample process {pid}: {error}{hint}") from error
             time.sleep(0.02)
 

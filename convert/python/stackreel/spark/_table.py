@@ -1,0 +1,81 @@
+"""From the options of a `load` to its job, its captures and its schema."""
+
+import dataclasses
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow
+
+from .._errors import Error
+from .._job import READING_FLAGS, Job, flag_name, make_job
+from ._batches import open_stream, plain_type
+from ._plan import Capture, filter_pairs, list_captures
+
+_PARTITION_SAMPLES = 2_000_000
+
+
+def _make_job(options: dict[str, str]) -> Job:
+    """Takes its options out of `options`. A JSON list repeats a filter."""
+    paths = [*json.loads(options.pop("paths", "[]")), *filter(None, [options.pop("path", "")])]
+    per = options.pop("per", "sample")
+    if per not in ("sample", "stack"):
+        raise Error(f"per: {per!r} is neither 'sample' nor 'stack'")
+    keywords: dict[str, object] = {}
+    for name, text in options.items():
+        if name in READING_FLAGS and READING_FLAGS[name][0] is None:
+            if text.lower() not in ("true", "false"):
+                raise Error(f"{name}: {text!r} is neither true nor false")
+            keywords[name] = text.lower() == "true"
+        else:
+            keywords[name] = json.loads(text) if text.startswith('["') else text
+    job = make_job([os.path.abspath(path.removeprefix("file://")) for path in paths], keywords)
+    for key, value in filter_pairs(job):
+        if key == b"skip" or (key in (b"from", b"to") and not re.match(rb"\d{4}-", value)):
+            raise Error(
+                f"{key.decode()}: executors see one file each, so give a date to from or to"
+            )
+    return dataclasses.replace(job, by_stack=per == "stack")
+
+
+@dataclasses.dataclass
+class Table:
+    job: Job
+    captures: list[Capture]
+    schema: Any  # Arrow's
+    properties: list[str]  # those that are columns
+    partition_samples: int
+
+
+def _column_types(job: Job) -> dict[str, Any]:
+    """Without the other metrics, in which files differ. Those are the columns with a unit."""
+    return {
+        field.name: plain_type(field.type)
+        for field in open_stream(dataclasses.replace(job, filters=(), quiet=True)).schema
+        if field.name in ("samples", "weight") or not field.metadata
+    }
+
+
+def describe(given: Mapping[str, str]) -> Table:
+    options = {flag_name(key.lower()): value for key, value in given.items()}
+    names = [name.strip() for name in options.pop("columns", "").split(",") if name.strip()]
+    size = max(1, int(options.pop("partition-samples", _PARTITION_SAMPLES)))
+    job = _make_job(options)
+    captures, metric = list_captures(job)
+    job = dataclasses.replace(job, metric=metric)
+
+    types = _column_types(dataclasses.replace(job, by_stack=False))
+    offered = _column_types(job) if job.by_stack and not names else types
+    taken = set(types)
+    properties = []
+    for key in dict.fromkeys(key for capture in captures for key in capture.properties):
+        if key and key.lower() not in taken:
+            taken.add(key.lower())
+            properties.append(key)
+    types = offered | dict.fromkeys(properties, pyarrow.string())
+    if unknown := [name for name in names if name not in types]:
+        raise Error(f"{unknown[0]!r} is not a column; they are: {', '.join(types)}")
+    schema = pyarrow.schema([(name, types[name]) for name in names or types])
+    return Table(job, captures, schema, [key for key in properties if key in schema.names], size)
