@@ -82,6 +82,8 @@ static const reel_option input_options[] = {
     {"jobs", "N", "use at most this many threads; the result is the same"},
     {0}};
 
+static const char *const capture_filters[] = {"where", "from", "to", NULL};
+
 static const cli_command commands[] = {
     {.name = "convert",
      .usage = "INPUT... [-f FORMAT] [-o OUT] [FILTER...]",
@@ -95,14 +97,25 @@ static const cli_command commands[] = {
      .takes_filters = true,
      .takes_input_flags = true},
     {.name = "top",
-     .usage = "INPUT... [-n N] [--sort self|total] [--by function|line|file] [--json] [FILTER...]",
+     .usage = "INPUT... [-n N] [--sort self|total] [--by function|line|file] [--group KEY] [-f "
+              "FORMAT] [FILTER...]",
      .summary = "List where the time went",
      .examples = "stackreel top profile.bin --state running\n"
                  "stackreel top profile.bin --app --by line -n 10\n"
-                 "stackreel top profile.bin --callers 'dumps$'\n",
+                 "stackreel top profile.bin --callers 'dumps$'\n"
+                 "stackreel top archive.reel --group thread -f csv\n",
      .flags = no_flags,
      .report = "top",
      .takes_filters = true,
+     .takes_input_flags = true},
+    {.name = "list",
+     .usage = "INPUT... [--json] [FILTER...]",
+     .summary = "List the captures: start, duration, samples and properties",
+     .examples = "stackreel list archive.reel profile.bin\n",
+     .flags = no_flags,
+     .report = "list",
+     .takes_filters = true,
+     .only_filters = capture_filters,
      .takes_input_flags = true},
     {.name = "diff",
      .usage = "BASE NEW [--compare share|total|rate] [--fail-growth PERCENT] [-o OUT] [FILTER...]",
@@ -116,11 +129,13 @@ static const cli_command commands[] = {
      .takes_filters = true,
      .takes_input_flags = true},
     {.name = "info",
-     .usage = "INPUT [--json]",
-     .summary = "Describe a profile: metadata, time span, threads and storage",
+     .usage = "INPUT [--json] [FILTER...]",
+     .summary = "Describe a profile: metadata, time span, captures, threads, labels and storage",
      .examples = "stackreel info profile.bin\n",
      .flags = no_flags,
      .report = "info",
+     .takes_filters = true,
+     .only_filters = capture_filters,
      .takes_input_flags = true},
     {.name = "verify",
      .usage = "INPUT...",
@@ -162,11 +177,23 @@ static void add_flag(flag_list *flags, cli_flag flag) {
         flags->items[flags->count++] = flag;
 }
 
+static char letter_of(const reel_option *option) {
+    return (char)(strcmp(option->name, "rows") == 0     ? 'n'
+                  : strcmp(option->name, "format") == 0 ? 'f'
+                                                        : 0);
+}
+
+static bool takes_filter(const cli_command *command, const char *name) {
+    for (const char *const *only = command->only_filters; only && *only; only++)
+        if (strcmp(*only, name) == 0)
+            return true;
+    return command->takes_filters && !command->only_filters;
+}
+
 static void add_options(flag_list *flags, const reel_option *option, flag_group group,
                         const char *format) {
     for (; option && option->name; option++)
-        add_flag(flags,
-                 (cli_flag){*option, strcmp(option->name, "rows") == 0 ? 'n' : 0, group, format});
+        add_flag(flags, (cli_flag){*option, letter_of(option), group, format});
 }
 
 void list_flags(const cli_command *command, flag_list *flags) {
@@ -177,8 +204,9 @@ void list_flags(const cli_command *command, flag_list *flags) {
     const reel_format *format = NULL;
     for (size_t i = 0; (format = command_format_at(command, i)); i++)
         add_options(flags, format->settings, GROUP_SETTING, command->report ? NULL : format->name);
-    if (command->takes_filters)
-        add_options(flags, reel_filter_options(), GROUP_FILTER, NULL);
+    for (const reel_option *filter = reel_filter_options(); filter->name; filter++)
+        if (takes_filter(command, filter->name))
+            add_flag(flags, (cli_flag){*filter, 0, GROUP_FILTER, NULL});
     if (command->takes_input_flags)
         add_options(flags, input_options, GROUP_INPUT, NULL);
     for (size_t i = 0; command->takes_input_flags && reel_input_format(i); i++)

@@ -11,8 +11,9 @@
 static const struct {
     const char *name;
     int (*run)(cli_arguments *arguments);
-} actions[] = {{"convert", run_convert}, {"top", run_top},       {"diff", run_diff},
-               {"info", run_info},       {"verify", run_verify}, {"replay", run_replay}};
+} actions[] = {{"convert", run_convert}, {"top", run_table}, {"list", run_table},
+               {"diff", run_diff},       {"info", run_info}, {"verify", run_verify},
+               {"replay", run_replay}};
 
 static const cli_command *find_command(const char *name) {
     const cli_command *command = NULL;
@@ -40,7 +41,8 @@ static int run_command(const cli_command *command, int argc, char **argv) {
 
 static int dispatch(int argc, char **argv) {
     if (argc < 2)
-        return usage_error(NULL, "name a command: convert, top, diff, info, verify or replay");
+        return usage_error(NULL,
+                           "name a command: convert, top, list, diff, info, verify or replay");
     const cli_command *command = find_command(argv[1]);
     if (command)
         return run_command(command, argc - 1, argv + 1);

@@ -1,4 +1,4 @@
-/* The commands convert, top, diff, info and verify. */
+/* The commands convert, top, list, diff, info and verify. */
 #include "run.h"
 
 #include <errno.h>
@@ -138,7 +138,7 @@ static int run_report(cli_arguments *arguments) {
     return run_job(arguments, &job, NULL);
 }
 
-int run_top(cli_arguments *arguments) {
+int run_table(cli_arguments *arguments) {
     add_color_setting(arguments);
     return run_report(arguments);
 }

@@ -203,7 +203,8 @@ static reel_status start(filter_state *state, reel_error *error) {
     reel_filter_rules *rules = state->selector.rules = state->rewriter.rules = replay->rules;
     state->reader = replay->reader;
     state->selector.cutoff.time_ns = INT64_MIN;
-    state->rewriter.max_memory = replay->options->max_memory;
+    state->rewriter.options = replay->options;
+    state->rewriter.outcome = replay->outcome;
     replay->outcome->samples = replay->outcome->kept_samples = 0;
     if (!can_assume(replay))
         REEL_TRY(reel_reader_stop_assuming(state->reader, error));

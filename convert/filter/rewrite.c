@@ -90,13 +90,34 @@ reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, 
     uint32_t rewriting = REEL_RULE_BIT(REEL_RULE_HIDE) | REEL_RULE_BIT(REEL_RULE_NO_LINES) |
                          REEL_RULE_BIT(REEL_RULE_REVERSE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
     rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting;
-    rewriter->tables.max_memory = rewriter->max_memory;
+    rewriter->tables.max_memory = rewriter->options->max_memory;
     rewriter->remap =
         (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
     REEL_TRY(reel_rewriter_forget(rewriter, error));
     return rewriter->active || reel_has_rule(rewriter->rules, REEL_RULE_MERGE_THREADS)
                ? reel_keeper_start(&rewriter->keeper, info, error)
                : REEL_OK;
+}
+
+/* One batch of very deep stacks can take seconds, so it asks now and then whether to stop. */
+static reel_status reverse_rows(reel_rewriter *rewriter, uint32_t *stacks, size_t count,
+                                reel_error *error) {
+    enum {
+        NEW_STACKS_BETWEEN_POLLS = 1 << 19
+    };
+    const reel_reader_options *options = rewriter->options;
+    size_t polled_at = rewriter->tables.stacks.count + rewriter->reverser.rooted.count;
+    for (size_t row = 0; row < count; row++) {
+        REEL_TRY(reel_reverse_stack(&rewriter->reverser, &rewriter->tables, &stacks[row], error));
+        size_t made = rewriter->tables.stacks.count + rewriter->reverser.rooted.count;
+        if (made - polled_at < NEW_STACKS_BETWEEN_POLLS || !options->progress)
+            continue;
+        polled_at = made;
+        if (!options->progress(options->user,
+                               &(reel_progress){.samples = rewriter->outcome->samples}))
+            return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
+    }
+    return REEL_OK;
 }
 
 static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tables, uint32_t needs,
@@ -122,9 +143,8 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
     batch->stacks = rows->stacks;
     if (count < batch->count)
         REEL_TRY(reel_keep_rows(&rewriter->keeper, batch, count, needs, error));
-    for (size_t row = 0; reel_has_rule(rewriter->rules, REEL_RULE_REVERSE) && row < count; row++)
-        REEL_TRY(
-            reel_reverse_stack(&rewriter->reverser, &rewriter->tables, &rows->stacks[row], error));
+    if (reel_has_rule(rewriter->rules, REEL_RULE_REVERSE))
+        REEL_TRY(reverse_rows(rewriter, rows->stacks, count, error));
     for (size_t row = 0; needs & REEL_COLUMN_THREADS && row < count; row++)
         rows->threads[row] = reel_remap_thread(remap, batch->threads[row]);
     for (size_t row = 0; needs & REEL_COLUMN_LABELS && row < count; row++)

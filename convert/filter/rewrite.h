@@ -9,12 +9,13 @@
 #include "format/io/buffer.h"
 #include "format/model/remap.h"
 
-/* Zero it, and set `rules` and `app_only`. */
+/* Zero it, and set `rules`, `app_only`, `options` and `outcome`. */
 typedef struct {
     reel_filter_rules *rules;
     bool app_only;
-    bool active; /* there is anything to rewrite */
-    uint64_t max_memory;
+    bool active;                        /* there is anything to rewrite */
+    const reel_reader_options *options; /* for the memory limit, and to ask whether to stop */
+    const reel_outcome *outcome;
     reel_tables tables;
     reel_remap remap;
     reel_app_judge judge;

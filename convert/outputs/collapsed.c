@@ -52,13 +52,20 @@ static bool gather(lines *all, reel_profile *profile) {
     return true;
 }
 
+static bool keeps_order(const reel_info *whole) {
+    for (uint32_t i = 0; i < whole->capture_count; i++)
+        if (whole->captures[i]->samples && !(whole->captures[i]->flags & REEL_CAPTURE_ORDERED))
+            return false;
+    return true;
+}
+
 /* Each input keeps the order that its own tools give it. */
 static bool sort(lines *all, const reel_profile *profile) {
     const reel_info *info = &profile->metadata.info;
     all->sorted = reel_calloc(all->keys.count, sizeof *all->sorted);
     for (uint32_t id = 0; all->sorted && id < all->keys.count; id++)
         all->sorted[id] = id;
-    if (!all->sorted || strcmp(info->format, "collapsed") == 0)
+    if (!all->sorted || keeps_order(info))
         return all->sorted;
     all->name_ranks = reel_rank_names(&profile->tables);
     all->line_ranks = all->name_ranks ? reel_rank_lines(&profile->tables, all->name_ranks) : NULL;

@@ -130,18 +130,24 @@ static void put_document(reel_buffer *out, const document *doc) {
     reel_put_text(out, "}\n");
 }
 
+static void warn_of_losses(const reel_profile *profile) {
+    const reel_output_context *context = profile->context;
+    const reel_info *info = &profile->metadata.info;
+    if (info->metrics[reel_seconds_metric(info)].flags & REEL_METRIC_DERIVED)
+        reel_warn(context->warn, context->user,
+                  "jsonl holds one interval, so it adds up samples that stand for different times");
+    else if (info->metric)
+        reel_warn(context->warn, context->user,
+                  "jsonl holds only sample counts, so the weights in %s are left out",
+                  reel_unit_name(reel_profile_metric(profile)));
+}
+
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
     document doc = {.profile = profile, .weights = reel_weigh_frames(profile, 0)};
     bool fine =
         doc.weights && reel_frames_in_order_seen(profile, &doc.frames) && number_strings(&doc);
-    if (fine && profile->metadata.info.metric)
-        reel_warn(profile->context->warn, profile->context->user,
-                  "jsonl holds only sample counts, so the weights in %s are left out",
-                  reel_unit_name(reel_profile_metric(profile)));
-    if (fine && reel_seconds_metric(&profile->metadata.info) != profile->metadata.info.metric)
-        reel_warn(profile->context->warn, profile->context->user,
-                  "jsonl holds one interval, so it adds up samples that stand for different times");
     if (fine) {
+        warn_of_losses(profile);
         derive_run_id(&doc);
         put_document(out, &doc);
     }

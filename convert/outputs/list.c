@@ -139,6 +139,7 @@ static const reel_collector *create(const reel_output_context *context, reel_err
                                     .needs = REEL_COLUMN_STACKS,
                                     .samples = ignore_samples,
                                     .finish = finish,
+                                    .flags = REEL_COLLECTOR_ADDS_UP | REEL_COLLECTOR_LISTS_CAPTURES,
                                     .destroy = free}};
     return &state->collector;
 }

@@ -52,6 +52,7 @@ static void put_capture(reel_buffer *out, const reel_info *capture) {
     reel_json_integer(out, "samples", (int64_t)capture->samples, true);
     reel_json_key(out, "properties");
     reel_put_properties_json(out, capture->properties);
+    reel_json_text(out, "path", capture->path);
     reel_json_text(out, "producer", capture->producer);
     reel_json_text(out, "mode", capture->mode ? reel_mode_name(capture->mode) : NULL);
     reel_json_integer(out, "interval_ns", capture->interval_ns, capture->interval_ns);

@@ -6,6 +6,7 @@
 #include "format/model/rows.h"
 
 enum {
+    STORED_FLAGS = REEL_CAPTURE_ALTERNATIVE | REEL_CAPTURE_ORDERED,
     ALL_KNOWN = 2 * REEL_KNOWN_LOST - 1
 };
 
@@ -44,8 +45,8 @@ static void put_facts(reel_buffer *out, const reel_info *info) {
     reel_put_fixed(out, reel_double_bits(info->missed_percent), 8);
     reel_put_varint(out, info->lost_samples);
     reel_archive_put_bytes(out, reel_text(info->producer));
-    if (info->flags & REEL_CAPTURE_ALTERNATIVE)
-        reel_put_varint(out, REEL_CAPTURE_ALTERNATIVE);
+    if (info->flags & STORED_FLAGS)
+        reel_put_varint(out, info->flags & STORED_FLAGS);
 }
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -154,7 +155,7 @@ static void take_facts(reel_cursor *body, reel_metadata *metadata) {
     info->lost_samples = reel_take_varint(body);
     info->producer = reel_metadata_keep(metadata, reel_archive_take_bytes(body));
     if (reel_cursor_left(body))
-        info->flags = (uint32_t)(reel_take_varint(body) & REEL_CAPTURE_ALTERNATIVE);
+        info->flags = (uint32_t)(reel_take_varint(body) & STORED_FLAGS);
 }
 
 static void take_metric(reel_cursor *body, reel_metadata *metadata) {

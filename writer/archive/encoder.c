@@ -239,6 +239,7 @@ static size_t add_known_rows(encoder *self, const reel_batch *given, size_t firs
     tally(self, count, earliest, latest);
     self->segment_latest = latest > self->segment_latest ? latest : self->segment_latest;
     self->chunks.row_columns |= columns;
+    self->chunks.keeps_order |= (self->current.flags & REEL_CAPTURE_ORDERED) != 0;
     self->chunks.rows.count = row;
     return count;
 }

@@ -104,7 +104,8 @@ static const reel_collector *create(const reel_output_context *context, reel_err
                                         .samples = top_samples,
                                         .retire = top_retire,
                                         .finish = top_finish,
-                                        .destroy = top_destroy};
+                                        .destroy = top_destroy,
+                                        .flags = REEL_COLLECTOR_ADDS_UP};
     if (configure(state, context, error) == REEL_OK)
         return &state->collector;
     top_destroy(state);

@@ -308,7 +308,9 @@ enum {
     /* It measures the same run as an earlier capture in another way, as a second perf event does.
      * Reports take it only if no other capture has the chosen metric. */
     REEL_CAPTURE_ALTERNATIVE = 1,
-    REEL_CAPTURE_COUNTED = 2 /* `samples` is known, as it always is at `finish` */
+    REEL_CAPTURE_COUNTED = 2, /* `samples` is known, as it always is at `finish` */
+    /* Its rows are in an order that someone chose, which archives and collapsed text keep. */
+    REEL_CAPTURE_ORDERED = 4
 };
 
 /* Describes a capture, which is one recording; or a whole profile, which is made of captures.

@@ -142,6 +142,7 @@ static reel_status settle(reel_source *source, collapsed_state *state, reel_erro
     reel_input_close(ahead.input);
     reel_counts_settle(&state->counts, &source->metadata, source->input->ended);
     source->metadata.info.columns |= state->names.has_threads ? REEL_COLUMN_THREADS : 0;
+    source->metadata.info.flags |= REEL_CAPTURE_ORDERED;
     state->is_settled = true;
     if (state->counts.first_metric)
         reel_source_warn(source,

@@ -28,6 +28,14 @@ static bool group_by_thread(archive_chunk_writer *writer) {
     return true;
 }
 
+static bool keep_order(archive_chunk_writer *writer) {
+    if (!REEL_RESERVE(writer->order, writer->rows.count))
+        return false;
+    for (uint32_t row = 0; row < writer->rows.count; row++)
+        writer->order.items[row] = row;
+    return true;
+}
+
 /* The same as PUT_RUNS would write, straight after group_by_thread and without a look at rows. */
 static void put_grouped_threads(archive_chunk_writer *writer) {
     const reel_ids *ends = &writer->thread_starts;
@@ -59,10 +67,13 @@ static int by_capture(const void *rows, uint32_t a, uint32_t b) {
 /* Settles the order of the rows, and writes the two columns that it follows. */
 static bool put_order(archive_chunk_writer *writer, archive_span *span) {
     const reel_rows *rows = &writer->rows;
-    if (!group_by_thread(writer))
+    if (!(writer->keeps_order ? keep_order(writer) : group_by_thread(writer)))
         return false;
     if (!rows->captures) {
-        put_grouped_threads(writer);
+        if (writer->keeps_order)
+            PUT_RUNS(writer, ARCHIVE_THREADS, rows->threads, 0);
+        else
+            put_grouped_threads(writer);
         return true;
     }
     if (!reel_sort_ids(writer->order.items, rows->count, by_capture, rows))
@@ -106,6 +117,7 @@ reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
     reel_put_varint(payload, timing.unit);
     reel_put_varint(payload, timing.base);
     rows->count = writer->row_columns = 0;
+    writer->keeps_order = false;
     return reel_archive_put_columns(&writer->columns, level, payload, error);
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     reel_rows rows;       /* in the order of arrival, with ids of `tables` */
     uint32_t row_columns; /* the REEL_COLUMN_* that any of their captures has */
+    bool keeps_order;     /* one of their captures is REEL_CAPTURE_ORDERED */
     reel_tables tables;
     reel_ids order, thread_starts;
     archive_stack_writer stacks;
