@@ -17,6 +17,7 @@ typedef struct {
     reel_collector collector;
     const reel_output_context *context;
     reel_grid_settings settings;
+    bool shows_paths;
 } lister;
 
 /* The properties in which the captures differ, each of which gets a column. */
@@ -48,7 +49,8 @@ static key_list find_differing_keys(const reel_info *whole) {
     return keys;
 }
 
-static void add_capture(reel_grid *grid, const reel_info *capture, const key_list *keys) {
+static void add_capture(reel_grid *grid, const reel_info *capture, const key_list *keys,
+                        bool with_path) {
     if (capture->unix_start_ns)
         reel_put_plain_date(&grid->text, capture->unix_start_ns);
     reel_add_cell(grid, capture->unix_start_ns ? "" : "-", NULL);
@@ -63,6 +65,8 @@ static void add_capture(reel_grid *grid, const reel_info *capture, const key_lis
         reel_end_cell(grid, NULL);
     }
     reel_add_cell(grid, reel_input_name(capture->name), REEL_FAINT);
+    if (with_path)
+        reel_add_cell(grid, reel_input_name(capture->path ? capture->path : ""), REEL_FAINT);
     reel_end_row(grid);
 }
 
@@ -96,10 +100,11 @@ static reel_status put_table(const lister *state, const reel_info *whole, reel_b
         for (size_t i = 0; i < keys.count; i++)
             reel_add_cell(&grid, keys.keys[i], REEL_BOLD);
         reel_add_cell(&grid, "name", REEL_BOLD);
+        reel_add_cell(&grid, state->shows_paths ? "path" : "", REEL_BOLD);
         reel_end_row(&grid);
     }
     for (uint32_t i = 0; i < whole->capture_count && !grid.text.failed; i++)
-        add_capture(&grid, whole->captures[i], &keys);
+        add_capture(&grid, whole->captures[i], &keys, state->shows_paths);
     REEL_TRY(reel_put_aligned_grid(out, &grid, NUMBER_COLUMNS, state->settings.color, error));
     reel_put_text(out, whole->capture_count ? "\n" : "");
     put_summary(out, whole, &keys);
@@ -118,7 +123,7 @@ static reel_status finish(void *self, const reel_info *whole, reel_error *error)
     if (!reel_pair_value(state->context->settings, "json"))
         return put_table(state, whole, out, error);
     reel_put_text(out, "{\"captures\":");
-    reel_put_captures_json(out, whole);
+    reel_put_captures_json(out, whole, state->shows_paths);
     reel_put_text(out, "}\n");
     return REEL_OK;
 }
@@ -134,6 +139,7 @@ static const reel_collector *create(const reel_output_context *context, reel_err
     }
     *state = (lister){.context = context,
                       .settings = settings,
+                      .shows_paths = reel_pair_value(context->settings, "paths"),
                       .collector = {.size = sizeof(reel_collector),
                                     .self = state,
                                     .needs = REEL_COLUMN_STACKS,
@@ -149,5 +155,8 @@ const reel_format reel_list_format = {
     .name = "list",
     .description = "each capture's start, duration, samples and properties",
     .create = create,
-    .settings = (const reel_option[]){{"json", NULL, "write JSON"}, REEL_COLOR_OPTION, {0}},
+    .settings = (const reel_option[]){{"json", NULL, "write JSON"},
+                                      {"paths", NULL, "add the file that holds each capture now"},
+                                      REEL_COLOR_OPTION,
+                                      {0}},
     .flags = REEL_FORMAT_REPORT | REEL_FORMAT_ALL_CAPTURES};

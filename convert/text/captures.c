@@ -38,7 +38,7 @@ static void put_modules(reel_buffer *out, const reel_info *capture) {
     reel_put_char(out, ']');
 }
 
-static void put_capture(reel_buffer *out, const reel_info *capture) {
+static void put_capture(reel_buffer *out, const reel_info *capture, bool with_path) {
     reel_put_text(out, "{\"name\":");
     reel_put_json(out, reel_text(capture->name));
     reel_json_key(out, "start");
@@ -52,7 +52,8 @@ static void put_capture(reel_buffer *out, const reel_info *capture) {
     reel_json_integer(out, "samples", (int64_t)capture->samples, true);
     reel_json_key(out, "properties");
     reel_put_properties_json(out, capture->properties);
-    reel_json_text(out, "path", capture->path);
+    if (with_path)
+        reel_json_text(out, "path", capture->path);
     reel_json_text(out, "producer", capture->producer);
     reel_json_text(out, "mode", capture->mode ? reel_mode_name(capture->mode) : NULL);
     reel_json_integer(out, "interval_ns", capture->interval_ns, capture->interval_ns);
@@ -63,11 +64,11 @@ static void put_capture(reel_buffer *out, const reel_info *capture) {
     reel_put_char(out, '}');
 }
 
-void reel_put_captures_json(reel_buffer *out, const reel_info *whole) {
+void reel_put_captures_json(reel_buffer *out, const reel_info *whole, bool with_paths) {
     reel_put_char(out, '[');
     for (uint32_t i = 0; i < whole->capture_count && !out->failed; i++) {
         reel_put_text(out, i ? ",\n" : "\n");
-        put_capture(out, whole->captures[i]);
+        put_capture(out, whole->captures[i], with_paths);
     }
     reel_put_char(out, ']');
 }

@@ -4,8 +4,9 @@
 
 #include "format/io/buffer.h"
 
-/* An array, with an object for each of the whole's captures. */
-void reel_put_captures_json(reel_buffer *out, const reel_info *whole);
+/* An array, with an object for each of the whole's captures. Only their paths change when
+ * they are merged into an archive. */
+void reel_put_captures_json(reel_buffer *out, const reel_info *whole, bool with_paths);
 /* An object. */
 void reel_put_properties_json(reel_buffer *out, const reel_pair *properties);
 

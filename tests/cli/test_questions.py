@@ -68,6 +68,7 @@ def test_list(fleet):
     assert capture["start"] == "2026-12-22T13:01:00Z"
     assert (capture["duration_seconds"], capture["samples"]) == (2, 2)
     assert capture["properties"] == {"release": "1.9", "host": "web-2"}
+    assert {listed["path"] for listed in captures(fleet, "--paths")} == {str(fleet)}
     assert len(captures(fleet, "--from", "2026-12-22T12:30:00Z")) == 4
     lines = run("list", fleet, "--where", "host=web-2").text.splitlines()
     assert lines[0].split() == ["start", "(UTC)", "duration", "samples", "release", "name"]
