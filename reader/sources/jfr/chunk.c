@@ -8,7 +8,8 @@ enum {
     METADATA_EVENT = 0,
     CONSTANTS_EVENT = 1,
     NEWEST_VERSION = 2,
-    MAX_TEXT_STEPS = 3 /* a class, its symbol, and the string in that */
+    MAX_FOLLOWED_RATIO = 1024, /* to the chunk's length */
+    MAX_TEXT_STEPS = 3         /* a class, its symbol, and the string in that */
 };
 
 typedef struct {
@@ -142,6 +143,7 @@ reel_status reel_jfr_chunk_open(reel_jfr_chunk *chunk, reel_string bytes, uint64
     chunk->start_ticks = header.start_ticks;
     chunk->tick_ns = 1e9 / (double)header.ticks_per_second;
     chunk->is_growing = header.state;
+    chunk->bytes_followed = 0;
     memset((void *)chunk->recent_types, 0, sizeof chunk->recent_types);
     uint64_t type_id = 0;
     reel_cursor cursor = open_event(chunk, header.metadata_at, &type_id);
@@ -157,6 +159,10 @@ void reel_jfr_chunk_free(reel_jfr_chunk *chunk) {
     free(chunk->constants.items);
 }
 
+static bool is_exhausted(const reel_jfr_chunk *chunk) {
+    return chunk->bytes_followed > (uint64_t)chunk->length * MAX_FOLLOWED_RATIO;
+}
+
 static const reel_jfr_type *find_event_type(reel_jfr_chunk *chunk, uint64_t id) {
     const reel_jfr_type **recent = &chunk->recent_types[id % REEL_JFR_RECENT_TYPES];
     if (!*recent || (*recent)->id != id)
@@ -167,6 +173,11 @@ static const reel_jfr_type *find_event_type(reel_jfr_chunk *chunk, uint64_t id) 
 reel_status reel_jfr_next_event(reel_jfr_chunk *chunk, uint32_t kinds, reel_jfr_walk *walk,
                                 reel_error *error) {
     walk->event.type = NULL;
+    if (is_exhausted(chunk))
+        return reel_fail_at(
+            error, REEL_ERROR_LIMIT, chunk->offset,
+            "the JFR chunk's names, written out, pass the limit of %d times its size",
+            MAX_FOLLOWED_RATIO);
     for (uint32_t at = walk->next; at < chunk->length;) {
         uint64_t type_id = 0;
         reel_cursor cursor = open_event(chunk, at, &type_id);
@@ -200,7 +211,8 @@ static const reel_jfr_type *locate(reel_jfr_chunk *chunk, const reel_jfr_record 
                                    reel_jfr_role role, reel_jfr_storage storage,
                                    reel_cursor *cursor) {
     const reel_jfr_field *field = reel_jfr_field_of(record, role);
-    if (!field || field->is_array || !field->type || field->type->storage != storage)
+    if (!field || field->is_array || !field->type || field->type->storage != storage ||
+        is_exhausted(chunk))
         return NULL;
     const reel_jfr_constant *constant = reel_jfr_constant_of(chunk, record, role);
     if (field->is_pooled && !constant)
@@ -213,8 +225,11 @@ void reel_jfr_follow(reel_jfr_chunk *chunk, const reel_jfr_record *record, reel_
                      reel_jfr_record *inner) {
     reel_cursor cursor;
     inner->type = locate(chunk, record, role, JFR_STRUCT, &cursor);
-    if (inner->type)
-        reel_jfr_take_record(&cursor, chunk->bytes, inner->type, inner);
+    if (!inner->type)
+        return;
+    size_t left = reel_cursor_left(&cursor);
+    reel_jfr_take_record(&cursor, chunk->bytes, inner->type, inner);
+    chunk->bytes_followed += left - reel_cursor_left(&cursor);
 }
 
 static void put_string_at(reel_buffer *out, reel_jfr_chunk *chunk, reel_cursor cursor) {
@@ -227,6 +242,7 @@ static void put_string_at(reel_buffer *out, reel_jfr_chunk *chunk, reel_cursor c
         cursor = reel_jfr_cursor_at(chunk, constant->start);
         string = reel_jfr_take_string(&cursor);
     }
+    chunk->bytes_followed += string.bytes.length;
     reel_jfr_put_string(out, string);
 }
 

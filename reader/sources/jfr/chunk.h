@@ -33,6 +33,9 @@ typedef struct {
     uint64_t start_ticks;
     double tick_ns;
     bool is_growing; /* its recorder had not finished it */
+    /* Of constants, by following references. Many can lead to one that is huge, so it is limited.
+     */
+    uint64_t bytes_followed;
     reel_jfr_types types;
     REEL_SET(reel_jfr_constant_key) keys;
     REEL_ARRAY(reel_jfr_constant) constants; /* in the order of `keys` */

@@ -212,6 +212,7 @@ reel_jfr_thread_state reel_jfr_state_of(reel_jfr_names *names, const reel_jfr_re
 }
 
 void reel_jfr_forget_ids(reel_jfr_names *names) {
+    names->chunk->bytes_followed = 0;
     for (size_t i = 0; i < names->chunk->constants.count; i++)
         names->chunk->constants.items[i].role = JFR_OTHER_FIELD;
 }

@@ -236,7 +236,7 @@ reel_status reel_jfr_take_survey(reel_jfr_survey *survey, const reel_source *sou
         status = survey_chunk(&self, input, error);
     reel_input_close(input);
     conclude(survey);
-    if (status != REEL_OK && (status == REEL_ERROR_MEMORY || !has_samples(survey)))
+    if (status != REEL_OK && (status != REEL_ERROR_DAMAGED || !has_samples(survey)))
         return status;
     if (!has_samples(survey))
         return reel_fail(error, REEL_ERROR_FORMAT,

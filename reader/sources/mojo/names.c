@@ -1,9 +1,11 @@
 #include "reader/sources/mojo/names.h"
 
+#include "reader/symbols/native.h"
 #include "reader/text/words.h"
 
 enum {
-    UNKNOWN_STRING_KEY = 1
+    UNKNOWN_STRING_KEY = 1,
+    MAX_SPELLED_BYTES = 1 << 13 /* because a few bytes can name the same long strings again */
 };
 
 static void put(reel_mojo_names *names, reel_mojo_map *map, int64_t key, uint32_t id) {
@@ -47,7 +49,7 @@ static int32_t place(int64_t number) {
 /* austinp gives native frames the same form. Only Python's have an end line, and a script that is
  * installed as a command has no extension. */
 static bool is_python(reel_string file, const reel_frame *frame) {
-    reel_string name = reel_basename(file);
+    reel_string name = reel_module_file(file);
     bool is_command = reel_first_of(name, '.') == name.length && !reel_starts_with(name, "native@");
     return reel_is_python_file(file) || frame->end_line || (is_command && frame->line);
 }
@@ -73,9 +75,11 @@ reel_status reel_mojo_define_frame(reel_mojo_names *names, const reel_mojo_event
         frame.end_column = place(numbers[6]) - 1;
         frame.flags |= REEL_FRAME_HAS_COLUMN;
     }
-    reel_put_format(&names->text, "%s:%s:%lld", file.data,
-                    tables->strings.items[function.name].data, (long long)numbers[3]);
-    frame.spelling = add_text(names);
+    reel_string name = tables->strings.items[function.name];
+    if (file.length + name.length <= MAX_SPELLED_BYTES) {
+        reel_put_format(&names->text, "%s:%s:%lld", file.data, name.data, (long long)numbers[3]);
+        frame.spelling = add_text(names);
+    }
     put(names, &names->frames, numbers[0], reel_add_frame(tables, &frame));
     return REEL_OK;
 }

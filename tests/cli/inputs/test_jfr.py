@@ -8,7 +8,7 @@ import struct
 import pytest
 
 from helpers import DATA, collapsed, corpus, info, run, top
-from jfr_files import START_NS, Chunk, thread, trace
+from jfr_files import START_NS, Chunk, string, thread, trace
 
 REAL = DATA / "jfr/jdk17.jfr.zst"
 
@@ -214,6 +214,14 @@ def test_a_killed_recorder_leaves_what_it_had_written(data):
 )
 def test_bad_files_are_explained(data, words):
     assert words in run("top", "-", stdin=data, status=1).errors
+
+
+def test_many_methods_of_one_huge_name_are_refused():
+    chunk = Chunk()
+    chunk.pools["Symbol"] = {string("x" * 200_000): 1}
+    methods = [{"name": 1, "descriptor": key} for key in range(2, 2000)]
+    chunk.sample({"frames": [{"method": method} for method in methods]})
+    assert "1024 times its size" in run("top", "-", stdin=chunk.bytes(), status=1).errors
 
 
 def test_the_chunks_before_a_cut_can_be_salvaged():
