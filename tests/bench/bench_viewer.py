@@ -1,15 +1,18 @@
 """The size of the HTML pages beside CPython's, and how fast Chromium draws a very large one."""
 
+import gzip
 import json
 import random
+import re
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 
-from harness import CAPTURES, Bench, Table, seconds
+from harness import CAPTURES, Bench, Table, peak_megabytes, seconds
 
 NODES = 1_000_000
+FLEET_SIZE = 10_000
 SYMPY_WORK = """
 from sympy import *
 x, y = symbols("x y")
@@ -63,6 +66,15 @@ def write_tree(path: Path, fan_out: int, functions: int) -> Path:
     return path
 
 
+def time_page(page: Path, runs: int) -> list[str]:
+    """The first paint, the median zoom and the slowest, in milliseconds."""
+    command = ["node", str(Path(__file__).with_name("time_page.js")), str(page)]
+    results = [json.loads(subprocess.check_output(command)) for _ in range(runs)]
+    zooms = [time for each in results for time in each["zooms"]]
+    paint = statistics.median(each["paint"] for each in results)
+    return [f"{time:.0f}" for time in (paint, statistics.median(zooms), max(zooms))]
+
+
 def drawing_times(bench: Bench) -> Table:
     header = [
         "A million stack nodes",
@@ -76,16 +88,42 @@ def drawing_times(bench: Bench) -> Table:
         page = bench.convert(
             write_tree(bench.scratch / "tree.folded", fan_out, functions), "tree.html"
         )
-        command = ["node", str(Path(__file__).with_name("time_page.js")), str(page)]
-        runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
-        zooms = [time for each in runs for time in each["zooms"]]
-        paint = statistics.median(each["paint"] for each in runs)
-        times = (f"{time:.0f}" for time in (paint, statistics.median(zooms), max(zooms)))
+        times = time_page(page, runs=3)
         table.add(
             f"{fan_out} callees each, {functions:,} functions", f"{size(page) / 1e6:.1f}", *times
         )
     return table
 
 
+def write_fleet(bench: Bench) -> Path:
+    """The corpus's Go profiles over and over: 20 hosts, each with a capture every five minutes."""
+    chance = random.Random(1)
+    originals = []
+    for original in sorted(bench.corpus.glob("fleet/*/*/*")):
+        # The bytes before and after the value of field 9, time_nanos.
+        parts = re.split(rb"(?<=\x48)[\x80-\xff]{8}\x18", gzip.decompress(original.read_bytes()))
+        originals.append([gzip.compress(part) for part in parts])
+    for index in range(FLEET_SIZE):
+        start = (1_797_948_000 + index // 20 * 300) * 10**9
+        varint = bytes(
+            start >> shift & 127 | (128 if shift < 56 else 0) for shift in range(0, 63, 7)
+        )
+        tags = f"release=1.{index * 2 // FLEET_SIZE}/host=web-{index % 20}"
+        path = bench.scratch / "fleet" / tags / f"{index}.pb.gz"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        before, after = chance.choice(originals)
+        path.write_bytes(before + gzip.compress(varint) + after)
+    return bench.scratch / "fleet"
+
+
+def many_captures(bench: Bench) -> Table:
+    header = ["Captures", "Page, MB", "Peak memory, MB", "First paint, ms", "Zoom, ms"]
+    table = Table("A page of many captures", [*header, "Slowest zoom, ms"])
+    page = bench.scratch / "fleet.html"
+    peak = peak_megabytes([bench.program, "convert", write_fleet(bench), "--recursive", "-o", page])
+    table.add(f"{FLEET_SIZE:,}", f"{size(page) / 1e6:.1f}", f"{peak:.0f}", *time_page(page, runs=1))
+    return table
+
+
 def run(bench: Bench) -> list[Table]:
-    return [page_sizes(bench), drawing_times(bench)]
+    return [page_sizes(bench), drawing_times(bench), many_captures(bench)]

@@ -1,5 +1,6 @@
 // Pages of several captures: picking by property, label and time of day.
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import {
@@ -60,6 +61,23 @@ for (const [kind, extension] of [
     await assertMatchesTop(late, ...input, ...range);
   });
 }
+
+test("too many captures cost the page its list of them and its finest slots, but no sample", async (t) => {
+  for (let index = 0; index < 120; index++) {
+    const lines = Array.from(
+      { length: 2400 },
+      (_, at) => `main;f${at} ${1 + ((at * index) % 97)}\n`,
+    );
+    const path = writeScratch(`many/host=web-${index % 3}/${index}.folded`, lines.join(""));
+    utimesSync(path, 1.8e9 + index * 60, 1.8e9 + index * 60);
+  }
+  const input = [join(SCRATCH, "many"), "--recursive", "--start", "mtime"];
+  const page = await openPage(t, ["convert", ...input]);
+  assert.match(await page.innerText("#notices"), /no room to pick samples by capture;/);
+  assert.deepEqual(await page.locator(".facet").allTextContents(), ["host: all 3"]);
+  const flags = [...(await pick(page, "host", "web-1")), ...(await dragRange(page, 0.2, 0.6))];
+  await assertMatchesTop(page, ...input, ...flags);
+});
 
 if (process.env.STACKREEL_CORPUS) {
   test("corpus: a release, a route and a time range of the fleet", async (t) => {

@@ -22,7 +22,10 @@ def embedded(tmp_path, files, *flags):
     """What a heatmap has for each of the files that a capture names."""
     capture = write(tmp_path / "a.bin", steady({(Frame(str(file), "f"),): 1 for file in files}))
     page = header(capture, "-f", "heatmap", *flags, cwd=tmp_path).header
-    by_name = {page["strings"][int(key)]: source.get("text", source) for key, source in page["sources"].items()}
+    by_name = {
+        page["strings"][int(key)]: source.get("text", source)
+        for key, source in page["sources"].items()
+    }
     return [by_name[str(file)] for file in files]
 
 
@@ -196,6 +199,20 @@ def test_a_wrong_setting_is_wrong_usage(flag, tmp_path):
     result = run("convert", DEMO, "-o", tmp_path / "a.html", flag, status=2)
     assert flag.split("=")[0] in result.errors
     assert not list(tmp_path.iterdir())
+
+
+def test_the_title_tells_inputs_apart(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "run.folded").write_text("main 1\n")
+
+    def title(*words):
+        page = run(*words, "-f", "flamegraph", cwd=tmp_path).text
+        return re.search("<title>(.*)</title>", page)[1]
+
+    assert title("convert", "a") == "a"
+    assert title("convert", "a/run.folded", "b/run.folded") == "run.folded and more"
+    assert title("diff", "a/run.folded", "b/run.folded") == "a/run.folded → b/run.folded"
 
 
 def test_only_garbage_names_are_shortened(tmp_path):

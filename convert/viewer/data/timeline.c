@@ -40,8 +40,8 @@ reel_page_timeline reel_place_in_time(const reel_profile *profile, const reel_or
     if (!(profile->shape.columns & REEL_COLUMN_TIMES))
         return place_captures(profile, origins, rows);
     reel_page_timeline timeline = {.slot_ns = profile->slot_ns, .origin_ns = profile->cut_ns};
-    /* One capture reads best as seconds since its start, and so do some that have no date. */
-    bool is_dated = whole->capture_count > 1;
+    /* One whole capture reads best as seconds since its start. */
+    bool is_dated = whole->capture_count > 1 || (profile->cut_ns && whole->unix_start_ns > 0);
     for (uint32_t i = 0; i < whole->capture_count; i++)
         is_dated = is_dated && whole->captures[i]->unix_start_ns > 0;
     int64_t unix_ns = 0;

@@ -21,6 +21,18 @@ static reel_string distinct_name(const char *path, const char *other) {
     return reel_slice(reel_text(path), start, (size_t)(name.data - path) + name.length);
 }
 
+/* Whether any capture comes from neither the first input nor a folder of that name. */
+static bool has_more_inputs(const reel_output_context *context) {
+    const reel_info *whole = reel_reader_info(context->reader);
+    for (uint32_t i = 0; i < whole->capture_count; i++) {
+        const char *path = whole->captures[i]->path;
+        if (path && *path && !reel_starts_with(reel_text(path), context->input_name) &&
+            strcmp(path, reel_input_name(context->input_name)) != 0)
+            return true;
+    }
+    return false;
+}
+
 /* As both sides may come from one archive. */
 static void put_conditions(reel_buffer *out, const reel_pair *filters, const char *key) {
     for (; filters && filters->key; filters++)
@@ -35,6 +47,7 @@ void reel_put_input_names(reel_buffer *out, const reel_output_context *context) 
         reel_put_text(out, " \xe2\x86\x92 ");
     }
     reel_put_string(out, distinct_name(context->input_name, context->baseline_name));
+    reel_put_text(out, has_more_inputs(context) ? " and more" : "");
     put_conditions(out, context->filters, "new-where");
 }
 
