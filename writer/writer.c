@@ -5,9 +5,9 @@
 #include "format/model/rows.h"
 #include "format/model/tables.h"
 #include "format/system/writing.h"
-#include "writer/archive/encoder.h"
 #include "writer/facts.h"
 #include "writer/names.h"
+#include "writer/output.h"
 #include "writer/tachyon/encoder.h"
 
 enum {
@@ -31,7 +31,7 @@ struct reel_writer {
     uint64_t magnitudes[REEL_MAX_METRICS];
     reel_error failure;
     long owner; /* the process */
-    bool is_archive, syncs, has_begun;
+    bool is_archive, rotates, syncs, has_begun;
     bool is_live; /* an archive that grows in place */
     bool ids_are_out;
     bool has_replayed; /* so its samples are not of this moment */
@@ -122,8 +122,14 @@ static void flush(reel_writer *writer) {
     check_process(writer);
     feed_rows(writer);
     if (writer->is_archive && writer->has_begun && !writer->failure.code)
-        remember(writer, reel_archive_flush(writer->encoder, &writer->failure));
+        remember(writer, (writer->rotates ? reel_rotation_flush
+                                          : reel_archive_flush)(writer->encoder, &writer->failure));
     grow(writer);
+}
+
+static inline bool flush_is_due(const reel_writer *writer) {
+    return writer->is_live && (writer->rotates ? reel_rotation_flush_is_due(writer->encoder)
+                                               : reel_archive_flush_is_due(writer->encoder));
 }
 
 /* When an entry could not be added, the samples that were accepted before it are written out. */
@@ -275,8 +281,7 @@ reel_status reel_writer_add(reel_writer *writer, const reel_sample *sample, reel
     rows->labels[row] = sample->labels;
     rows->times[row] = sample->time_ns;
     rows->states[row] = (uint8_t)sample->state;
-    if (rows->count < REEL_BATCH_ROWS &&
-        !(writer->is_archive && reel_archive_flush_is_due(writer->encoder)))
+    if (rows->count < REEL_BATCH_ROWS && !flush_is_due(writer))
         return REEL_OK;
     feed_rows(writer);
     return report(writer, error);
@@ -411,14 +416,23 @@ void reel_writer_abandon(reel_writer *writer) {
     destroy(writer);
 }
 
-static reel_status start(reel_writer *writer, const reel_writer_options *given, reel_error *error) {
-    reel_writer_options options;
-    reel_info *info = &writer->metadata.info;
-    REEL_TRY(reel_copy_sized(&options, sizeof options, given, error));
-    if (options.format > REEL_WRITE_TACHYON_UNCOMPRESSED ||
-        options.flags & ~(uint64_t)(REEL_WRITE_FSYNC | REEL_WRITE_OFFLINE))
+static reel_status read_options(reel_writer_options *options, const reel_writer_options *given,
+                                bool has_path, reel_error *error) {
+    REEL_TRY(reel_copy_sized(options, sizeof *options, given, error));
+    if (options->format > REEL_WRITE_TACHYON_UNCOMPRESSED ||
+        options->flags & ~(uint64_t)(REEL_WRITE_FSYNC | REEL_WRITE_OFFLINE | REEL_WRITE_APPEND))
         return reel_fail(error, REEL_ERROR_NEWER, "the format or a flag needs a newer stackreel");
-    REEL_TRY(reel_metadata_copy(&writer->metadata, options.info, error));
+    if ((options->flags & REEL_WRITE_APPEND || reel_rotates(options)) &&
+        (!has_path || options->format != REEL_WRITE_ARCHIVE))
+        return reel_fail(error, REEL_ERROR_ARGUMENT,
+                         "only an archive at a path can be appended to or rotated");
+    return REEL_OK;
+}
+
+static reel_status start(reel_writer *writer, const reel_writer_options *options,
+                         reel_error *error) {
+    reel_info *info = &writer->metadata.info;
+    REEL_TRY(reel_metadata_copy(&writer->metadata, options->info, error));
     writer->replayed = writer->metadata.captures;
     writer->keeps_captures = writer->replayed.count > 0;
     writer->metadata.captures = (reel_captures){0};
@@ -433,16 +447,17 @@ static reel_status start(reel_writer *writer, const reel_writer_options *given, 
     info->columns = info->columns ? info->columns | REEL_COLUMN_STACKS : DEFAULT_COLUMNS;
     REEL_TRY(reel_tables_reset(&writer->tables, error));
     REEL_TRY(reel_rows_init(&writer->rows, info->metric_count, REEL_BATCH_ROWS, error));
-    writer->is_archive = options.format == REEL_WRITE_ARCHIVE;
-    writer->is_live = writer->is_archive && !(options.flags & REEL_WRITE_OFFLINE);
+    writer->is_archive = options->format == REEL_WRITE_ARCHIVE;
+    writer->is_live = writer->is_archive && !(options->flags & REEL_WRITE_OFFLINE);
     if (writer->is_live)
         REEL_TRY(reel_sink_hold(writer->sink, error));
-    writer->syncs = options.flags & REEL_WRITE_FSYNC;
+    writer->rotates = reel_rotates(options);
+    writer->syncs = options->flags & REEL_WRITE_FSYNC;
     reel_tachyon_options tachyon = {.uncompressed =
-                                        options.format == REEL_WRITE_TACHYON_UNCOMPRESSED,
-                                    .warn = options.warn,
-                                    .user = options.user};
-    writer->encoder = writer->is_archive ? reel_archive_encoder(writer->sink, &options, NULL, error)
+                                        options->format == REEL_WRITE_TACHYON_UNCOMPRESSED,
+                                    .warn = options->warn,
+                                    .user = options->user};
+    writer->encoder = writer->is_archive ? reel_archive_output(writer->sink, options, NULL, error)
                                          : reel_tachyon_encoder(writer->sink, &tachyon, error);
     if (!writer->encoder)
         return error->code;
@@ -483,14 +498,27 @@ static reel_writer *open_writer(reel_sink *sink, const reel_writer_options *opti
 
 reel_writer *reel_writer_open(const char *path, const reel_writer_options *options,
                               reel_error *error) {
-    return open_writer(reel_sink_open(path, REEL_OLD_FILE_REPLACED, error), options, error);
+    reel_writer_options own;
+    if (read_options(&own, options, true, error) != REEL_OK)
+        return NULL;
+    reel_old_file old_file =
+        own.flags & REEL_WRITE_APPEND ? REEL_OLD_FILE_EXTENDED : REEL_OLD_FILE_REPLACED;
+    return open_writer(reel_rotates(&own) ? reel_sink_open_fd(-1, path, error)
+                                          : reel_sink_open(path, old_file, error),
+                       &own, error);
 }
 
 reel_writer *reel_writer_open_fd(int fd, const reel_writer_options *options, reel_error *error) {
-    return open_writer(reel_sink_open_fd(fd, "output", error), options, error);
+    reel_writer_options own;
+    return read_options(&own, options, false, error) == REEL_OK
+               ? open_writer(reel_sink_open_fd(fd, "output", error), &own, error)
+               : NULL;
 }
 
 reel_writer *reel_writer_open_callback(reel_write_fn write, void *user,
                                        const reel_writer_options *options, reel_error *error) {
-    return open_writer(reel_sink_open_callback(write, user, error), options, error);
+    reel_writer_options own;
+    return read_options(&own, options, false, error) == REEL_OK
+               ? open_writer(reel_sink_open_callback(write, user, error), &own, error)
+               : NULL;
 }

@@ -16,10 +16,8 @@ typedef struct {
 
 static bool is_stop_requested(void *context) {
     run_state *run = context;
-    const reel_reader_options *options = &run->plan.options;
-    reel_progress done = {.samples = run->plan.outcome.samples};
-    if (!run->is_stopped && !run->is_recording && options->progress)
-        run->is_stopped = !options->progress(options->user, &done);
+    if (!run->is_recording)
+        run->is_stopped = reel_reader_poll_stop(run->input.reader);
     return run->is_stopped;
 }
 

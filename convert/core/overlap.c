@@ -5,6 +5,7 @@
 #include "format/base/text.h"
 #include "format/system/path.h"
 #include "format/system/writing.h"
+#include "reader/core/paths.h"
 
 static bool examine(const char *path, int standard_fd, reel_file_facts *file) {
     return strcmp(path, "-") == 0 ? reel_examine_descriptor(standard_fd, file)
@@ -19,24 +20,34 @@ static bool is_same_file(const reel_file_facts *a, const reel_file_facts *b) {
     return a->device == b->device && a->inode == b->inode;
 }
 
-/* Whether an input is a directory that would count the output among its files. */
-static bool directory_contains(const char *directory, const char *output,
-                               const reel_file_facts *written) {
-    char path[REEL_MAX_PATH_BYTES];
+static bool directory_contains(const char *directory, const reel_file_facts *written,
+                               const reel_reader_options *options) {
+    reel_reader_options quiet = {.size = sizeof quiet, .flags = options->flags};
+    reel_paths members = {0};
     reel_file_facts member;
-    (void)snprintf(path, sizeof path, "%s/%s", directory, reel_basename(reel_text(output)).data);
-    return reel_examine_path(path, &member) && is_same_file(&member, written);
+    reel_error unwanted; /* the reader will say it */
+    (void)reel_expand_paths(&members, (const char *[]){directory, NULL}, &quiet, &unwanted);
+    bool is_found = false;
+    for (size_t i = 0; i < members.count && !is_found; i++)
+        is_found = members.items[i].length == written->length &&
+                   reel_examine_path(members.items[i].path, &member) &&
+                   is_same_file(&member, written);
+    reel_paths_free(&members);
+    return is_found;
 }
 
-bool reel_is_among_inputs(const char *output, const char *const *inputs) {
+bool reel_is_among_inputs(const char *output, const char *const *inputs,
+                          const reel_reader_options *options) {
     reel_file_facts written;
     reel_file_facts read;
     if (!identify(output, REEL_STANDARD_OUTPUT, &written))
         return false;
+    /* A file that the shell has just emptied has nothing to lose, and is not worth a search. */
+    bool is_emptied = strcmp(output, "-") == 0 && !written.length;
     for (; inputs && *inputs; inputs++)
         if (identify(*inputs, REEL_STANDARD_INPUT, &read)
                 ? is_same_file(&read, &written)
-                : directory_contains(*inputs, output, &written))
+                : !is_emptied && directory_contains(*inputs, &written, options))
             return true;
     return false;
 }

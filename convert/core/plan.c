@@ -18,8 +18,8 @@ static reel_status plan_targets(reel_plan *plan, reel_error *error) {
         const reel_format *format = reel_catalog_find(&plan->catalog, output, job->baseline, error);
         if (!format)
             return error->code;
-        if (reel_is_among_inputs(output->path, job->inputs) ||
-            reel_is_among_inputs(output->path, job->baseline))
+        if (reel_is_among_inputs(output->path, job->inputs, &plan->options) ||
+            reel_is_among_inputs(output->path, job->baseline, &plan->options))
             return reel_fail(
                 error, REEL_ERROR_UNSUPPORTED,
                 "%s: the output is also an input, and would replace it; name another file",

@@ -4,6 +4,11 @@
 
 #include <stackreel/format.h>
 
+/* A flag for built-in formats only, whose settings then decide how the job opens the output. With
+ * "append", the sink extends the file. With "rotate", the format makes its own files, and the sink
+ * only brings their pattern, as its name. */
+#define REEL_FORMAT_CONTINUES (UINT32_C(1) << 31)
+
 /* The index in the NULL-terminated `choices` of a setting's value; 0 if it was not given. */
 reel_status reel_read_choice(const reel_pair *settings, const char *name,
                              const char *const *choices, size_t *index, reel_error *error);

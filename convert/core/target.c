@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "convert/core/settings.h"
 #include "format/base/text.h"
 #include "format/io/behind.h"
 #include "format/model/collector.h"
@@ -20,9 +21,22 @@ static bool wants_directory(const reel_target *target) {
            !reel_ends_with(path, ".gz");
 }
 
+static bool asks_for(const reel_target *target, const char *setting) {
+    return target->context.format->flags & REEL_FORMAT_CONTINUES &&
+           reel_pair_value(target->context.settings, setting);
+}
+
 static reel_status open_file(reel_target *target, reel_error *error) {
+    bool appends = asks_for(target, "append");
+    bool rotates = asks_for(target, "rotate");
+    if ((appends || rotates) && reel_ends_with(reel_text(target->path), ".gz"))
+        return reel_fail(error, REEL_ERROR_ARGUMENT,
+                         "%s: --%s does not work through gzip; leave out the .gz", target->path,
+                         appends ? "append" : "rotate");
     if (!wants_directory(target)) {
-        target->file = reel_sink_open(target->path, REEL_OLD_FILE_REPLACED, error);
+        reel_old_file old_file = appends ? REEL_OLD_FILE_EXTENDED : REEL_OLD_FILE_REPLACED;
+        target->file = rotates ? reel_sink_open_fd(-1, target->path, error)
+                               : reel_sink_open(target->path, old_file, error);
         return target->file ? REEL_OK : error->code;
     }
     target->made_directory = reel_make_directory(target->path);

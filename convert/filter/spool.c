@@ -2,8 +2,7 @@
 
 #include <stdio.h>
 
-#include "convert/outputs/table.h"
-#include "format/io/sink.h"
+#include "writer/archive/encoder.h"
 
 bool reel_needs_spool(const reel_reader *reader, const char *const *paths) {
     for (; *paths; paths++)
@@ -12,21 +11,13 @@ bool reel_needs_spool(const reel_reader *reader, const char *const *paths) {
     return reel_reader_flags(reader) & REEL_READER_STREAM;
 }
 
-static reel_status store(reel_sink *file, reel_reader *reader, const reel_rereadable *input,
-                         reel_error *error) {
-    /* A chunk groups its rows by thread, and without times only their order tells the earliest. */
-    bool is_timed = reel_reader_info(reader)->columns & REEL_COLUMN_TIMES;
-    reel_output_context context = {
-        .format = &reel_archive_format,
-        .sink = file,
-        .settings =
-            (const reel_pair[]){{"level", "fast"}, {is_timed ? NULL : "chunk-rows", "1"}, {0}},
-        .input_name = input->paths[0],
-        .reader = reader,
-        .warn = input->options.warn,
-        .user = input->options.user,
-        .max_memory = input->options.max_memory};
-    const reel_collector *archive = reel_archive_format.create(&context, error);
+static reel_status store(reel_sink *file, reel_reader *reader, reel_error *error) {
+    reel_writer_options options = {
+        .size = sizeof options, .flags = REEL_WRITE_OFFLINE, .level = REEL_LEVEL_FAST};
+    const reel_collector *archive = reel_archive_encoder(file, &options, NULL, error);
+    /* Without times, only the order of the rows tells the earliest. */
+    if (archive && !(reel_reader_info(reader)->columns & REEL_COLUMN_TIMES))
+        reel_archive_keep_row_order(archive);
     reel_status status = archive ? reel_replay(reader, archive, error) : error->code;
     reel_collector_destroy(archive);
     return status == REEL_OK ? reel_sink_flush(file, error) : status;
@@ -37,14 +28,16 @@ reel_status reel_spool_input(reel_spooled_input *spool, reel_reader *reader, ree
     spool->file = reel_sink_open_spool(error);
     if (!spool->file)
         return error->code;
-    REEL_TRY(store(spool->file, reader, input, error));
+    REEL_TRY(store(spool->file, reader, error));
     (void)snprintf(spool->path, sizeof spool->path, "/dev/fd/%d", spool->file->fd);
     spool->paths[0] = spool->path;
+    /* A recording exists only in the copy now, so a stop must not keep that from being read. */
+    bool must_finish = input->hints.ends_on_stop && reel_reader_flags(reader) & REEL_READER_STREAM;
     *input = (reel_rereadable){spool->paths,
                                {.size = sizeof input->options,
                                 .metric = input->options.metric,
                                 .flags = input->options.flags & REEL_READ_ALL_CAPTURES,
-                                .progress = input->options.progress,
+                                .progress = must_finish ? NULL : input->options.progress,
                                 .user = input->options.user,
                                 .max_memory = input->options.max_memory},
                                reel_reader_info(reader),

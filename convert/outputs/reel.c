@@ -2,7 +2,7 @@
 #include "convert/outputs/table.h"
 #include "format/base/array.h"
 #include "format/base/text.h"
-#include "writer/archive/encoder.h"
+#include "writer/output.h"
 
 typedef REEL_ARRAY(reel_pair) pair_list;
 
@@ -17,6 +17,26 @@ static reel_status read_rows(const reel_pair *settings, const char *name, uint32
     return REEL_OK;
 }
 
+/* A bare number could be either. Given twice, it can set both. */
+static reel_status read_rotation(const reel_pair *settings, reel_writer_options *options,
+                                 reel_error *error) {
+    for (; settings && settings->key; settings++) {
+        if (strcmp(settings->key, "rotate") != 0)
+            continue;
+        const char *text = settings->value ? settings->value : "";
+        bool has_unit = text[strspn(text, "0123456789.")];
+        int64_t period_ns = 0;
+        if (reel_parse_duration(text, &period_ns, NULL) == REEL_OK && period_ns)
+            options->rotate_ns = period_ns;
+        else if (!has_unit || reel_parse_size(text, &options->rotate_bytes, NULL) != REEL_OK)
+            return reel_fail(error, REEL_ERROR_ARGUMENT,
+                             "--rotate: '%s' is neither a duration, such as 10m or 1h, nor a size, "
+                             "such as 64M",
+                             text);
+    }
+    return REEL_OK;
+}
+
 static reel_status read_options(const reel_output_context *context, reel_writer_options *options,
                                 reel_error *error) {
     const reel_pair *settings = context->settings;
@@ -25,6 +45,9 @@ static reel_status read_options(const reel_output_context *context, reel_writer_
         options->flags |= REEL_WRITE_OFFLINE;
     if (reel_pair_value(settings, "fsync"))
         options->flags |= REEL_WRITE_FSYNC;
+    if (reel_pair_value(settings, "append"))
+        options->flags |= REEL_WRITE_APPEND;
+    REEL_TRY(read_rotation(settings, options, error));
     if (resolution)
         REEL_TRY(reel_prefix_error(
             error, reel_parse_duration(resolution, &options->time_resolution_ns, error),
@@ -61,12 +84,13 @@ static reel_status read_properties(const reel_pair *settings, pair_list *propert
 }
 
 static const reel_collector *create(const reel_output_context *context, reel_error *error) {
-    reel_writer_options options = {.size = sizeof options};
+    reel_writer_options options = {
+        .size = sizeof options, .warn = context->warn, .user = context->user};
     pair_list properties = {0};
     const reel_collector *encoder = NULL;
     if (read_options(context, &options, error) == REEL_OK &&
         read_properties(context->settings, &properties, error) == REEL_OK)
-        encoder = reel_archive_encoder(context->sink, &options, properties.items, error);
+        encoder = reel_archive_output(context->sink, &options, properties.items, error);
     for (size_t i = 0; i < properties.count; i++)
         free((void *)properties.items[i].key);
     free(properties.items);
@@ -84,9 +108,11 @@ const reel_format reel_archive_format = {
             {"level", "fast|default|max", "how hard to compress"},
             {"meta", "KEY=VALUE", "store a property; give it once for each"},
             {"time-resolution", "DURATION", "round times to this, which makes the file smaller"},
+            {"append", NULL, "add to the archive that is there, instead of replacing it"},
+            {"rotate", "DURATION|SIZE", "start a new file this often; -o takes strftime fields"},
             {"fsync", NULL, "wait for the disk after every flush"},
             {"chunk-rows", "N", "the most rows in a chunk"},
             {"segment-rows", "N", "the most rows in a segment, which is what damage can cost"},
             {0}},
-    .flags =
-        REEL_FORMAT_BINARY | REEL_FORMAT_GROWS | REEL_FORMAT_ALL_CAPTURES | REEL_FORMAT_ARCHIVES};
+    .flags = REEL_FORMAT_BINARY | REEL_FORMAT_GROWS | REEL_FORMAT_CONTINUES |
+             REEL_FORMAT_ALL_CAPTURES | REEL_FORMAT_ARCHIVES};

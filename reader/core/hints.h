@@ -20,6 +20,9 @@ typedef struct {
     /* Of many files it looks at only the first, and assumes that the rest are alike. That opens
      * each once. If one is not, the reading fails with REEL_ERROR_UNSUPPORTED. */
     bool assumes_alike;
+    /* A request to stop is the ordinary end of a stream: what has arrived is still read, and the
+     * reading then ends well. */
+    bool ends_on_stop;
 } reel_reader_hints;
 
 reel_reader *reel_reader_open_hinted(const char *const *paths, const reel_reader_options *options,
@@ -31,5 +34,8 @@ reel_status reel_reader_stop_assuming(reel_reader *reader, reel_error *error);
 bool reel_reader_is_assuming(const reel_reader *reader);
 /* Forgets the warnings that it has held back meanwhile, before another reader takes its place. */
 void reel_reader_drop_warnings(reel_reader *reader);
+
+/* Whether the progress callback has asked to stop. It asks again unless it has. */
+bool reel_reader_poll_stop(reel_reader *reader);
 
 #endif

@@ -15,19 +15,14 @@ typedef struct {
     size_t window;
 } look_state;
 
-static bool keep_waiting(void *context) {
-    const reel_reader *reader = context;
-    return !reader->options.progress ||
-           reader->options.progress(reader->options.user, &reader->progress);
-}
-
 void reel_open_input(const reel_reader *reader, const reel_reader_input *input, reel_input *given,
                      bool is_for_samples, reel_reading *reading) {
     reel_error *error = &reading->error;
     reel_input *bytes =
         given ? given : reel_input_open_as(input->file->path, reader->options.flags, error);
     if (bytes && bytes->is_stream) {
-        bytes->keep_waiting = keep_waiting;
+        bytes->keep_waiting = reel_reader_may_read_on;
+        bytes->ends_on_stop = reader->hints.ends_on_stop;
         bytes->context = (void *)reader;
     }
     reading->source = bytes ? reel_source_create(bytes, input->name, &reader->source_options,
@@ -260,7 +255,7 @@ static reel_status look_at_inputs(look_state *look, reel_input *given, reel_erro
         status = is_needed ? take_look(look, reading, error) : REEL_OK;
         reel_reading_end(reading);
         reader->looked_at++;
-        if (status == REEL_OK && left > 1 && !keep_waiting(reader))
+        if (status == REEL_OK && left > 1 && reel_reader_poll_stop(reader))
             status = reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
         /* The first capture decides whether it can assume the rest, or must look on with help. */
         if (reader->hints.assumes_alike && look->input->kind &&

@@ -104,8 +104,8 @@ static void report_progress(reel_reader *reader) {
         reader->inputs.items[reader->unit.input].bytes_before +
         (source->position && !source->input->inner ? source->position
                                                    : reel_input_raw(source->input)->offset);
-    if (reader->options.progress &&
-        !reader->options.progress(reader->options.user, &reader->progress))
+    bool reads_on = reader->hints.ends_on_stop && reader->flags & REEL_READER_STREAM;
+    if (reel_reader_poll_stop(reader) && !reads_on)
         reader->is_cancelled = true;
 }
 

@@ -58,6 +58,9 @@ static reel_status read_rows(reel_reading *reading, reel_error *error) {
                          error->message);
         source->ended = source->incomplete = true;
         source->joined = false;
+    } else if (status == REEL_ERROR_CANCELLED && reel_input_raw(source->input)->ends_on_stop) {
+        source->ended = true;
+        source->joined = false;
     } else if (status != REEL_OK) {
         return status;
     }

@@ -86,6 +86,8 @@ struct reel_reader {
     reel_buffer held_warnings; /* while it assumes */
     uint32_t flags;
     bool has_ended, failed, is_cancelled;
+    bool is_stopped;      /* by the progress callback */
+    int64_t last_read_ns; /* until when streams are then read, by the machine's clock */
 };
 
 static inline bool reel_is_assuming(const reel_reader *reader) {
@@ -95,5 +97,8 @@ static inline bool reel_is_assuming(const reel_reader *reader) {
 /* A reel_warn_fn for the reader as `user`. It holds the warning back while the reader assumes. */
 void reel_reader_warn(void *user, const char *message);
 void reel_reader_release_warnings(reel_reader *reader);
+
+/* A stream's `keep_waiting`, for the reader as `context`. */
+bool reel_reader_may_read_on(void *context);
 
 #endif

@@ -155,6 +155,8 @@ static reel_received receive_from_callback(const reel_input *input, reel_buffer 
 }
 
 static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *error) {
+    if (input->keep_waiting && !input->keep_waiting(input->context))
+        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
     reel_received got =
         input->read ? receive_from_callback(input, out)
                     : reel_receive(input->fd, out, input->is_stream ? STALL_MILLISECONDS : 0);
@@ -162,8 +164,6 @@ static reel_status read_more(reel_input *input, reel_buffer *out, reel_error *er
         return reel_fail_errno(error, errno, "cannot read");
     input->ended = got == REEL_RECEIVED_END;
     input->stalled = got == REEL_RECEIVED_NOTHING;
-    if (input->stalled && input->keep_waiting && !input->keep_waiting(input->context))
-        return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");
     return REEL_OK;
 }
 

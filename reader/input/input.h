@@ -30,9 +30,10 @@ struct reel_input {
 
     const char *path; /* borrowed; set only where the window is a named file's own bytes */
 
-    /* Asked while waiting for a pipe; false cancels. Optional. */
+    /* Asked before each read of a pipe; false cancels. Optional. */
     bool (*keep_waiting)(void *context);
     void *context;
+    bool ends_on_stop; /* for the reader: the source then counts as ended */
 
     reel_input *inner; /* owned */
     const reel_decoder *decoder;

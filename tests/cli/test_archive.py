@@ -65,7 +65,7 @@ def test_the_index_describes_the_chunks(steps):
     assert spans[1][3:] == (5_050_050_000, 5_099_093_000)
 
 
-@pytest.mark.parametrize("capture", [c for c in CAPTURES if c.stem != "unfinished"])
+@pytest.mark.parametrize("capture", [c for c in CAPTURES if "unfinished" not in str(c)])
 def test_outputs_hold_the_same_data(capture, tmp_path):
     def contents(path):
         header = run("convert", path, "-f", "tachyon").stdout

@@ -254,6 +254,44 @@ static void only_a_recording_of_now_gets_the_wall_clock(void **state) {
     }
 }
 
+static void appending_closes_what_was_abandoned(void **state) {
+    (void)state;
+    const reel_writer_options append = {.size = sizeof append, .flags = REEL_WRITE_APPEND};
+    write_whole("a", &append, 7);
+    reel_writer *writer = open_path("a", &append);
+    add(writer, 3);
+    assert_ok(reel_writer_flush(writer, &error));
+    reel_writer_abandon(writer);
+    expect("a", 10, false);
+    write_whole("a", &append, 2);
+    expect("a", 12, true);
+    assert_int_equal(read_path("a").info.capture_count, 3);
+    assert_null(reel_writer_open_fd(STDOUT_FILENO, &append, NULL));
+}
+
+static void a_rotating_writer_closes_its_file_during_a_pause(void **state) {
+    (void)state;
+    const reel_writer_options options = {.size = sizeof options, .rotate_ns = SECOND / 10};
+    reel_writer *writer = open_path("a.reel", &options);
+    assert_int_equal(mkdir("sub", 0777), 0);
+    assert_int_equal(chdir("sub"), 0);
+    add(writer, 3);
+    do {
+        (void)nanosleep(&(struct timespec){.tv_nsec = SECOND / 20}, NULL);
+        assert_ok(reel_writer_flush(writer, &error));
+    } while (!read_path("../a.reel").is_finished);
+    assert_int_equal(add_at(writer, 25 * SECOND / 10), REEL_OK);
+    reel_info facts = {.size = sizeof facts, .duration_seconds = 2.55, .lost_samples = 4};
+    assert_ok(reel_writer_close(writer, &facts, &error));
+    assert_int_equal(chdir(".."), 0);
+    contents first = read_path("a.reel");
+    contents second = read_path("a_0001.reel");
+    assert_true(first.samples == 3 && second.samples == 1 && second.is_finished);
+    assert_int_equal(second.info.unix_start_ns - first.info.unix_start_ns, 25 * SECOND / 10);
+    assert_true(first.info.duration_seconds == 0.1 && second.info.duration_seconds == 0.05);
+    assert_true(first.info.lost_samples == 0 && second.info.lost_samples == 4);
+}
+
 #define IN_DIRECTORY(test) cmocka_unit_test_setup_teardown(test, enter_directory, leave_directory)
 
 int main(void) {
@@ -265,6 +303,8 @@ int main(void) {
         IN_DIRECTORY(an_abandoned_writer_ends_nothing),
         IN_DIRECTORY(a_change_of_directory_moves_nothing),
         IN_DIRECTORY(a_closed_standard_stream_never_becomes_the_file),
+        IN_DIRECTORY(appending_closes_what_was_abandoned),
+        IN_DIRECTORY(a_rotating_writer_closes_its_file_during_a_pause),
         IN_DIRECTORY(only_a_recording_of_now_gets_the_wall_clock)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,8 +16,7 @@ enum {
     /* Between captures it ends at this many, and at least two for each stack that it defines. */
     SHARED_SEGMENT_ROWS = 1 << 16,
     /* A chunk with this many rows is not shared with a capture whose clock ticks otherwise. */
-    SHARED_CHUNK_ROWS = 1 << 14,
-    FLUSH_NS = 500000000
+    SHARED_CHUNK_ROWS = 1 << 14
 };
 
 #define SEGMENT_NS INT64_C(90000000000)
@@ -45,7 +44,7 @@ typedef struct {
     size_t measured; /* entries in the tables when their size was last found small enough */
     int64_t segment_start, segment_latest;
     int64_t flushed_at; /* by the machine's clock */
-    bool segment_is_written;
+    bool segment_is_written, keeps_row_order;
     bool is_sound; /* it has begun, and has neither failed nor finished */
 } encoder;
 
@@ -239,7 +238,7 @@ static size_t add_known_rows(encoder *self, const reel_batch *given, size_t firs
     tally(self, count, earliest, latest);
     self->segment_latest = latest > self->segment_latest ? latest : self->segment_latest;
     self->chunks.row_columns |= columns;
-    self->chunks.keeps_order |= (self->current.flags & REEL_CAPTURE_ORDERED) != 0;
+    self->chunks.keeps_order |= self->keeps_row_order || self->current.flags & REEL_CAPTURE_ORDERED;
     self->chunks.rows.count = row;
     return count;
 }
@@ -347,10 +346,14 @@ static reel_status note(encoder *self, reel_status status) {
     return status;
 }
 
+void reel_archive_keep_row_order(const reel_collector *collector) {
+    ((encoder *)collector->self)->keeps_row_order = true;
+}
+
 bool reel_archive_flush_is_due(const reel_collector *collector) {
     const encoder *self = collector->self;
     return !(self->options.flags & REEL_WRITE_OFFLINE) &&
-           reel_coarse_monotonic_ns() - self->flushed_at >= FLUSH_NS;
+           reel_coarse_monotonic_ns() - self->flushed_at >= ARCHIVE_FLUSH_NS;
 }
 
 reel_status reel_archive_flush(const reel_collector *collector, reel_error *error) {
@@ -426,7 +429,7 @@ static void encoder_destroy(void *context) {
     free(self);
 }
 
-static reel_status check_options(const reel_writer_options *options, reel_error *error) {
+reel_status reel_archive_check_options(const reel_writer_options *options, reel_error *error) {
     if (options->level > REEL_LEVEL_MAX)
         return reel_fail(error, REEL_ERROR_ARGUMENT, "there is no level %u", options->level);
     if (options->time_resolution_ns < 0 || options->time_resolution_ns > REEL_MAX_MAGNITUDE)
@@ -439,7 +442,7 @@ static reel_status check_options(const reel_writer_options *options, reel_error 
 
 const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_options *options,
                                            const reel_pair *properties, reel_error *error) {
-    if (check_options(options, error) != REEL_OK)
+    if (reel_archive_check_options(options, error) != REEL_OK)
         return NULL;
     encoder *self = malloc(sizeof *self);
     if (!self) {

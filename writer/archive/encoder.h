@@ -6,6 +6,12 @@
 
 #include "format/io/sink.h"
 
+enum {
+    ARCHIVE_FLUSH_NS = 500000000
+};
+
+reel_status reel_archive_check_options(const reel_writer_options *options, reel_error *error);
+
 /* A collector that appends an archive to `sink`. NULL on failure. Of `options` it reads the flags
  * and the fields for archives. `properties` are added to every capture, and may be NULL.
  *
@@ -18,6 +24,7 @@ const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_op
                                            const reel_pair *properties, reel_error *error);
 
 /* These take a collector from reel_archive_encoder. */
+void reel_archive_keep_row_order(const reel_collector *encoder);
 bool reel_archive_flush_is_due(const reel_collector *encoder);
 reel_status reel_archive_flush(const reel_collector *encoder, reel_error *error);
 

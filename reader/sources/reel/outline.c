@@ -156,13 +156,15 @@ static bool tolerate(outline_state *state, reel_status status) {
     return status == REEL_OK;
 }
 
-/* Tells all from the end record at the window. False, with nothing told, if that is malformed. */
+/* Tells all from the end record at the window. False, with nothing told, if that is malformed or
+ * its table of captures is empty. */
 static bool tell_finished(outline_state *state, const archive_identity *archive, uint64_t offset) {
     const reel_outliner *outliner = state->outliner;
     archive_directory directory;
     reel_error *error = state->error;
     if (!tolerate(state, reel_archive_take_end(&state->place, &state->first.info, &state->final,
                                                &directory, error)) ||
+        (directory.capture_table.at && !reel_cursor_left(&directory.capture_table)) ||
         (state->failure = outliner->part(outliner->self, offset, error)))
         return false;
     reel_time_range times = tell_stretches(state, archive, directory);

@@ -32,7 +32,10 @@ enum {
     REEL_WRITE_FSYNC = 1, /* every flush waits for the disk */
     /* Not a live recording: nothing is flushed by the clock, so the same samples give the same
      * bytes, and a file appears only when it is closed. */
-    REEL_WRITE_OFFLINE = 2
+    REEL_WRITE_OFFLINE = 2,
+    /* Adds a capture to the archive at the path, if there is one, and never writes its bytes again.
+     * An unfinished one is closed first, with a warning; any other file is refused. */
+    REEL_WRITE_APPEND = 8
 };
 
 typedef struct {
@@ -43,15 +46,19 @@ typedef struct {
      * time. A live archive without `unix_start_ns` takes that from the machine's clock, unless its
      * metadata came from a reader or its samples from a replay. */
     const reel_info *info;
-    reel_warn_fn warn; /* told what CPython's format cannot hold */
+    reel_warn_fn warn; /* told what is not kept, as in CPython's format */
     void *user;        /* passed to `warn` until the writer is closed */
-    uint64_t flags;    /* REEL_WRITE_FSYNC, REEL_WRITE_OFFLINE */
+    uint64_t flags;    /* REEL_WRITE_FSYNC, REEL_WRITE_OFFLINE, REEL_WRITE_APPEND */
     uint32_t format;   /* REEL_WRITE_ARCHIVE, or one of the two after it */
     /* The rest are for archives alone. */
     uint32_t level;             /* REEL_LEVEL_* */
     int64_t time_resolution_ns; /* round times to this, from the start; 0 keeps them exact */
     uint32_t chunk_rows;        /* the most rows that are compressed together, up to 2^20 */
     uint32_t segment_rows;      /* the most rows that one damaged byte can cost */
+    /* Unless both are 0, a new file starts after this much of the recording's time, or once a file
+     * has this size. The path then has strftime fields, and a name that is taken gets a number. */
+    int64_t rotate_ns;
+    uint64_t rotate_bytes;
 } reel_writer_options;
 
 typedef struct reel_writer reel_writer;
@@ -86,7 +93,8 @@ REEL_API reel_status reel_writer_close(reel_writer *writer, const reel_info *inf
 REEL_API void reel_writer_abandon(reel_writer *writer);
 
 /* Writes out the samples that wait. Unless it is offline, a writer does this itself when a sample
- * is added half a second or more after the last flush, so call it only before a pause. */
+ * is added half a second or more after the last flush, so call it only before a pause. To
+ * have a rotating writer close its file on time, go on calling it during the pause. */
 REEL_API reel_status reel_writer_flush(reel_writer *writer, reel_error *error);
 
 /* ---- Samples ---- */

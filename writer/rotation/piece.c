@@ -1,0 +1,211 @@
+#include "writer/rotation/piece.h"
+
+#include "format/model/metadata.h"
+#include "format/system/clock.h"
+
+enum {
+    FIRST_BYTES_PER_ROW = 256, /* a guess, and a high one, since early rows bring the names */
+    DEAR_BYTES_PER_ROW = 32,
+    LEAST_CHUNK_ROWS = 16
+};
+
+static int64_t earlier(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t later(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static bool is_live(const rotation_piece *piece) {
+    return !(piece->options->flags & REEL_WRITE_OFFLINE);
+}
+
+rotation_piece *reel_piece_open(reel_sink *sink, const reel_writer_options *options,
+                                const reel_pair *properties, reel_span period, reel_error *error) {
+    rotation_piece *piece = malloc(sizeof *piece);
+    if (!piece) {
+        reel_sink_close(sink);
+        (void)reel_fail_memory(error);
+        return NULL;
+    }
+    *piece = (rotation_piece){.options = options, .sink = sink, .period = period};
+    piece->encoder = reel_archive_encoder(sink, options, properties, error);
+    if (piece->encoder)
+        return piece;
+    reel_piece_free(piece);
+    return NULL;
+}
+
+/* When the capture ended, as far as is known. */
+static int64_t end_of(const rotation_capture *capture) {
+    const reel_info *info = capture->info;
+    double length_ns = info->span_count ? (double)info->spans[info->span_count - 1].to_ns
+                                        : info->duration_seconds * 1e9 + 0.5;
+    if (length_ns >= 1 && length_ns < (double)REEL_MAX_MAGNITUDE / 2)
+        return later(capture->start_ns + (int64_t)length_ns, capture->latest_ns);
+    return capture->latest_ns + earlier(info->interval_ns, REEL_MAX_MAGNITUDE / 2);
+}
+
+/* The stretch of time that a part stands for: its period, or else that of its samples. */
+static reel_span window_of(const rotation_piece *piece, const rotation_part *part,
+                           const rotation_capture *capture, bool goes_on) {
+    reel_span window = {later(piece->period.from_ns, capture->start_ns),
+                        goes_on ? piece->period.to_ns
+                                : earlier(piece->period.to_ns, end_of(capture))};
+    if (piece->options->rotate_bytes) {
+        int64_t interval_ns = earlier(capture->info->interval_ns, REEL_MAX_MAGNITUDE / 2);
+        if (!part->is_first)
+            window.from_ns = later(window.from_ns, part->earliest_ns);
+        if (reel_piece_is_full(piece))
+            window.to_ns = earlier(window.to_ns, part->latest_ns + interval_ns);
+    } else if (piece->is_late) {
+        window.to_ns = window.from_ns;
+    }
+    window.to_ns = later(window.from_ns, window.to_ns);
+    return window;
+}
+
+/* Moves a capture's start and duration to a window, which counts from that start. */
+static void narrow(reel_metadata *metadata, const reel_info *whole, reel_span window) {
+    reel_info *info = &metadata->info;
+    int64_t duration_ns = whole->span_count ? 0 : window.to_ns - window.from_ns;
+    for (uint32_t i = 0; i < whole->span_count; i++) {
+        reel_span kept = {later(whole->spans[i].from_ns, window.from_ns) - window.from_ns,
+                          earlier(whole->spans[i].to_ns, window.to_ns) - window.from_ns};
+        if (kept.to_ns > kept.from_ns) {
+            reel_metadata_add_span(metadata, kept);
+            duration_ns += kept.to_ns - kept.from_ns;
+        }
+    }
+    if (info->columns & REEL_COLUMN_TIMES || info->known & REEL_KNOWN_START)
+        info->start_ns += window.from_ns;
+    if (info->unix_start_ns)
+        info->unix_start_ns += window.from_ns;
+    info->duration_seconds = (double)duration_ns / 1e9;
+    info->known |= REEL_KNOWN_DURATION;
+}
+
+/* Sets `part->info`. Until the part has ended, it has no duration. */
+static reel_status describe(const rotation_piece *piece, rotation_part *part,
+                            const rotation_capture *capture, bool has_ended, bool goes_on,
+                            reel_error *error) {
+    bool is_cut = capture->placing != PLACED_WHOLE;
+    reel_info given = *capture->info;
+    given.span_count = is_cut ? 0 : given.span_count;
+    given.lost_samples = has_ended && given.lost_samples > capture->lost_samples
+                             ? given.lost_samples - capture->lost_samples
+                             : 0;
+    reel_metadata metadata = {0};
+    reel_status status = reel_metadata_copy(&metadata, &given, error);
+    if (is_cut) {
+        reel_span window = window_of(piece, part, capture, goes_on);
+        window.from_ns -= capture->start_ns;
+        window.to_ns = has_ended ? window.to_ns - capture->start_ns : window.from_ns;
+        narrow(&metadata, capture->info, window);
+        metadata.info.known &= has_ended ? UINT32_MAX : ~(uint32_t)REEL_KNOWN_DURATION;
+    }
+    status = status == REEL_OK ? reel_metadata_check(&metadata, error) : status;
+    free(part->info);
+    part->info = status == REEL_OK ? reel_capture_copy(&metadata.info) : NULL;
+    reel_metadata_free(&metadata);
+    return status != REEL_OK || part->info ? status : reel_fail_memory(error);
+}
+
+static reel_status add_part(rotation_piece *piece, uint32_t number, const rotation_capture *capture,
+                            reel_span times, reel_error *error) {
+    rotation_part added = {.capture = number,
+                           .is_first = capture->latest_ns == INT64_MIN,
+                           .earliest_ns = times.from_ns,
+                           .latest_ns = times.to_ns};
+    if (!REEL_PUSH(piece->parts, added))
+        return reel_fail_memory(error);
+    piece->part_numbers.items[number] = (uint32_t)piece->parts.count;
+    rotation_part *part = &piece->parts.items[piece->parts.count - 1];
+    REEL_TRY(describe(piece, part, capture, false, true, error));
+    return piece->parts.count > 1 ? REEL_OK
+                                  : piece->encoder->begin(piece->encoder->self, part->info, error);
+}
+
+reel_status reel_piece_add(rotation_piece *piece, const rotation_capture *capture,
+                           const reel_tables *tables, const reel_batch *batch, reel_span times,
+                           reel_error *error) {
+    if (!REEL_EXTEND(piece->part_numbers, (size_t)batch->capture + 1))
+        return reel_fail_memory(error);
+    if (!piece->part_numbers.items[batch->capture])
+        REEL_TRY(add_part(piece, batch->capture, capture, times, error));
+    reel_batch own = *batch;
+    own.capture = piece->part_numbers.items[batch->capture] - 1;
+    rotation_part *part = &piece->parts.items[own.capture];
+    part->earliest_ns = earlier(part->earliest_ns, times.from_ns);
+    part->latest_ns = later(part->latest_ns, times.to_ns);
+    own.capture_info = part->info;
+    piece->rows += batch->count;
+    piece->fed_at_ns = reel_coarse_monotonic_ns();
+    reel_sink_note_samples(piece->sink);
+    REEL_TRY(piece->encoder->samples(piece->encoder->self, tables, &own, error));
+    return is_live(piece) ? reel_sink_grow(piece->sink, error) : REEL_OK;
+}
+
+static uint64_t file_bytes(const rotation_piece *piece) {
+    return piece->sink->file.old_length + reel_sink_position(piece->sink);
+}
+
+bool reel_piece_is_full(const rotation_piece *piece) {
+    return piece->options->rotate_bytes && piece->flushed_rows &&
+           file_bytes(piece) >= piece->options->rotate_bytes;
+}
+
+uint64_t reel_piece_room(const rotation_piece *piece) {
+    uint64_t limit = piece->options->rotate_bytes;
+    if (!limit)
+        return UINT64_MAX;
+    double left = limit > file_bytes(piece) ? (double)(limit - file_bytes(piece)) : 0;
+    double per_row = piece->flushed_rows
+                         ? (double)reel_sink_position(piece->sink) / (double)piece->flushed_rows
+                         : FIRST_BYTES_PER_ROW;
+    /* Rows can turn dearer at any time, so even cheap ones are measured now and then. */
+    double most = (double)limit / DEAR_BYTES_PER_ROW;
+    uint64_t chunk_rows = (uint64_t)(left / per_row < most ? left / per_row : most) +
+                          LEAST_CHUNK_ROWS + piece->flushed_rows / 256;
+    uint64_t waiting = piece->rows - piece->flushed_rows;
+    return chunk_rows > waiting ? chunk_rows - waiting : 1;
+}
+
+reel_status reel_piece_flush(rotation_piece *piece, reel_error *error) {
+    piece->flushed_rows = piece->rows;
+    REEL_TRY(reel_archive_flush(piece->encoder, error));
+    return is_live(piece) ? reel_sink_grow(piece->sink, error) : REEL_OK;
+}
+
+reel_status reel_piece_finish(rotation_piece *piece, rotation_capture *captures, bool goes_on,
+                              reel_error *error) {
+    reel_captures list = {0}; /* of the parts' own */
+    reel_status status = REEL_OK;
+    for (size_t i = 0; status == REEL_OK && i < piece->parts.count; i++) {
+        rotation_part *part = &piece->parts.items[i];
+        rotation_capture *capture = &captures[part->capture];
+        bool is_last = i + 1 == piece->parts.count;
+        status = describe(piece, part, capture, true, goes_on && is_last, error);
+        capture->lost_samples = capture->info->lost_samples;
+        if (status == REEL_OK && !REEL_PUSH(list, part->info))
+            status = reel_fail_memory(error);
+    }
+    if (status == REEL_OK && list.count) {
+        reel_info whole = *list.items[0];
+        reel_list_captures(&whole, &list);
+        status = piece->encoder->finish(piece->encoder->self, &whole, error);
+    }
+    free((void *)list.items);
+    return status == REEL_OK ? reel_sink_publish(piece->sink, error) : status;
+}
+
+void reel_piece_free(rotation_piece *piece) {
+    reel_collector_destroy(piece->encoder);
+    reel_sink_close(piece->sink);
+    for (size_t i = 0; i < piece->parts.count; i++)
+        free(piece->parts.items[i].info);
+    free(piece->parts.items);
+    free(piece->part_numbers.items);
+    free(piece);
+}
