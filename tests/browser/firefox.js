@@ -82,8 +82,6 @@ export async function launchFirefox(profile) {
         "key",
         [...text].flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value }))),
       ),
-    screenshot: async () =>
-      Buffer.from((await send("browsingContext.captureScreenshot", { context })).data, "base64"),
     async close() {
       await send("browser.close").catch(() => child.kill());
       await ended;

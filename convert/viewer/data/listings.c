@@ -20,15 +20,15 @@ typedef struct {
     const reel_tables *tables;
     uint32_t *first_frame; /* by the string id of a file; `next_frame` goes on from it */
     uint32_t *next_frame;
-    int64_t captured_ns; /* since 1970: no sample is later. 0 if that is unknown. */
+    int64_t captured_ns; /* since 1970: when the sampled code was read, at the latest; or 0 */
     reel_source_loader loader;
     reel_outline outline;
     size_t files;
     tally missing, misfit, newer;
 } listings;
 
-/* A recording is no later than the file that holds it. */
-static int64_t find_end_of_capture(const reel_page_content *content) {
+/* The start of the last capture, or else the time of the file that holds it. */
+static int64_t find_capture_time(const reel_page_content *content) {
     const reel_info *whole = &content->profile->metadata.info;
     int64_t latest_ns = whole->unix_start_ns;
     for (uint32_t i = 0; i < whole->capture_count; i++)
@@ -117,7 +117,7 @@ bool reel_put_listings(reel_buffer *out, const reel_page_content *content) {
     listings all = {.tables = tables,
                     .first_frame = links,
                     .next_frame = links + tables->strings.count,
-                    .captured_ns = find_end_of_capture(content),
+                    .captured_ns = find_capture_time(content),
                     .loader.settings = content->context->settings};
     for (uint32_t frame = (uint32_t)tables->frames.count; --frame;) {
         uint32_t *first = &all.first_frame[reel_function_of(tables, frame)->file];
