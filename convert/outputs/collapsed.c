@@ -124,6 +124,7 @@ static reel_status put_lines(lines *all, reel_profile *profile, reel_buffer *out
         return reel_fail_memory(error);
     REEL_TRY(reel_tables_check(&profile->tables, error));
     REEL_TRY(check_lengths(all, &profile->tables, error));
+    REEL_TRY(reel_sink_poll(profile->context->sink, error));
     return sort(all, profile) && write_lines(all, profile, out) ? REEL_OK : reel_fail_memory(error);
 }
 

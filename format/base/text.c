@@ -84,8 +84,9 @@ reel_status reel_parse_duration(const char *text, int64_t *nanoseconds, reel_err
         const char *suffix;
         uint32_t decimals;
         int64_t factor;
-    } units[] = {{"ns", 0, 1}, {"us", 3, 1}, {"\xc2\xb5s", 3, 1}, {"\xce\xbcs", 3, 1}, {"ms", 6, 1},
-                 {"s", 9, 1},  {"m", 9, 60}, {"min", 9, 60},      {"h", 9, 3600}};
+    } units[] = {{"ns", 0, 1},   {"us", 3, 1},   {"\xc2\xb5s", 3, 1}, {"\xce\xbcs", 3, 1},
+                 {"ms", 6, 1},   {"s", 9, 1},    {"m", 9, 60},        {"min", 9, 60},
+                 {"h", 9, 3600}, {"d", 9, 86400}};
     reel_string number = {text, strspn(text, "0123456789.")};
     for (size_t i = 0; i < REEL_COUNT(units); i++) {
         bool bare_zero = strcmp(text, "0") == 0;

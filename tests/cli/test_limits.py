@@ -52,6 +52,11 @@ def refusal(*arguments, cwd):
     return result.stderr.decode()
 
 
+def forbid_long_work():
+    """Has the system end a run that takes billions of steps where a few million are needed."""
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
 def staircase(path, depth, names=("f",), step=1):
     """One stack that grows by `step` frames from each sample to the next."""
     head = struct.pack("<QI", 1, 0)
@@ -171,13 +176,17 @@ def test_repeating_a_long_name_is_refused_before_it_is_written(tmp_path, command
 
 @pytest.mark.parametrize("names", [("f",), ("f", "g", "h")])
 def test_reversing_a_recursion_takes_a_few_steps_a_sample(tmp_path, names):
-    def restrict():
-        """Walking each stack takes 2^33 steps, and the system ends a run that does."""
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
     capture = staircase(tmp_path / "a.bin", 131072, names)
-    rows = top(capture, "--reverse", preexec_fn=restrict)["rows"]
+    rows = top(capture, "--reverse", preexec_fn=forbid_long_work)["rows"]
     assert (rows[0]["name"], rows[0]["self"]) == ("f", 131072)
+
+
+def test_sorting_lines_spells_their_shared_name_once(tmp_path):
+    lines = tuple(Frame("a.py", LONG_NAME[:100_000], line * 7 % 9973) for line in range(1, 9973))
+    capture = write(tmp_path / "a.bin", steady({lines: 1}))
+    flags = ["--sort", "name", "--limit", "2", "--no-summary"]
+    rows = run("replay", capture, *flags, preexec_fn=forbid_long_work).text.split("a.py:")[1:]
+    assert [row.split("(")[0] for row in rows] == ["1", "10"]
 
 
 def test_deep_stacks_reverse_as_shallow_ones_do():

@@ -109,6 +109,7 @@ def test_groups_by_label(fleet):
 def test_groups_by_period(fleet, tmp_path):
     by_hour = seconds(fleet, "--group", "2h")
     assert by_hour == [("2026-12-22T12:00:00Z", 10.4), ("2026-12-22T14:00:00Z", 18.2)]
+    assert seconds(fleet, "--group", "1d") == [("2026-12-22T00:00:00Z", 28.6)]
     timed = write(tmp_path / "a.bin", steady({"f": 2500}))
     dated = seconds(timed, "--start", "2026-12-22T11:59:59.25Z", "--group", "1m")
     assert dated == [("2026-12-22T11:59:00Z", 0.75), ("2026-12-22T12:00:00Z", 1.75)]

@@ -50,7 +50,7 @@ typedef struct {
 typedef struct {
     reel_tables *tables;
     reel_buffer *out;
-    reel_buffer scratch[2];
+    reel_buffer scratch;
     bool color;
     double samples;
     listing lines, functions;
@@ -115,22 +115,62 @@ static void put_repr(reel_buffer *out, reel_string text) {
     reel_put_char(out, quote);
 }
 
+typedef struct {
+    const place *places;
+    reel_buffer text;
+    struct {
+        size_t start, end;
+    } * reprs; /* by string id: a range of the text, which is empty until it is needed */
+} name_order;
+
+static void add_repr(name_order *order, const reel_tables *tables, uint32_t string) {
+    if (order->reprs[string].end)
+        return;
+    order->reprs[string].start = order->text.length;
+    put_repr(&order->text, tables->strings.items[string]);
+    order->reprs[string].end = order->text.length;
+}
+
+static int order_reprs(const name_order *order, uint32_t a, uint32_t b) {
+    reel_string text = reel_buffer_text(&order->text);
+    return a == b ? 0
+                  : reel_compare(reel_slice(text, order->reprs[a].start, order->reprs[a].end),
+                                 reel_slice(text, order->reprs[b].start, order->reprs[b].end));
+}
+
+/* As the text of the tuple (file, line, name), so line 10 goes before line 9. */
 static int by_name(const void *context, uint32_t a, uint32_t b) {
-    table *state = (table *)context; /* for its scratch buffers */
-    for (size_t side = 0; side < 2; side++) {
-        place where = state->lines.places.items[side ? b : a];
-        state->scratch[side].length = 0;
-        put_repr(&state->scratch[side], state->tables->strings.items[where.file]);
-        reel_put_format(&state->scratch[side], ", %d, ", (int)where.line);
-        put_repr(&state->scratch[side], state->tables->strings.items[where.name]);
+    const name_order *order = context;
+    place first = order->places[a];
+    place second = order->places[b];
+    if (first.file != second.file)
+        return order_reprs(order, first.file, second.file);
+    if (first.line == second.line)
+        return order_reprs(order, first.name, second.name);
+    char lines[2][16];
+    (void)snprintf(lines[0], sizeof lines[0], "%d,", (int)first.line);
+    (void)snprintf(lines[1], sizeof lines[1], "%d,", (int)second.line);
+    return strcmp(lines[0], lines[1]);
+}
+
+static bool sort_by_name(listing *lines, const reel_tables *tables) {
+    name_order order = {.places = lines->places.items,
+                        .reprs = reel_calloc(tables->strings.count, sizeof *order.reprs)};
+    for (size_t id = 0; order.reprs && id < lines->places.count; id++) {
+        add_repr(&order, tables, order.places[id].file);
+        add_repr(&order, tables, order.places[id].name);
     }
-    return reel_compare(reel_buffer_text(&state->scratch[0]), reel_buffer_text(&state->scratch[1]));
+    bool fine = order.reprs && !order.text.failed &&
+                reel_sort_ids(lines->order.items, lines->order.count, by_name, &order);
+    free(order.reprs);
+    free(order.text.data);
+    return fine;
 }
 
 static bool sort_lines(table *state, size_t sort) {
     listing *lines = &state->lines;
     if (sort == BY_NAME)
-        return reel_sort_ids(lines->order.items, lines->order.count, by_name, state);
+        return sort_by_name(lines, state->tables);
     for (figures *sum = lines->sums.items; sum < lines->sums.items + lines->sums.count; sum++)
         sum->score = sort == BY_SELF_TIME && sum->self_seconds > 0     ? sum->self_seconds
                      : sort == BY_TOTAL_TIME && sum->total_seconds > 0 ? sum->total_seconds
@@ -147,9 +187,9 @@ static void put_heading(const table *state, const char *before, const char *text
 }
 
 static void put_name(table *state, uint32_t string, const char *style) {
-    state->scratch->length = 0;
-    reel_put_printable(state->scratch, state->tables->strings.items[string]);
-    reel_put_styled(state->out, reel_buffer_text(state->scratch), style, state->color);
+    state->scratch.length = 0;
+    reel_put_printable(&state->scratch, state->tables->strings.items[string]);
+    reel_put_styled(state->out, reel_buffer_text(&state->scratch), style, state->color);
 }
 
 static void put_place(table *state, place where, bool with_line) {
@@ -160,10 +200,10 @@ static void put_place(table *state, place where, bool with_line) {
 }
 
 static void put_right(table *state, int width, double value, int decimals) {
-    state->scratch->length = 0;
-    reel_put_places(state->scratch, value, decimals);
-    reel_put_format(state->out, "%*.*s  ", width, (int)state->scratch->length,
-                    reel_buffer_text(state->scratch).data);
+    state->scratch.length = 0;
+    reel_put_places(&state->scratch, value, decimals);
+    reel_put_format(state->out, "%*.*s  ", width, (int)state->scratch.length,
+                    reel_buffer_text(&state->scratch).data);
 }
 
 static double percent(const table *state, int64_t samples) {
@@ -317,9 +357,8 @@ static reel_status put_table(table *state, reel_profile *profile, reel_error *er
     put_legend(state);
     if (state->lines.order.count && !reel_pair_value(settings, "no-summary") && !put_summary(state))
         return reel_fail_memory(error);
-    return state->scratch[0].failed || state->scratch[1].failed
-               ? reel_fail_memory(error)
-               : reel_tables_check(state->tables, error);
+    return state->scratch.failed ? reel_fail_memory(error)
+                                 : reel_tables_check(state->tables, error);
 }
 
 static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *error) {
@@ -340,8 +379,8 @@ static reel_status render(reel_profile *profile, reel_buffer *out, reel_error *e
         REEL_SET_FREE(list->places);
         free(list->sums.items);
         free(list->order.items);
-        free(state.scratch[i].data);
     }
+    free(state.scratch.data);
     return status;
 }
 
