@@ -44,6 +44,23 @@ install_consumers() {
         npm --prefix "$root/tests" ci --silent --no-audit --no-fund
 }
 
+# The oldest Python that the package takes, with the data libraries, and the newest.
+install_python_environments() {
+    local building=(pip scikit-build-core pytest pytest-xdist)
+    conda_environment "$root/.cache/python311" python=3.11 "${building[@]}" auditwheel patchelf \
+        pyarrow pandas polars python-duckdb 'pyspark>=4.1'
+    conda_environment "$root/.cache/python315" python=3.15 "${building[@]}"
+}
+
+# One wheel in build-python, unpacked into build-python/site, which serves both.
+build_python_package() {
+    local folder=$root/build-python pip=("$root/.cache/python311/bin/python" -m pip --quiet)
+    rm -rf "$folder"/*.whl "$folder/site"
+    "${pip[@]}" wheel --no-index --no-build-isolation --no-deps --wheel-dir "$folder" \
+        -C build-dir="$folder/cmake" -C cmake.define.STACKREEL_WERROR=ON "$root/convert/python"
+    "${pip[@]}" install --no-index --root-user-action ignore --target "$folder/site" "$folder"/*.whl
+}
+
 install_zig() {
     conda_environment "$root/.cache/zig" zig=0.15
 }

@@ -16,7 +16,7 @@ GROWABLE = [
         *("format", "job", "batch", "progress", "output_context"),
     )
 ]
-each_release = pytest.mark.parametrize("release", sorted(ABI.glob("v*")))
+each_release = pytest.mark.parametrize("release", sorted(path.parent for path in ABI.glob("v*/consumer.c")))
 
 
 @each_release

@@ -66,11 +66,14 @@ def check_examples(user):
         user("out/convert; test -s running.html")
         == run("top", DEMO, "--state", "running", "-n", 3).text
     )
+    rows = top(DEMO)["rows"]
+    totals = "".join(f"{r['self']}\t{r['total']}\t{r['name']}\t{r['file']}\n" for r in rows)
+    assert user("out/report profile.bin") == totals
     assert " ms at " in user("stackreel convert profile.bin --plugin out/gil_waits.so -f gil-waits")
 
 
 def test_find_package(user):
-    user("cmake -S $examples -B out; cmake --build out -j 2")
+    user("cmake -S $prefix/share/doc/stackreel/tests/examples -B out; cmake --build out -j 2")
     check_examples(user)
 
 

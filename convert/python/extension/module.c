@@ -94,6 +94,18 @@ static PyObject *native_parse_duration(PyObject *module, PyObject *arguments) {
     return PyLong_FromLongLong(nanoseconds);
 }
 
+static PyObject *native_parse_size(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *text = NULL;
+    uint64_t bytes = 0;
+    reel_error error;
+    if (!PyArg_ParseTuple(arguments, "s", &text))
+        return NULL;
+    if (reel_parse_size(text, &bytes, &error) != REEL_OK)
+        return raise_error(&error);
+    return PyLong_FromUnsignedLongLong(bytes);
+}
+
 static PyMethodDef functions[] = {{"run", native_run, METH_VARARGS, NULL},
                                   {"replay", native_replay, METH_VARARGS, NULL},
                                   {"survey", native_survey, METH_VARARGS, NULL},
@@ -101,6 +113,7 @@ static PyMethodDef functions[] = {{"run", native_run, METH_VARARGS, NULL},
                                   {"captures", native_captures, METH_VARARGS, NULL},
                                   {"stacks", native_stacks, METH_O, NULL},
                                   {"arrow_stream", native_arrow_stream, METH_O, NULL},
+                                  {"parse_size", native_parse_size, METH_VARARGS, NULL},
                                   {"parse_duration", native_parse_duration, METH_VARARGS, NULL},
                                   {0}};
 

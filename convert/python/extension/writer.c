@@ -30,7 +30,8 @@ static const reel_info *load_facts(copies *memory, PyObject *facts) {
         return NULL;
     bool is_sampled = copy_integer(memory, "is_sampled");
     uint32_t decimals = (uint32_t)copy_integer(memory, "decimals");
-    metrics[0] = (reel_metric){"samples", "count", 0, is_sampled || !count ? 0 : REEL_METRIC_IMPLIED};
+    metrics[0] =
+        (reel_metric){"samples", "count", 0, is_sampled || !count ? 0 : REEL_METRIC_IMPLIED};
     for (size_t i = 0; i < count / 2; i++)
         metrics[i + 1] = (reel_metric){words[2 * i], words[2 * i + 1], decimals, 0};
     info->size = sizeof *info;
@@ -54,18 +55,35 @@ static const reel_info *load_facts(copies *memory, PyObject *facts) {
     return memory->failed ? NULL : info;
 }
 
+/* If the warning is an exception, that stays set for the call in which it came. */
+static void on_warning(void *user, const char *message) {
+    (void)user;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (!PyErr_Occurred())
+        (void)issue_warning("ProfileWarning", message);
+    PyGILState_Release(gil);
+}
+
 /* From a stackreel._writer.Destination. */
 static reel_writer *open_writer(copies *memory, PyObject *destination, PyObject *facts) {
-    reel_writer_options options = {.size = sizeof options, .info = load_facts(memory, facts)};
+    reel_writer_options options = {
+        .size = sizeof options, .info = load_facts(memory, facts), .warn = on_warning};
     memory->from = destination;
     const char *path = copy_text(memory, "path");
     options.flags |= copy_integer(memory, "fsync") ? REEL_WRITE_FSYNC : 0;
+    options.flags |= copy_integer(memory, "append") ? REEL_WRITE_APPEND : 0;
+    options.rotate_ns = copy_integer(memory, "rotate_ns");
+    options.rotate_bytes = (uint64_t)copy_integer(memory, "rotate_bytes");
     if (memory->failed)
         return NULL;
     reel_error error;
     PyThreadState *thread = PyEval_SaveThread();
     reel_writer *writer = reel_writer_open(path ? path : "", &options, &error);
     PyEval_RestoreThread(thread);
+    if (PyErr_Occurred()) {
+        reel_writer_abandon(writer);
+        return NULL;
+    }
     if (!writer)
         raise_error(&error);
     return writer;

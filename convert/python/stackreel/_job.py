@@ -3,7 +3,6 @@
 import dataclasses
 import datetime
 import os
-import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -84,10 +83,7 @@ def nanoseconds(duration: Duration) -> int:
 
 def byte_count(size: int | str) -> int:
     """From a number, or a text such as "512M"."""
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)([KMGT]?)(?:i?B)?", str(size), re.IGNORECASE)
-    if not match:
-        raise Error(f"{size!r} is not a size, such as 512M or 8G")
-    return int(float(match[1]) * (1 << 10 * " KMGT".index(match[2].upper() or " ")))
+    return _native.parse_size(str(size))
 
 
 def _usable_cores() -> int:

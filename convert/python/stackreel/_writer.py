@@ -65,16 +65,13 @@ def make_destination(
     destination = Destination(os.fsencode(path), append, fsync)
     if rotate is None:
         return destination
-    try:
-        if isinstance(rotate, int) or str(rotate).endswith(tuple("KMGTB")):
-            destination = dataclasses.replace(destination, rotate_bytes=byte_count(str(rotate)))
-        else:
-            destination = dataclasses.replace(destination, rotate_ns=nanoseconds(rotate))
-    except Error:
-        pass
-    if not destination.rotate_bytes and not destination.rotate_ns:
-        raise Error(f"rotate: {rotate!r} is neither a duration such as 1h nor a size such as 100M")
-    return destination
+    with contextlib.suppress(Error):
+        if not isinstance(rotate, int) and (period := nanoseconds(rotate)):
+            return dataclasses.replace(destination, rotate_ns=period)
+    with contextlib.suppress(Error):
+        if isinstance(rotate, int) or not str(rotate).isdigit():  # "60" could mean seconds
+            return dataclasses.replace(destination, rotate_bytes=byte_count(str(rotate)))
+    raise Error(f"rotate: {rotate!r} is neither a duration such as 1h nor a size such as 100M")
 
 
 class LiveArchive:

@@ -1,0 +1,211 @@
+"""python -m stackreel record. Programs wait until their samples are on disk, so no test races."""
+
+import json
+import os
+import re
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import time
+from datetime import datetime
+
+import pytest
+from profiling.sampling.binary_reader import BinaryReader
+
+from helpers import PROGRAM, collapsed, run
+
+RECORD = [sys.executable, "-m", "stackreel", "record", "-r", "200"]
+PRELUDE = f"""
+import glob, os, subprocess, sys, time
+
+def is_recorded(name):
+    command = [{PROGRAM!r}, "convert", "-f", "collapsed", *glob.glob("*.reel")]
+    return name.encode() in subprocess.run(command, capture_output=True).stdout
+
+def wait_until(is_done):
+    deadline = time.monotonic() + 90
+    while not is_done() and time.monotonic() < deadline:
+        time.sleep(0.2)
+
+def work():
+    wait_until(lambda: is_recorded(":work:"))
+
+def serve():
+    work()
+    print(os.getpid(), flush=True)
+    time.sleep(90)
+"""
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write_app(body):
+    with open("app.py", "w") as file:
+        file.write(PRELUDE + body)
+
+
+def record(*words, status=0):
+    result = subprocess.run([*RECORD, *words], capture_output=True, text=True, timeout=120)
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def captures(*paths, status=0):
+    return json.loads(run("list", "--json", *paths, status=status).text)["captures"]
+
+
+def samples_in(name, *arguments, status=0):
+    return sum(n for stack, n in collapsed(*arguments, status=status).items() if name in stack)
+
+
+def start_serving(*words):
+    """The recorder, and the program's pid, once samples are on disk."""
+    recorder = subprocess.Popen([*RECORD, *words], stdout=subprocess.PIPE)
+    with recorder.stdout:
+        return recorder, int(recorder.stdout.readline())
+
+
+def test_a_run_is_described_and_passes_on_output_and_status():
+    write_app("work()\nprint(sys.argv[1:])\nsys.exit(7)")
+    flags = ["-o", "a.reel", "--meta", "release=1=2", "--opcodes", "-a", "--mode", "wall"]
+    before = time.time()
+    assert record(*flags, "app.py", "-o", "b c", status=7).stdout == "['-o', 'b c']\n"
+    (capture,) = captures("a.reel")
+    properties = capture["properties"]
+    assert properties["host"] == socket.gethostname()
+    assert properties["command"].endswith("app.py -o 'b c'")
+    assert properties["release"] == "1=2"
+    assert before - 1 < datetime.fromisoformat(capture["start"]).timestamp() < time.time()
+    assert samples_in(":work:", "a.reel", "--process", properties["pid"]) > 0
+    run("convert", "a.reel", "-o", "a.bin")
+    with BinaryReader("a.bin") as reader:
+        info = reader.get_info()
+    assert (info["sample_interval_us"], info["mode"]) == (5000, 0)
+    assert [name for name, on in info["capture_config"].items() if on] == [
+        "all_threads",
+        "gc",
+        "opcodes",
+    ]
+    assert info["duration_sec"] > 0
+
+
+def test_a_killed_recorder_leaves_its_samples_and_can_be_appended_to():
+    write_app("serve() if len(sys.argv) > 1 else time.sleep(0.1)")
+    recorder, pid = start_serving("-o", "a.reel", "app.py", "serve")
+    recorder.kill()
+    recorder.wait()
+    os.kill(pid, signal.SIGKILL)
+    left = samples_in(":work:", "a.reel", status=3)
+    record("-o", "a.reel", "--append", "-m", "app")
+    listed = subprocess.run([PROGRAM, "list", "--json", "a.reel"], capture_output=True).stdout
+    first, second = json.loads(listed)["captures"]
+    assert first["samples"] >= left > 0
+    assert second["properties"]["command"].endswith("-m app")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_goes_on_to_the_program(number):
+    write_app("serve()")
+    recorder, _ = start_serving("-o", "a.reel", "app.py")
+    recorder.send_signal(number)
+    assert recorder.wait(60) == 128 + number
+    run("verify", "a.reel")
+
+
+def test_attaching_leaves_the_program_running():
+    write_app("serve()")
+    with subprocess.Popen([sys.executable, "app.py"], stdout=subprocess.PIPE) as program:
+        recorder = subprocess.Popen([*RECORD, "-o", "a.reel", "--pid", str(program.pid)])
+        program.stdout.readline()
+        recorder.terminate()
+        assert (recorder.wait(60), program.poll()) == (0, None)
+        program.kill()
+    assert captures("a.reel")[0]["properties"]["command"].endswith("app.py")
+
+
+def test_a_duration_ends_the_program():
+    write_app("time.sleep(90)")
+    record("-o", "a.reel", "-d", "1", "app.py")
+    assert captures("a.reel")[0]["duration_seconds"] >= 1
+
+
+def test_each_subprocess_is_a_capture():
+    write_app("""
+def first():
+    wait_until(lambda: is_recorded(":first:"))
+
+def second():
+    wait_until(lambda: is_recorded(":second:"))
+
+if sys.argv[1:]:
+    globals()[sys.argv[1]]()
+else:
+    children = [subprocess.Popen([sys.executable, "app.py", name]) for name in ("first", "second")]
+    work()
+    [child.wait() for child in children]
+""")
+    record("-o", "a.reel", "--subprocesses", "--meta", "a=b", "app.py")
+    assert sorted(os.listdir()) == ["a.reel", "app.py"]
+    for name in ("first", "second"):
+        assert len(captures("a.reel", "--where", f"command~{name}$", "--where", "a=b")) == 1
+        assert samples_in(f":{name}:", "a.reel", "--where", f"command~{name}$") > 0
+    assert samples_in(":work:", "a.reel") > 0
+
+
+def test_async_tasks():
+    write_app("""
+import asyncio
+
+async def fetch():
+    await asyncio.to_thread(wait_until, lambda: is_recorded(":fetch:"))
+
+async def main():
+    await asyncio.create_task(fetch(), name="Fetcher")
+
+asyncio.run(main())
+""")
+    record("-o", "a.reel", "--async-aware", "--async-mode", "all", "app.py")
+    assert any(re.search(":main:.*Fetcher.*:fetch:", stack) for stack in collapsed("a.reel"))
+
+
+def test_rotation():
+    write_app("wait_until(lambda: len(glob.glob('*.reel')) >= 3)")
+    record("-o", "app-%s.reel", "--rotate", "1s", "app.py")
+    files = sorted(name for name in os.listdir() if name.endswith(".reel"))
+    listed = captures(*files)
+    assert len(listed) == len(files) >= 3
+    starts = [datetime.fromisoformat(each["start"]).timestamp() for each in listed]
+    last_end = starts[-1] + listed[-1]["duration_seconds"]
+    assert last_end < time.time()
+
+
+def test_a_full_disk_stops_the_recording_and_not_the_program():
+    write_app("time.sleep(3)\nprint('done')")
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))  # noqa: E731
+    command = [*RECORD, "-o", "a.reel", "app.py"]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+    assert (result.returncode, result.stdout) == (1, "done\n")
+    assert "the recording has stopped: a.reel" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        ("-o a.reel", 2, "either a program"),
+        ("-o a.reel none.py", 2, "no such script"),
+        ("-o app.py app.py", 2, "also the script"),
+        ("-o a.reel --rotate often app.py", 2, "--rotate"),
+        ("-o a.reel --async-aware --native app.py", 2, "--async-aware"),
+        ("-o a.reel -m none", 1, "did not start"),
+        ("-o none/a.reel app.py", 1, "none/a.reel"),
+    ],
+)
+def test_refusals(words, status, message):
+    write_app("time.sleep(90)")
+    assert message in record(*words.split(), status=status).stderr
+    assert os.listdir() == ["app.py"]

@@ -1,0 +1,146 @@
+"""The data source, on two executor processes."""
+
+import datetime
+import os
+import sys
+from pathlib import Path
+
+import duckdb
+import pyspark
+import pytest
+from pyspark.sql import SparkSession, functions
+
+import stackreel
+from helpers import DEMO, collapsed, parse_collapsed, run, top
+from stackreel.__main__ import main
+
+HOSTS, CAPTURES = 8, 125
+NOON = datetime.datetime(2026, 12, 22, 12, tzinfo=datetime.UTC)
+NOON_NS = int(NOON.timestamp()) * 10**9
+PUSHDOWN = "spark.sql.python.filterPushdown.enabled"
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    # Workers keep their files in SPARK_HOME, so it is a folder of links.
+    for entry in Path(pyspark.__file__).parent.iterdir():
+        if entry.name != "work":
+            (folder / entry.name).symlink_to(entry)
+    os.environ.update(
+        SPARK_HOME=str(folder),
+        SPARK_SCALA_VERSION="2.13",
+        SPARK_LOCAL_IP="127.0.0.1",
+        PYSPARK_PYTHON=sys.executable,
+        JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # for a quick start
+    )
+    settings = {
+        "spark.master": "local-cluster[2,1,1024]",
+        "spark.executorEnv.PYTHONPATH": str(Path(stackreel.__file__).parent.parent),
+        "spark.ui.enabled": "false",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(folder / "warehouse"),
+        "spark.task.maxFailures": "1",
+    }
+    session = SparkSession.builder.config(map=settings).getOrCreate()
+    session.dataSource.register(stackreel.spark.Source)
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def pushing(spark):
+    spark.conf.set(PUSHDOWN, "true")
+    yield spark
+    spark.conf.unset(PUSHDOWN)
+
+
+def write_fleet(folder, hosts, captures):
+    """For each host an archive, with a capture a minute."""
+    for host in range(hosts):
+        (folder / f"host=h{host}").mkdir()
+        for minute in range(captures):
+            with stackreel.Writer(folder / "one.reel", interval="10ms") as writer:
+                for i in range(4):
+                    time_ns = NOON_NS + (minute * 60 + i * 10) * 10**9
+                    stack = ["main", (f"f{(host + minute * i) % 7}", "app.py", i + 1)]
+                    writer.add(stack, samples=1 + host + i, time_ns=time_ns)
+            with (folder / f"host=h{host}/day.reel").open("ab") as archive:
+                archive.write((folder / "one.reel").read_bytes())
+    (folder / "one.reel").unlink()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    return write_fleet(tmp_path_factory.mktemp("fleet"), HOSTS, CAPTURES)
+
+
+def load(spark, path, **options):
+    return spark.read.format("stackreel").options(recursive=True, **options).load(str(path))
+
+
+def total(rows):
+    return rows.agg(functions.sum("samples")).first()[0]
+
+
+def damage(path):
+    """Flips a byte of samples, which listing the captures does not read."""
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    path.write_bytes(data)
+
+
+def test_totals_by_function_and_host(spark, fleet, tmp_path):
+    groups = top(fleet, "--recursive", "--group", "host")["groups"]
+    wanted = {
+        (g["key"], row["name"], row["self"]) for g in groups for row in g["rows"] if row["self"]
+    }
+    rows = load(spark, fleet, partition_samples=1_500_000)
+    totals = rows.groupBy("host", "function").agg(
+        functions.sum("weight"), functions.collect_set("capture")
+    )
+    found = totals.collect()
+    assert {tuple(row)[:3] for row in found} == wanted
+    assert {number for row in found for number in row[3]} == set(range(HOSTS * CAPTURES))
+    assert spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3  # with the driver
+
+    assert main(["parquet", "--recursive", str(fleet), "-o", str(tmp_path / "a.parquet")]) == 0
+    query = (
+        f"SELECT properties['host'], function, sum(weight) FROM '{tmp_path}/a.parquet' GROUP BY ALL"
+    )
+    assert set(duckdb.sql(query).fetchall()) == wanted
+
+
+def test_a_query_reads_only_its_own_host_and_time(pushing, tmp_path):
+    """The other files are gone by the time that the executors run."""
+    fleet = write_fleet(tmp_path, 3, 6)
+    flags = ["--where", "host=h1", "--from", "2026-12-22T12:01:10Z", "--to", "2026-12-22T12:03:00Z"]
+    wanted = top(fleet, "--recursive", *flags)["total"]
+    rows = load(pushing, fleet, partition_samples=1).where(
+        "host = 'h1' AND time >= '2026-12-22T12:01:10Z' AND time < '2026-12-22T12:03:00Z'"
+    )
+    planned = rows.select("samples").rdd
+    assert planned.getNumPartitions() == 2
+    for host in ("h0", "h2"):
+        (fleet / f"host={host}/day.reel").unlink()
+    assert sum(row.samples for row in planned.collect()) == wanted
+
+
+def test_one_long_capture_spreads_out_and_becomes_a_flame_graph(spark, tmp_path):
+    run("convert", DEMO, "-o", tmp_path / "a.reel")
+    options = {"per": "stack", "columns": "stack,samples", "state": "running"}
+    rows = load(spark, tmp_path / "a.reel", partition_samples=2000, **options)
+    assert rows.rdd.getNumPartitions() > 2
+    stackreel.spark.flamegraph(rows.groupBy("stack").sum("samples"), tmp_path / "a.folded")
+    wanted = collapsed(DEMO, "--state", "running", "--merge-threads")
+    assert parse_collapsed((tmp_path / "a.folded").read_text()) == wanted
+
+
+def test_damage_fails_the_job_by_name_unless_salvaged(spark, tmp_path):
+    run("convert", DEMO, "-o", tmp_path / "a.reel", "--chunk-rows", 500, "--segment-rows", 500)
+    damage(tmp_path / "a.reel")
+    with pytest.raises(Exception, match="a.reel: byte"):
+        total(load(spark, tmp_path, columns="samples"))
+    salvaged = total(load(spark, tmp_path, columns="samples", salvage=True))
+    assert salvaged == top(tmp_path, "--salvage", status=3)["total"] < top(DEMO)["total"]
