@@ -1,45 +1,42 @@
 """How often each gate fails simulated code that is unchanged, and code that got slower."""
 
+from functools import cache
+from pathlib import Path
+
 from harness import Bench, Table
 from simulation import Program, Trials, record
 
-VARIATIONS = [0.02, 0.05, 0.1]
-CAPTURES = 400  # of each program, from which the trials draw
-TRIALS = 400
+CAPTURES = 300  # of each program, from which the trials draw
+TRIALS = 300
+CODE = {
+    "unchanged": (1.0, 1.0),
+    "20% slower": (1.2, 1.0),
+    "a function of 1.2% is 3 times slower": (1.0, 3.0),
+}
 CASES = [
-    ("unchanged", "--fail-growth 10", 5),
-    ("20% slower", "--fail-growth 10", 5),
-    ("unchanged", "--fail-growth 0", 5),
-    ("unchanged", "--fail-above 0", 5),
-    ("unchanged", "--fail-above 0 --fail-on total", 5),
-    ("one function 3 times slower", "--fail-above 1", 5),
-    ("unchanged", "--fail-growth 10", 1),
+    (0.05, 5, "unchanged", "--fail-growth 10"),
+    (0.05, 5, "20% slower", "--fail-growth 10"),
+    (0.05, 5, "unchanged", "--fail-above 0"),
+    (0.05, 5, "unchanged", "--fail-above 0 --fail-on total"),
+    (0.05, 5, "a function of 1.2% is 3 times slower", "--fail-above 1"),
+    (0.05, 1, "unchanged", "--fail-growth 10"),
+    (0.1, 5, "unchanged", "--fail-growth 10"),
+    (0.1, 5, "20% slower", "--fail-growth 10"),
 ]
 
 
-def count_failures(bench: Bench, variation: float) -> list[str]:
-    programs = {
-        "unchanged": Program(variation),
-        "20% slower": Program(variation, slowdown=1.2),
-        "one function 3 times slower": Program(variation, tenth_slowdown=3),
-    }
-    captures = {
-        name: record(bench.scratch / f"{name} {variation}", program, CAPTURES, seed)
-        for seed, (name, program) in enumerate(programs.items())
-    }
-    failures = [
-        Trials(bench.program, bench.scratch, TRIALS, runs).failures(
-            captures["unchanged"], captures[code], gate
-        )
-        for code, gate, runs in CASES
-    ]
-    return [f"{count / TRIALS:.1%}" for count in failures]
-
-
 def run(bench: Bench) -> list[Table]:
-    titles = [f"Runs vary by {variation:.0%}" for variation in VARIATIONS]
-    table = Table("How often a gate fails", ["Code", "Gate", "Captures a side", *titles])
-    columns = [count_failures(bench, variation) for variation in VARIATIONS]
-    for (code, gate, runs), *cells in zip(CASES, *columns, strict=True):
-        table.add(code, f"`{gate}`", str(runs), *cells)
+    @cache
+    def captures(variation: float, code: str) -> list[Path]:
+        program, seed = Program(variation, *CODE[code]), list(CODE).index(code)
+        return record(bench.scratch / f"{variation}-{seed}", program, CAPTURES, seed)
+
+    header = ["Code", "Gate", "Runs vary by", "Captures a side", f"Fails, of {TRIALS}"]
+    table = Table("How often a gate fails", header)
+    for variation, runs, code, gate in CASES:
+        trials = Trials(bench.program, bench.scratch, TRIALS, runs)
+        failures = trials.failures(
+            captures(variation, "unchanged"), captures(variation, code), gate
+        )
+        table.add(code, f"`{gate}`", f"{variation:.0%}", str(runs), str(failures))
     return [table]
