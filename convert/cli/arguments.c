@@ -34,7 +34,21 @@ const char *flag_value(const cli_arguments *arguments, flag_group group, const c
     return reel_pair_value(arguments->groups[group].items, name);
 }
 
+/* Filters add up when they are repeated, so these must not seem to. */
+static int refuse_repeated_settings(const cli_arguments *arguments) {
+    const pair_list *settings = &arguments->groups[GROUP_INPUT_SETTING];
+    for (const reel_pair *pair = settings->items; pair->key; pair++) {
+        const char *last = reel_pair_value(pair, pair->key);
+        if (strcmp(last, pair->value) != 0)
+            return usage_error(arguments->command, "--%s takes one value, not both '%s' and '%s'",
+                               pair->key, pair->value, last);
+    }
+    return EXIT_DONE;
+}
+
 static int set_reader_options(cli_arguments *arguments) {
+    if (refuse_repeated_settings(arguments) != EXIT_DONE)
+        return EXIT_USAGE;
     reel_reader_options *reader = &arguments->reader;
     *reader = (reel_reader_options){.size = sizeof *reader,
                                     .format = flag_value(arguments, GROUP_INPUT, "input-format"),

@@ -1,5 +1,6 @@
 #include "convert/filter/filter.h"
 
+#include "convert/filter/demangle.h"
 #include "convert/filter/remains.h"
 #include "convert/filter/rewrite.h"
 #include "convert/filter/spool.h"
@@ -10,6 +11,7 @@ typedef struct {
     const reel_filtered_replay *replay;
     reel_reader *reader; /* the replay's own, or one of the spool */
     reel_spooled_input spool;
+    reel_demangler demangler;
     reel_selector selector;
     reel_rewriter rewriter;
     reel_remains remains;
@@ -77,6 +79,8 @@ static reel_status filter_samples(void *self, const reel_tables *tables, const r
         reel_judge_capture(rules, batch->capture_info).passed != rules->key_bits)
         return reel_fail(error, REEL_ERROR_UNSUPPORTED, "conditions on labels take a first look");
     reel_batch kept = *batch;
+    if (reel_has_rule(rules, REEL_RULE_DEMANGLE))
+        REEL_TRY(reel_demangle(&state->demangler, &tables, &kept, error));
     REEL_TRY(reel_select(&state->selector, tables, next->needs, &kept, error));
     REEL_TRY(reel_rewrite(&state->rewriter, &tables, next->needs, &kept, error));
     uint64_t samples = count_samples(batch);
@@ -92,8 +96,12 @@ static reel_status filter_samples(void *self, const reel_tables *tables, const r
 static reel_status filter_retire(void *self, const reel_tables *tables, reel_error *error) {
     filter_state *state = self;
     const reel_collector *next = state->replay->collector;
+    bool demangles = reel_has_rule(state->replay->rules, REEL_RULE_DEMANGLE);
+    tables = demangles ? &state->demangler.tables : tables;
     REEL_TRY(
         next->retire(next->self, state->rewriter.active ? &state->rewriter.tables : tables, error));
+    if (demangles)
+        REEL_TRY(reel_demangler_forget(&state->demangler, error));
     reel_selector_forget(&state->selector);
     return reel_rewriter_forget(&state->rewriter, error);
 }
@@ -133,18 +141,22 @@ static void warn_of_no_match(const reel_filtered_replay *replay, const reel_info
     const uint32_t matching = REEL_RULE_BIT(REEL_RULE_THREAD) | REEL_RULE_BIT(REEL_RULE_PROCESS) |
                               REEL_RULE_BIT(REEL_RULE_LABEL) | REEL_RULE_BIT(REEL_RULE_WHERE) |
                               REEL_RULE_BIT(REEL_RULE_FOCUS) | REEL_RULE_BIT(REEL_RULE_IGNORE) |
-                              REEL_RULE_BIT(REEL_RULE_HIDE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
+                              REEL_RULE_BIT(REEL_RULE_HIDE) |
+                              REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX) |
+                              REEL_RULE_BIT(REEL_RULE_ROOT) | REEL_RULE_BIT(REEL_RULE_RENAME);
     const reel_reader_options *options = replay->options;
     bool explained = false;
     for (size_t i = 0; i < replay->rules->count; i++) {
         reel_rule *rule = &replay->rules->items[i];
         if (!rule->matched && matching & REEL_RULE_BIT(rule->kind)) {
-            reel_warn(options->warn, options->user, "%s: --%s %s matches nothing%s",
-                      input_name(replay), reel_filter_options()[rule->kind].name, rule->text,
-                      rule->kind == REEL_RULE_PROCESS ? "; not every format records process ids"
-                      : replay->rules->count > 1 && rule->kind >= REEL_RULE_HIDE
-                          ? " that the other filters left"
-                          : "");
+            reel_warn(
+                options->warn, options->user, "%s: --%s %s matches nothing%s", input_name(replay),
+                reel_filter_options()[rule->kind].name, rule->text,
+                rule->kind == REEL_RULE_PROCESS
+                    ? "; not every format records process ids, and a lone id is read as a thread's"
+                : replay->rules->count > 1 && rule->kind >= REEL_RULE_HIDE
+                    ? " that the other filters left"
+                    : "");
             explained = true;
         }
         rule->matched = false;
@@ -165,6 +177,9 @@ static reel_status filter_finish(void *self, const reel_info *info, reel_error *
         replay->outcome->flags |= REEL_OUTCOME_INCOMPLETE;
     warn_of_captures(state, info);
     warn_of_no_match(replay, info);
+    if (reel_has_rule(replay->rules, REEL_RULE_DEMANGLE) && !state->demangler.found_any)
+        reel_warn(replay->options->warn, replay->options->user,
+                  "%s: --demangle finds no mangled name", input_name(replay));
     REEL_TRY(reel_remains_finish(&state->remains, &info, error));
     state->has_begun = false;
     return replay->collector->finish(replay->collector->self, with_own_format(state, info), error);
@@ -254,6 +269,9 @@ static reel_status run(filter_state *state, reel_error *error) {
         collector.time_resolution = replay->collector->time_resolution;
     if (state->remains.drops_rows)
         collector.flags &= ~(uint64_t)REEL_COLLECTOR_LISTS_CAPTURES;
+    if (reel_has_rule(replay->rules, REEL_RULE_DEMANGLE))
+        REEL_TRY(reel_demangler_start(&state->demangler, collector.needs,
+                                      replay->options->max_memory, error));
     reel_status status = reel_replay(state->reader, &collector, error);
     if (status != REEL_ERROR_CANCELLED || !state->has_begun || !replay->stopped)
         return status;
@@ -271,6 +289,7 @@ reel_status reel_replay_filtered(const reel_filtered_replay *replay, reel_error 
     reel_status status = run(state, error);
     reel_spooled_input_close(&state->spool);
     reel_selector_free(&state->selector);
+    reel_demangler_free(&state->demangler);
     reel_rewriter_free(&state->rewriter);
     reel_remains_free(&state->remains);
     free(state);

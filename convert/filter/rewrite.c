@@ -1,5 +1,6 @@
 #include "convert/filter/rewrite.h"
 
+#include "convert/filter/rename.h"
 #include "format/base/text.h"
 
 static bool is_hidden(reel_rewriter *rewriter, const reel_tables *tables, uint32_t frame) {
@@ -54,7 +55,8 @@ static void strip_prefix(reel_rewriter *rewriter, uint32_t *id, reel_frame *fram
 
 static void drop_lines(reel_rewriter *rewriter, const reel_function *function, reel_frame *frame) {
     const reel_string *strings = rewriter->tables.strings.items;
-    uint32_t spelling = frame->flags & REEL_FRAME_HAS_LINE ? 0 : frame->spelling;
+    bool spells_line = frame->flags & REEL_FRAME_HAS_LINE && frame->spelling != function->name;
+    uint32_t spelling = spells_line ? 0 : frame->spelling;
     /* Spelled out here, because collapsed text otherwise shows a missing line as line 0. */
     if (frame->kind == REEL_KIND_INTERPRETED && !spelling && function->file) {
         rewriter->text.length = 0;
@@ -65,6 +67,24 @@ static void drop_lines(reel_rewriter *rewriter, const reel_function *function, r
     }
     *frame = (reel_frame){
         .spelling = spelling, .kind = frame->kind, .flags = frame->flags & REEL_FRAME_INLINED};
+}
+
+static void rename_function(reel_rewriter *rewriter, reel_function *function, reel_frame *frame) {
+    reel_tables *tables = &rewriter->tables;
+    uint32_t old_name = function->name;
+    if (!REEL_EXTEND(rewriter->renamed, (size_t)old_name + 1)) {
+        (void)reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+        return;
+    }
+    uint32_t *known = &rewriter->renamed.items[old_name];
+    if (!*known)
+        *known = reel_rename(rewriter->rules, tables, old_name, &rewriter->text) + 1;
+    function->name = *known - 1;
+    if (function->name == old_name)
+        return;
+    function->symbol = 0; /* it would keep apart the functions that now have one name */
+    frame->spelling =
+        reel_respell(tables, frame->spelling, old_name, function->name, &rewriter->text);
 }
 
 static uint32_t rewrite_frame(reel_remap *remap, uint32_t id) {
@@ -80,6 +100,10 @@ static uint32_t rewrite_frame(reel_remap *remap, uint32_t id) {
         strip_prefix(rewriter, &function.module, &frame);
         copied = reel_add_function(remap->to, &function);
     }
+    if (reel_has_rule(rewriter->rules, REEL_RULE_RENAME)) {
+        rename_function(rewriter, &function, &frame);
+        copied = reel_add_function(remap->to, &function);
+    }
     if (reel_has_rule(rewriter->rules, REEL_RULE_NO_LINES))
         drop_lines(rewriter, &function, &frame);
     frame.function = copied;
@@ -88,8 +112,10 @@ static uint32_t rewrite_frame(reel_remap *remap, uint32_t id) {
 
 reel_status reel_rewriter_start(reel_rewriter *rewriter, const reel_info *info, reel_error *error) {
     uint32_t rewriting = REEL_RULE_BIT(REEL_RULE_HIDE) | REEL_RULE_BIT(REEL_RULE_NO_LINES) |
-                         REEL_RULE_BIT(REEL_RULE_REVERSE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX);
-    rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting;
+                         REEL_RULE_BIT(REEL_RULE_REVERSE) | REEL_RULE_BIT(REEL_RULE_STRIP_PREFIX) |
+                         REEL_RULE_BIT(REEL_RULE_RENAME);
+    rewriter->active = rewriter->app_only || rewriter->rules->kinds & rewriting ||
+                       reel_needs_reshaping(rewriter->rules);
     rewriter->tables.max_memory = rewriter->options->max_memory;
     rewriter->remap =
         (reel_remap){.to = &rewriter->tables, .map_frame = rewrite_frame, .context = rewriter};
@@ -131,14 +157,18 @@ static reel_status rewrite_rows(reel_rewriter *rewriter, const reel_tables *tabl
     bool notes_gc = needs & REEL_COLUMN_STATES;
     if (notes_gc && !reel_mark_gc(&rewriter->gc, tables))
         return reel_fail_memory(error);
+    bool reshapes = reel_needs_reshaping(rewriter->rules);
+    bool keeps_empty = !reel_has_rule(rewriter->rules, REEL_RULE_ROOT);
     size_t count = 0;
     for (size_t row = 0; row < batch->count; row++) {
         uint32_t stack = batch->stacks[row];
-        rows->stacks[row] = reel_remap_stack(
-            remap, rewriter->app_only ? reel_application_end(&rewriter->judge, stack) : stack);
+        uint32_t end = rewriter->app_only ? reel_application_end(&rewriter->judge, stack) : stack;
+        rows->stacks[row] =
+            reshapes ? reel_reshape_stack(&rewriter->reshaper, rewriter->rules, remap, end)
+                     : reel_remap_stack(remap, end);
         rewriter->keeper.kept[count] = (uint16_t)row;
         rewriter->was_in_gc[count] = notes_gc && rewriter->gc.stacks.items[stack];
-        count += rows->stacks[row] || !stack;
+        count += rows->stacks[row] || (!stack && keeps_empty);
     }
     batch->stacks = rows->stacks;
     if (count < batch->count)
@@ -171,6 +201,8 @@ reel_status reel_rewrite(reel_rewriter *rewriter, const reel_tables **tables, ui
 reel_status reel_rewriter_forget(reel_rewriter *rewriter, reel_error *error) {
     reel_remap_forget(&rewriter->remap);
     reel_app_judge_forget(&rewriter->judge);
+    reel_reshaper_forget(&rewriter->reshaper);
+    rewriter->renamed.count = 0;
     reel_reverser_forget(&rewriter->reverser);
     rewriter->hidden.count = rewriter->gc.frames.count = rewriter->gc.stacks.count = 0;
     return rewriter->active ? reel_tables_reset(&rewriter->tables, error) : REEL_OK;
@@ -183,6 +215,8 @@ void reel_rewriter_free(reel_rewriter *rewriter) {
     reel_keeper_free(&rewriter->keeper);
     free(rewriter->hidden.items);
     reel_gc_marks_free(&rewriter->gc);
+    reel_reshaper_free(&rewriter->reshaper);
+    free(rewriter->renamed.items);
     reel_reverser_free(&rewriter->reverser);
     free(rewriter->text.data);
 }

@@ -3,6 +3,7 @@
 #define REEL_REWRITE_H
 
 #include "convert/filter/app.h"
+#include "convert/filter/reshape.h"
 #include "convert/filter/reverse.h"
 #include "convert/filter/select.h"
 #include "convert/tree/gc.h"
@@ -20,6 +21,8 @@ typedef struct {
     reel_remap remap;
     reel_app_judge judge;
     reel_verdicts hidden; /* by the source's function id: 0 until judged, then 1 + the verdict */
+    reel_ids renamed;     /* by the id of a name in `tables`: the new one plus one, or 0 */
+    reel_reshaper reshaper;
     reel_reverser reverser;
     reel_buffer text;
     reel_keeper keeper;

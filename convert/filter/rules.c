@@ -1,5 +1,6 @@
 #include "convert/filter/rules.h"
 
+#include "convert/filter/rename.h"
 #include "format/base/date.h"
 #include "format/base/text.h"
 
@@ -22,15 +23,19 @@ static const reel_option options[REEL_RULE_KINDS + 1] = {
     {"no-lines", NULL, "treat all lines of a function as one"},
     {"reverse", NULL, "turn stacks upside down, so that the innermost frames are the roots"},
     {"strip-prefix", "PATH", "remove this directory from the start of paths"},
+    {"root", "REGEX", "start stacks at the outermost matching function, and drop those with none"},
+    {"collapse-recursion", NULL, "make one frame of a function that calls itself"},
+    {"rename", "REGEX=TEXT", "replace each match in function names; \\1 is the first group"},
+    {"demangle", NULL, "make C++ and Rust symbols readable, through c++filt"},
     {0}};
 
 const reel_option *reel_filter_options(void) {
     return options;
 }
 
-reel_status reel_compile_pattern(regex_t *pattern, const char *option, const char *text,
-                                 reel_error *error) {
-    int result = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+static reel_status compile_with(int flags, regex_t *pattern, const char *option, const char *text,
+                                reel_error *error) {
+    int result = regcomp(pattern, text, flags);
     if (result == 0)
         return REEL_OK;
     if (result == REG_ESPACE)
@@ -39,6 +44,16 @@ reel_status reel_compile_pattern(regex_t *pattern, const char *option, const cha
     (void)regerror(result, pattern, cause, sizeof cause);
     return reel_fail(error, REEL_ERROR_ARGUMENT, "--%s: '%s' is not a regular expression: %s",
                      option, text, cause);
+}
+
+reel_status reel_compile_pattern(regex_t *pattern, const char *option, const char *text,
+                                 reel_error *error) {
+    return compile_with(REG_EXTENDED | REG_NOSUB, pattern, option, text, error);
+}
+
+reel_status reel_compile_groups(regex_t *pattern, const char *option, const char *text,
+                                reel_error *error) {
+    return compile_with(REG_EXTENDED, pattern, option, text, error);
 }
 
 bool reel_pattern_matches(const regex_t *pattern, reel_string name) {
@@ -59,7 +74,8 @@ bool reel_rules_match(reel_filter_rules *rules, reel_rule_kind kind, reel_string
 }
 
 static bool has_pattern(reel_rule_kind kind) {
-    return kind == REEL_RULE_FOCUS || kind == REEL_RULE_IGNORE || kind == REEL_RULE_HIDE;
+    return kind == REEL_RULE_FOCUS || kind == REEL_RULE_IGNORE || kind == REEL_RULE_HIDE ||
+           kind == REEL_RULE_ROOT;
 }
 
 static reel_status parse_state(reel_rule *rule, reel_error *error) {
@@ -194,6 +210,8 @@ static reel_status parse_rule(reel_filter_rules *rules, reel_rule *rule, reel_er
         return parse_bound(rules, rule, error);
     case REEL_RULE_SKIP:
         return parse_skip(rules, rule, error);
+    case REEL_RULE_RENAME:
+        return reel_parse_renaming(rule, error);
     case REEL_RULE_STATE:
         return parse_state(rule, error);
     default:

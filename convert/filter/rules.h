@@ -26,6 +26,10 @@ typedef enum {
     REEL_RULE_NO_LINES,
     REEL_RULE_REVERSE,
     REEL_RULE_STRIP_PREFIX,
+    REEL_RULE_ROOT,
+    REEL_RULE_COLLAPSE_RECURSION,
+    REEL_RULE_RENAME,
+    REEL_RULE_DEMANGLE,
     REEL_RULE_KINDS
 } reel_rule_kind;
 
@@ -106,6 +110,9 @@ bool reel_rules_match(reel_filter_rules *rules, reel_rule_kind kind, reel_string
 /* Extended regular expressions, for filters and reports alike. Free with regfree. */
 reel_status reel_compile_pattern(regex_t *pattern, const char *option, const char *text,
                                  reel_error *error);
+/* The same, for one that is asked where it and its groups matched. */
+reel_status reel_compile_groups(regex_t *pattern, const char *option, const char *text,
+                                reel_error *error);
 bool reel_pattern_matches(const regex_t *pattern, reel_string name);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef REEL_REMAP_H
 #define REEL_REMAP_H
 
+#include "format/model/rows.h"
 #include "format/model/tables.h"
 
 #define REEL_DROP_FRAME UINT32_MAX
@@ -37,6 +38,10 @@ uint32_t reel_remap_frame(reel_remap *remap, uint32_t id);
 uint32_t reel_remap_labels(reel_remap *remap, uint32_t id);
 uint32_t reel_remap_new_thread(reel_remap *remap, uint32_t id);
 uint32_t reel_remap_new_stack(reel_remap *remap, uint32_t id);
+
+/* Attaches, and carries the ids of a batch's `columns` into `rows`, which may be its own memory. */
+reel_status reel_remap_rows(reel_remap *remap, const reel_tables *from, const reel_batch *batch,
+                            uint32_t columns, reel_rows *rows, reel_error *error);
 
 static inline uint32_t reel_remap_thread(reel_remap *remap, uint32_t id) {
     uint32_t known = remap->threads.items[id];

@@ -161,6 +161,8 @@ static reel_status end_reading(reel_reader *reader, reel_error *error) {
         (reader->captures.count == 1 && !reader->captures.items[0]->shift_ns))
         REEL_TRY(reel_merge_clocks(whole, &reader->captures, error));
     reel_reader_release_warnings(reader);
+    REEL_TRY(reel_report_stored_events(&reader->events, &reader->options, reader->captures.count,
+                                       error));
     return reel_derive_facts(&reader->whole, (const reel_info *const *)reader->captures.items,
                              reader->captures.count, error);
 }

@@ -6,6 +6,7 @@
 #include "format/base/text.h"
 #include "format/io/buffer.h"
 #include "format/system/path.h"
+#include "reader/sources/table.h"
 #include "reader/text/words.h"
 
 typedef struct {
@@ -47,6 +48,13 @@ static bool add_folder(folder_walk *walk, const char *path, const reel_file_fact
     return false;
 }
 
+static const char *head_of_directory(const char *path) {
+    const char *head = NULL;
+    for (const reel_source_kind *const *kind = reel_source_kinds; *kind && !head; kind++)
+        head = (*kind)->head_of_directory ? (*kind)->head_of_directory(path) : NULL;
+    return head;
+}
+
 static bool visit(void *context, const char *name) {
     folder_walk *walk = context;
     reel_buffer *path = &walk->joined;
@@ -86,7 +94,10 @@ static reel_status walk_folders(folder_walk *walk, const char *path, reel_error 
     for (; walk->current < walk->folders.count; walk->current++) {
         const char *listed = walk->folders.items[walk->current];
         size_t known = walk->folders.count;
-        if (!reel_list_directory(listed, visit, walk) && !walk->joined.failed)
+        const char *head = head_of_directory(listed);
+        if (head)
+            (void)visit(walk, head);
+        else if (!reel_list_directory(listed, visit, walk) && !walk->joined.failed)
             return reel_fail_errno(error, errno, "%s: cannot open", listed);
         if (walk->joined.failed)
             return reel_fail_memory(error);

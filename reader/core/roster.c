@@ -125,12 +125,13 @@ reel_status reel_admit_capture(reel_reader *reader, const reel_reader_input *inp
     apply_options(&own, &reader->options);
     REEL_TRY(give_wall_clock(reader, input, &own, times, error));
     REEL_TRY(add_folder_properties(reader, input, &own, error));
+    bool is_picked = reel_pick_stored_event(&reader->events, &reader->options, &own);
     if (*place)
         return update_capture(reader, *place - 1, &own, error);
     if (!reader->first_seen && !(reader->first_seen = reel_capture_copy(&own)))
         return reel_fail_memory(error);
     *place = REEL_UNWANTED;
-    if (!is_wanted(reader, &own))
+    if (!is_wanted(reader, &own) || !is_picked)
         return REEL_OK;
     REEL_TRY(add_capture(reader, &own, times, error));
     *place = (uint32_t)reader->captures.count;

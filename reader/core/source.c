@@ -68,14 +68,17 @@ void reel_source_close(reel_source *source) {
     free(source);
 }
 
-const char *reel_source_setting(const reel_source *source, const char *name) {
-    const reel_reader_options *options = source->options;
+const char *reel_setting_of(const reel_reader_options *options, const char *name) {
     const reel_pair fields[] = {{"event", options->event}, {"symbols", options->symbols}};
     const char *value = reel_pair_value(options->settings, name);
     for (size_t i = 0; !value && i < REEL_COUNT(fields); i++)
         if (strcmp(name, fields[i].key) == 0)
             value = fields[i].value;
     return value;
+}
+
+const char *reel_source_setting(const reel_source *source, const char *name) {
+    return reel_setting_of(source->options, name);
 }
 
 void reel_source_warn(const reel_source *source, const char *format, ...) {

@@ -69,6 +69,11 @@ typedef struct {
     reel_status (*outline)(reel_source *source, const reel_outliner *outliner, reel_error *error);
     /* Frees what the state points to, even after `open` failed. */
     void (*close)(reel_source *source);
+    /* Optional: if a directory is one recording, the name of the file in it that stands for it. */
+    const char *(*head_of_directory)(const char *directory);
+    /* Optional, for a format that stores the captures of others: whether the setting "event" picks
+     * one whose property of that name is `event`. Other formats pick as they read. */
+    bool (*event_is_called)(reel_string event, const char *word);
     const reel_option *settings;      /* optional: those that it asks reel_source_setting for */
     const reel_lookalike *lookalikes; /* optional: its unreadable relatives */
     /* Optional, NULL-terminated: a file with no content is an empty profile of this format if its
@@ -150,6 +155,7 @@ reel_status reel_source_describe(reel_source *source, uint32_t number, const ree
 void reel_source_drop_descriptions(reel_source *source);
 
 /* The value that was given for a setting ("" for a switch), or NULL. */
+const char *reel_setting_of(const reel_reader_options *options, const char *name);
 const char *reel_source_setting(const reel_source *source, const char *name);
 
 /* Warns, with the input's name first. A source may be on any thread, so it never calls the options'

@@ -5,6 +5,7 @@
 
 #include "format/system/pool.h"
 #include "reader/core/adapter.h"
+#include "reader/core/events.h"
 #include "reader/core/hints.h"
 #include "reader/core/paths.h"
 #include "reader/core/reading.h"
@@ -61,8 +62,9 @@ struct reel_reader {
     reel_captures captures; /* the roster: those that are read */
     REEL_ARRAY(reel_tally) tallies;
     uint64_t captures_seen; /* wanted or not */
-    reel_info *first_seen;  /* gives the whole its metrics if none is wanted */
-    reel_metadata scratch;  /* of the capture being admitted */
+    reel_stored_events events;
+    reel_info *first_seen; /* gives the whole its metrics if none is wanted */
+    reel_metadata scratch; /* of the capture being admitted */
     bool has_warned_of_folder;
     reel_metadata whole;
     bool is_derived;

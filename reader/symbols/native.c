@@ -141,6 +141,25 @@ void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module) 
             out->data[out->length++] = (char)(out->data[at] == ';' ? ':' : out->data[at]);
 }
 
+void reel_name_by_symbol(reel_tables *tables, reel_function *function, reel_string symbol,
+                         reel_buffer *scratch) {
+    reel_tidy_symbol(scratch, symbol, tables->strings.items[function->module]);
+    function->name = scratch->failed ? reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)
+                                     : reel_add_string(tables, reel_buffer_text(scratch));
+    function->symbol = reel_add_string(tables, symbol);
+    if (function->symbol == function->name)
+        function->symbol = 0;
+}
+
+bool reel_parse_address_name(reel_string name, uint64_t *address) {
+    if (reel_strip_start(&name, "0x"))
+        return reel_parse_hex(name, address);
+    if (!reel_starts_with(name, "[") || !reel_strip_end(&name, ">]"))
+        return false;
+    reel_string digits = reel_take_last_word(&name);
+    return reel_strip_start(&digits, "<") && reel_parse_hex(digits, address);
+}
+
 reel_string reel_take_inlining(reel_string *symbol) {
     reel_string all = *symbol;
     for (size_t at = 0, depth = 0; at + 2 < all.length; depth = depth_after(all, at++, depth)) {

@@ -3,6 +3,7 @@
 #define REEL_NATIVE_H
 
 #include "format/io/buffer.h"
+#include "format/model/tables.h"
 
 /* perf's word for a symbol or module that it does not know. */
 #define REEL_UNKNOWN_SYMBOL "[unknown]"
@@ -13,6 +14,13 @@ reel_string reel_module_file(reel_string module);
 /* Replaces the contents of `out` with the symbol less its trailing argument list, and with an old
  * Rust mangling made readable. An unknown symbol is named after its module, in brackets. */
 void reel_tidy_symbol(reel_buffer *out, reel_string symbol, reel_string module);
+
+/* Sets a function's name and raw symbol. Failures are remembered in `tables`. */
+void reel_name_by_symbol(reel_tables *tables, reel_function *function, reel_string symbol,
+                         reel_buffer *scratch);
+
+/* A name that is only an address: "0x7f12", or "[module <7f12>]" from --addrs. */
+bool reel_parse_address_name(reel_string name, uint64_t *address);
 
 /* Removes and returns the first function of "caller->inlined->inlined". */
 reel_string reel_take_inlining(reel_string *symbol);

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter
+from itertools import dropwhile, groupby
 
 import pytest
 
@@ -34,6 +35,9 @@ CHOICES = {
     "--ignore": PATTERNS,
     "--hide": PATTERNS,
     "--strip-prefix": ["/srv/app", "/usr/lib/"],
+    "--root": PATTERNS,
+    "--rename": ["^(alpha|beta)$=greek", "a=", "(d|l)(.)=\\2\\1"],
+    "--collapse-recursion": [None],
     **{switch: [None] for switch in ("--app", "--merge-threads", "--no-lines", "--reverse")},
 }
 
@@ -76,12 +80,18 @@ def is_kept(sample, flags):
 
 def rewritten(sample, flags):
     prefix = flags.get("--strip-prefix", "\0").rstrip("/") + "/"
+    pattern, text = flags.get("--rename", "\0=").split("=")
+    inside = dropwhile(
+        lambda frame: not re.search(flags.get("--root", ""), frame.name), sample.stack
+    )
     frames = [
-        frame._replace(file=frame.file.removeprefix(prefix))
-        for frame in sample.stack
+        frame._replace(file=frame.file.removeprefix(prefix), name=re.sub(pattern, text, frame.name))
+        for frame in inside
         if not ("--hide" in flags and re.search(flags["--hide"], frame.name))
         and not ("--app" in flags and not frame.file.startswith("/srv"))
     ]
+    if "--collapse-recursion" in flags:
+        frames = [list(calls)[-1] for _, calls in groupby(frames, key=lambda frame: frame[:2])]
     return sample._replace(stack=frames[::-1] if "--reverse" in flags else frames)
 
 
@@ -118,7 +128,7 @@ def random_flags(rng):
     return flags, [word for pair in flags.items() for word in pair if word]
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(160))
 def test_filters_agree_with_the_reference(tmp_path, seed):
     rng = random.Random(seed)
     samples = random_samples(rng)

@@ -135,3 +135,21 @@ def test_columns_comments_and_the_other_texts_survive():
 def test_properties_read_back():
     file = Exported(REPORTED / "web-1.perf")
     assert info("-", stdin=file.bytes)["metadata"] == info(REPORTED / "web-1.perf")["metadata"]
+
+
+def test_a_merge_labels_each_sample_with_its_capture():
+    file = Exported(REPORTED / "web-1.perf", REPORTED / "web-3.perf")
+    for host in ("web-1", "web-3"):
+        expected = collapsed(REPORTED / f"{host}.perf")
+        assert collapsed("-", "--label", f"hostname={host}", stdin=file.bytes) == expected
+        name = f"capture={REPORTED / host}.perf"
+        assert collapsed("-", "--label", name, stdin=file.bytes) == expected
+    labels = [fields(label) for sample in file.samples for label in sample[3]]
+    starts = {number(label, 3) for label in labels if file.text(label, 1) == "capture.start"}
+    assert starts == {1797948000 * 10**9}
+
+
+def test_the_start_is_given_or_follows_a_cut():
+    given = Exported(REPORTED / "inline.perf", "--start", "2026-12-22T14:00:00Z")
+    assert (given.top[9], given.errors) == ([1797948000 * 10**9], "")
+    assert Exported(REPORTED / "web-1.perf", "--from", "1s").top[9] == [1797948001 * 10**9]

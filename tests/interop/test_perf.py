@@ -70,7 +70,16 @@ def test_build_ids_reach_pprof(tmp_path, shop):
 
 def test_a_directory_of_threads_is_one_recording(tmp_path, shop):
     data = record(tmp_path / "perf.data", "--threads", "-g", "-e", "cpu-clock", "-F", "99", shop)
-    assert collapsed(data / "data").total() == sum(periods(data)) > 0
+    assert collapsed(data, "--strict").total() == sum(periods(data)) > 0
+    assert collapsed(data / "data") == collapsed(tmp_path, "--recursive") == collapsed(data)
+
+
+def test_every_event_goes_into_an_archive(tmp_path, shop):
+    data = record(tmp_path / "perf.data", "-g", "-e", "cpu-clock/freq=99/,page-faults", shop)
+    run("convert", data, "-o", tmp_path / "a.reel")
+    for event in ("cpu-clock", "page-faults"):
+        expected = collapsed(data, "--event", event, "--tid")
+        assert collapsed(tmp_path / "a.reel", "--event", event, "--tid") == expected != {}
 
 
 @pytest.mark.parametrize("chains", [["-g"], []], ids=["chains", "flat"])

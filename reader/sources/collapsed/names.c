@@ -118,16 +118,6 @@ static bool parse_colons(parsed_frame *frame, bool has_threads) {
     return true;
 }
 
-/* "0x7f12", or "[module <7f12>]" from --addrs. */
-static bool parse_address(reel_string name, uint64_t *address) {
-    if (reel_strip_start(&name, "0x"))
-        return reel_parse_hex(name, address);
-    if (!reel_starts_with(name, "[") || !reel_strip_end(&name, ">]"))
-        return false;
-    reel_string digits = reel_take_last_word(&name);
-    return reel_strip_start(&digits, "<") && reel_parse_hex(digits, address);
-}
-
 static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, uint32_t text_id) {
     reel_string text = tables->strings.items[text_id];
     parsed_frame parsed = {.site = {.name = text.length ? text : reel_text(REEL_UNKNOWN_SYMBOL)}};
@@ -140,7 +130,7 @@ static uint32_t parse_frame(reel_collapsed_names *names, reel_tables *tables, ui
         parsed.is_spelled = parsed.site.name.length == text.length;
     reel_string symbol;
     uint32_t offset = 0;
-    if (parse_address(parsed.site.name, &parsed.site.address) &&
+    if (reel_parse_address_name(parsed.site.name, &parsed.site.address) &&
         reel_resolve_address(&names->symbols, reel_text(""), parsed.site.address, &symbol,
                              &offset)) {
         reel_tidy_symbol(&names->scratch, symbol, reel_text(""));

@@ -1,7 +1,8 @@
 #include "reader/sources/perf/clock.h"
 
-#include <time.h>
+#include <stdio.h>
 
+#include "format/base/date.h"
 #include "format/base/limits.h"
 #include "reader/text/words.h"
 
@@ -25,24 +26,12 @@ void reel_perf_clock_read(reel_perf_clock *clock, reel_string key, reel_string v
         (void)reel_parse_decimal(value, 9, &clock->first_sample_ns);
 }
 
-static int take_number(reel_string *text, char separator) {
-    int32_t number = 0;
-    (void)reel_parse_line_number(reel_take_until(text, separator), &number);
-    return number;
-}
-
-static int64_t parse_date(reel_string text) {
-    struct tm parts = {.tm_isdst = -1};
-    parts.tm_year = take_number(&text, '-') - 1900;
-    parts.tm_mon = take_number(&text, '-') - 1;
-    parts.tm_mday = take_number(&text, ' ');
-    parts.tm_hour = take_number(&text, ':');
-    parts.tm_min = take_number(&text, ':');
-    int64_t minute = mktime(&parts);
-    int64_t rest = 0;
-    return minute > 0 && minute < 4000000000 && reel_parse_decimal(text, 9, &rest)
-               ? minute * 1000000000 + rest
-               : 0;
+static int64_t parse_date(reel_string date) {
+    char text[48];
+    int64_t unix_ns = 0;
+    (void)snprintf(text, sizeof text, "%.*s", (int)reel_first_bytes(date, sizeof text).length,
+                   date.data);
+    return reel_parse_date(text, &unix_ns, NULL) == REEL_OK ? unix_ns : 0;
 }
 
 int64_t reel_perf_unix_time(const reel_perf_clock *clock, const reel_perf_header *header) {

@@ -120,19 +120,32 @@ static reel_status read_build_ids(reel_source *source, const char *path, reel_er
     return status == REEL_ERROR_UNSUPPORTED ? REEL_OK : status;
 }
 
+static bool file_is_record(const char *path) {
+    char start[8];
+    int fd = reel_open_untrusted(path);
+    size_t length = fd < 0 ? 0 : reel_read_start(fd, start, sizeof start);
+    reel_close_descriptor(fd);
+    return reel_perf_is_record((reel_string){start, length});
+}
+
+static bool join(char path[REEL_MAX_PATH_BYTES], const char *directory, const char *name) {
+    return (size_t)snprintf(path, REEL_MAX_PATH_BYTES, "%s/%s", directory, name) <
+           REEL_MAX_PATH_BYTES;
+}
+
 static bool directory_contains(const char *directory, const char *name) {
     char path[REEL_MAX_PATH_BYTES];
     reel_file_facts facts;
-    return (size_t)snprintf(path, sizeof path, "%s/%s", directory, name) < sizeof path &&
-           reel_examine_path(path, &facts);
+    return join(path, directory, name) && reel_examine_path(path, &facts);
 }
 
 const char *reel_perf_head_of_directory(const char *directory) {
-    return directory_contains(directory, HEAD_NAME) &&
-                   (directory_contains(directory, HEAD_NAME ".0") ||
-                    directory_contains(directory, "kcore_dir"))
-               ? HEAD_NAME
-               : NULL;
+    char path[REEL_MAX_PATH_BYTES];
+    /* A rotated log has such names too, but then each file has a header of its own. */
+    bool has_parts = directory_contains(directory, "kcore_dir") ||
+                     (directory_contains(directory, HEAD_NAME ".0") &&
+                      join(path, directory, HEAD_NAME ".0") && !file_is_record(path));
+    return has_parts && join(path, directory, HEAD_NAME) && file_is_record(path) ? HEAD_NAME : NULL;
 }
 
 /* Given only the head of a recording that is a directory, perf prints no sample. */

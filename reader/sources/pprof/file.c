@@ -128,6 +128,7 @@ static bool survey_field(reel_pprof_file *file, const reel_field *field) {
     case PPROF_SAMPLE_TYPE:
         return REEL_PUSH(file->sample_types, field->bytes);
     case PPROF_SAMPLE:
+        file->has_samples = true;
         survey_sample(file, field->bytes);
         return true;
     case PPROF_MAPPING:

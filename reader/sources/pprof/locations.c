@@ -43,11 +43,6 @@ static bool string_of(const location_reader *reader, const reel_numbers *numbers
     return reel_pprof_string(reader->file, reel_number(numbers, field), id);
 }
 
-static uint32_t add_text(location_reader *reader) {
-    return reader->text.failed ? reel_tables_fail(reader->tables, REEL_TABLES_NO_MEMORY)
-                               : reel_add_string(reader->tables, reel_buffer_text(&reader->text));
-}
-
 static void keep_module(location_reader *reader, const reel_module *module) {
     reel_metadata *metadata = &reader->file->source->metadata;
     /* As `go tool pprof` and stackreel write a mapping of which they know nothing. */
@@ -122,11 +117,7 @@ static uint32_t name_address(location_reader *reader, const mapping_entry *mappi
         (void)reel_resolve_address(&reader->symbols, module,
                                    frame->address - mapping->start + mapping->offset, &symbol,
                                    &frame->offset);
-    reel_tidy_symbol(&reader->text, symbol, module);
-    function.name = add_text(reader);
-    function.symbol = reel_add_string(reader->tables, symbol);
-    if (function.symbol == function.name)
-        function.symbol = 0;
+    reel_name_by_symbol(reader->tables, &function, symbol, &reader->text);
     return reel_add_function(reader->tables, &function);
 }
 

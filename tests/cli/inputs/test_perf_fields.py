@@ -163,3 +163,33 @@ def test_unindented_frames_with_and_without_modules():
     whole = "node 7 cycles:\n7f10 LazyCompile: f (/tmp/perf-7.map)\nfade main (/bin/node)\n\n"
     assert fold(whole * 2) == {"node;main;LazyCompile: f": 2}
     assert fold("app 7 1.0: cycles:\n1136 leaf\n1200 main\n\n" * 2) == {"app;main;leaf": 2}
+
+
+def test_two_hosts_are_aligned_on_the_wall_clock(tmp_path):
+    run("convert", REPORTED / "web-1.perf", REPORTED / "web-3.perf", "-o", tmp_path / "a.reel")
+    facts = info(tmp_path / "a.reel")
+    assert facts["unix_start_ns"] == 1797948000 * 10**9
+    assert facts["last_sample_ns"] - facts["first_sample_ns"] == 2 * 10**9
+
+
+def test_an_archive_holds_every_event(tmp_path):
+    headers = ["1.0: 5 cpu-clock:u", "1.5: sched:sched_switch", "2.0: 7 cpu_core/cycles/P"]
+    headers += ["3.0: 9 cpu_atom/cycles/P", "3.5: sched:sched_switch", "4.0: 6 cpu-clock:u"]
+    text = tmp_path / "perf.txt"
+    text.write_text("".join(f"app 7/8 {header}:\n{CHAIN}\n" for header in headers))
+    archive = tmp_path / "a.reel"
+    assert not run("convert", text, "-o", archive).errors
+    assert collapsed(archive) == {"app;main;leaf": 11}
+    for event, weight in [("cpu-clock", 11), ("cycles", 16), ("sched:sched_switch", 2)]:
+        assert collapsed(archive, "--event", event) == {"app;main;leaf": weight}
+        assert collapsed("-", "--event", event, stdin=archive.read_bytes()).total() == weight
+        stored, direct = (info(path, "--event", event) for path in (archive, text))
+        for key in ("samples", "metrics", "start_ns", "duration_seconds", "metadata"):
+            assert stored[key] == direct[key]
+    refusal = run("top", archive, "--event", "faults", status=1).errors
+    assert "no event 'faults', only: cpu-clock:u, sched:sched_switch" in refusal
+
+
+def test_a_repeated_event_is_refused():
+    flags = ("--event", "cycles", "--event", "instructions")
+    assert "takes one value" in run("top", REPORTED / "dsoff.perf", *flags, status=2).errors
