@@ -5,7 +5,7 @@
 #include "format/base/text.h"
 
 enum {
-    MOST_TOTALS_NAMED = 5, /* the callers and callees of one cause grow with it */
+    MOST_TOTALS_NAMED = 3, /* the callers and callees of one cause grow with it */
     ADVISED_RUNS = 5
 };
 
@@ -119,7 +119,7 @@ static void limit_shares(reel_comparison *comparison) {
             fail_share(comparison, frame, share);
     }
     if (failures > MOST_TOTALS_NAMED && part == REEL_PART_TOTAL) {
-        reel_put_format(&comparison->notes.text, "so did %zu more of the functions",
+        reel_put_format(&comparison->notes.text, "%zu more of the functions passed that limit",
                         failures - MOST_TOTALS_NAMED);
         fail(comparison);
     }

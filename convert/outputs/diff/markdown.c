@@ -95,7 +95,7 @@ static void put_function(reel_buffer *text, const reel_tables *tables, uint32_t 
 static void put_change(reel_buffer *text, const reel_comparison *comparison, reel_change change) {
     reel_put_text(text, " | ");
     reel_put_difference(text, comparison, change);
-    if (reel_has_spread(comparison) && change.margin > 0) {
+    if (reel_has_spread(comparison) && change.margin > 0 && !change.is_noise) {
         reel_put_text(text, " ± ");
         reel_put_distance(text, comparison, change.margin);
     }
