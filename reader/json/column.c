@@ -7,13 +7,35 @@
 #include "format/base/text.h"
 
 enum {
-    LONGEST_CELL_BYTES = 20
+    LONGEST_CELL_BYTES = 10,
+    EXPONENT_BIAS = 0x800,
+    GROUP = 16 /* cells that are decoded at once, if all are of 16 bits */
 };
 
 void reel_column_start(reel_columns *columns, reel_column *column, const char *key,
                        uint64_t position) {
     uint64_t start = reel_sink_position(columns->spool);
     *column = (reel_column){.key = key, .position = position, .start = start, .end = start};
+}
+
+void reel_column_put_tag(reel_columns *columns, reel_cell_tag tag) {
+    reel_put_fixed(&columns->spool->buffer, REEL_CELL_TAGGED + tag, 2);
+}
+
+void reel_column_put(reel_columns *columns, reel_json_number number) {
+    reel_buffer *buffer = &columns->spool->buffer;
+    if (!reel_buffer_room(buffer, LONGEST_CELL_BYTES))
+        return;
+    if (!number.exponent && (uint64_t)number.digits < REEL_SMALL_NUMBERS) {
+        (void)reel_column_put_small(buffer, (uint32_t)number.digits);
+        return;
+    }
+    bool is_short = number.digits >= INT32_MIN && number.digits <= INT32_MAX;
+    char *at = buffer->data + buffer->length;
+    int kind = is_short ? REEL_CELL_SHORT : REEL_CELL_LONG;
+    reel_store_le(at, (uint64_t)(kind + EXPONENT_BIAS + number.exponent), 2);
+    reel_store_le(at + 2, (uint64_t)number.digits, 8);
+    buffer->length += is_short ? 6 : 10;
 }
 
 reel_status reel_columns_check(const reel_columns *columns, reel_error *error) {
@@ -67,23 +89,25 @@ static void fetch(reel_column_reader *reader) {
     reader->cursor = reel_cursor_over(reader->bytes, window.length);
 }
 
-/* A number has the tag REEL_CELL_EXPONENT. A row that was cut short ends where its column does. */
+/* A row that was cut short ends where its column does. */
 static reel_cell_tag take_cell(reel_column_reader *reader, reel_json_number *number) {
     if (reel_cursor_left(&reader->cursor) < LONGEST_CELL_BYTES &&
         reader->column.start < reader->column.end)
         fetch(reader);
-    uint64_t word = reel_take_varint(&reader->cursor);
-    if (reader->cursor.failed)
-        return REEL_CELL_ROW_END;
-    number->exponent = 0;
-    if (word & 1) {
-        if (word >> 1 < REEL_CELL_EXPONENT)
-            return (reel_cell_tag)(word >> 1);
-        number->exponent = (int32_t)reel_unzigzag((word >> 1) - REEL_CELL_EXPONENT);
-        word = reel_take_varint(&reader->cursor);
+    reel_cursor *cursor = &reader->cursor;
+    int32_t head = (int32_t)reel_take_fixed(cursor, 2, false);
+    *number = (reel_json_number){head, 0};
+    if (head >= REEL_CELL_SHORT) {
+        number->exponent = (head & 0xfff) - EXPONENT_BIAS;
+        number->digits = head >= REEL_CELL_LONG ? (int64_t)reel_take_fixed(cursor, 8, false)
+                                                : (int32_t)reel_take_fixed(cursor, 4, false);
+    } else if (head >= REEL_CELL_TAGGED) {
+        return (reel_cell_tag)(head - REEL_CELL_TAGGED);
+    } else if (head >= REEL_CELL_MEDIUM) {
+        number->digits =
+            (head - REEL_CELL_MEDIUM) << 16 | (int32_t)reel_take_fixed(cursor, 2, false);
     }
-    number->digits = reel_unzigzag(word >> 1);
-    return REEL_CELL_EXPONENT;
+    return cursor->failed ? REEL_CELL_ROW_END : REEL_CELL_NUMBER;
 }
 
 static reel_cell_tag take_from_row(reel_column_reader *reader, reel_json_number *number) {
@@ -112,9 +136,9 @@ bool reel_column_next_exact(reel_column_reader *reader, reel_json_number *number
     reader->decoded++;
     reel_cell_tag tag = reader->place == REEL_WHOLE_ITEMS ? take_cell(reader, number)
                                                           : take_from_row(reader, number);
-    if (tag != REEL_CELL_EXPONENT && tag != REEL_CELL_NULL)
+    if (tag != REEL_CELL_NUMBER && tag != REEL_CELL_NULL)
         refuse(reader, "is not of the kind that belongs there");
-    return tag == REEL_CELL_EXPONENT;
+    return tag == REEL_CELL_NUMBER;
 }
 
 static int64_t take_value(reel_column_reader *reader) {
@@ -131,34 +155,52 @@ static int64_t take_value(reel_column_reader *reader) {
     return value;
 }
 
-/* Nearly all items are small whole numbers, which need no check. Returns the new count. */
-static size_t take_small_values(reel_column_reader *reader, size_t count) {
+static bool take_group(const uint8_t *restrict bytes, uint32_t factor, int64_t *restrict values) {
+    uint64_t bits = 0;
+    for (size_t at = 0; at < (size_t)2 * GROUP; at += 8)
+        bits |= reel_load(bytes + at, 8, false);
+    if (bits & UINT64_C(0x8000800080008000))
+        return false;
+    for (size_t i = 0; i < GROUP; i++)
+        values[i] = (int64_t)((uint16_t)reel_load(bytes + 2 * i, 2, false) * (uint64_t)factor);
+    return true;
+}
+
+/* Nearly all items are small whole numbers, which need no check. Returns how many it took. */
+static size_t take_small_values(reel_column_reader *reader, int64_t *values, size_t most) {
     const uint8_t *at = reader->cursor.at;
-    int64_t factor = reel_power_of_ten(reader->decimals);
-    size_t first = count;
-    for (; count < REEL_COLUMN_BLOCK && reader->cursor.end - at >= 4; count++) {
-        uint32_t bytes = (uint32_t)reel_load(at, 4, false);
-        uint32_t ends = ~bytes & 0x80808080U;
-        if (!ends || bytes & 1)
+    uint32_t factor = (uint32_t)reel_power_of_ten(reader->decimals);
+    size_t left = reel_cursor_left(&reader->cursor) / 4;
+    size_t count = 0;
+    most = most < left ? most : left;
+    for (; most - count >= GROUP && take_group(at, factor, values + count); count += GROUP)
+        at += (size_t)2 * GROUP;
+    for (size_t since_medium = 0; count < most && since_medium < GROUP; count++) {
+        uint32_t cell = (uint32_t)reel_load(at, 4, false);
+        if ((cell & 0xffff) >= REEL_CELL_TAGGED)
             break;
-        bytes &= ends ^ (ends - 1);
-        uint32_t word = (bytes & 0x7f) | (bytes >> 1 & 0x3f80) | (bytes >> 2 & 0x1fc000) |
-                        (bytes >> 3 & 0xfe00000);
-        reader->values[count] = reel_unzigzag(word >> 1) * factor;
-        at += (__builtin_ctz(ends) + 1) / 8;
+        bool is_medium = cell & REEL_CELL_MEDIUM;
+        values[count] =
+            (int64_t)(is_medium ? (cell & 0x3fff) << 16 | cell >> 16 : cell & 0xffff) * factor;
+        at += is_medium ? 4 : 2;
+        since_medium = is_medium ? 0 : since_medium + 1;
     }
     reader->cursor.at = at;
-    reader->decoded += count - first;
+    reader->decoded += count;
     return count;
 }
 
-void reel_column_refill(reel_column_reader *reader) {
-    size_t count = 0;
-    do {
-        reader->values[count++] = take_value(reader);
+void reel_column_read(reel_column_reader *reader, int64_t *values, size_t count) {
+    for (size_t done = 0; done < count;) {
+        values[done++] = take_value(reader);
         if (reader->place == REEL_WHOLE_ITEMS && reader->columns->failure.code == REEL_OK)
-            count = take_small_values(reader, count);
-    } while (count < REEL_COLUMN_BLOCK && reader->decoded < reader->column.count);
+            done += take_small_values(reader, values + done, count - done);
+    }
+}
+
+void reel_column_refill(reel_column_reader *reader) {
+    uint64_t left = reader->column.count - reader->decoded;
     reader->next = 0;
-    reader->count = count;
+    reader->count = left >= REEL_COLUMN_BLOCK ? REEL_COLUMN_BLOCK : (size_t)left + 1;
+    reel_column_read(reader, reader->values, reader->count);
 }

@@ -16,22 +16,31 @@ typedef struct {
 
 /* A zeroed one was not in the file. One column is written at a time. */
 typedef struct {
-    const char *key;     /* for messages, as is `position` */
-    uint64_t position;   /* in the input */
-    uint64_t start, end; /* in the spool */
-    uint64_t count;      /* of items */
-    double total;        /* of its numbers */
+    const char *key;      /* for messages, as is `position` */
+    uint64_t position;    /* in the input */
+    uint64_t start, end;  /* in the spool */
+    uint64_t count;       /* of items */
+    uint64_t small_total; /* of the items that are small whole numbers */
+    double other_total;
 } reel_column;
 
-/* What a column holds besides whole numbers. The tags from REEL_CELL_EXPONENT on are followed by
- * a number's digits. */
 typedef enum {
     REEL_CELL_NULL,
     REEL_CELL_OTHER,
     REEL_CELL_ROW_START,
     REEL_CELL_ROW_END,
-    REEL_CELL_EXPONENT
+    REEL_CELL_NUMBER
 } reel_cell_tag;
+
+/* A cell starts with 16 bits, whose range tells its kind. Unlike a varint's, that seldom changes
+ * from one cell to the next, so the branches on it are predicted. */
+enum {
+    REEL_CELL_MEDIUM = 0x8000, /* below it, the number itself; from it, the high half of one */
+    REEL_CELL_TAGGED = 0xc000, /* plus a reel_cell_tag */
+    REEL_CELL_SHORT = 0xd000,  /* with the exponent in 12 bits, and 32 bits of digits to follow */
+    REEL_CELL_LONG = 0xe000,   /* the same, with 64 */
+    REEL_SMALL_NUMBERS = 1 << 30
+};
 
 void reel_column_start(reel_columns *columns, reel_column *column, const char *key,
                        uint64_t position);
@@ -41,14 +50,18 @@ static inline void reel_column_end(const reel_columns *columns, reel_column *col
 }
 
 /* These write a cell. The caller counts the items. */
-static inline void reel_column_put_tag(reel_columns *columns, uint64_t tag) {
-    reel_put_varint(&columns->spool->buffer, tag << 1 | 1);
-}
+void reel_column_put_tag(reel_columns *columns, reel_cell_tag tag);
+void reel_column_put(reel_columns *columns, reel_json_number number);
 
-static inline void reel_column_put(reel_columns *columns, reel_json_number number) {
-    if (REEL_UNLIKELY(number.exponent))
-        reel_column_put_tag(columns, REEL_CELL_EXPONENT + reel_zigzag(number.exponent));
-    reel_put_varint(&columns->spool->buffer, reel_zigzag(number.digits) << 1);
+/* For a value below REEL_SMALL_NUMBERS. False if the buffer has no room for it. */
+static inline bool reel_column_put_small(reel_buffer *buffer, uint32_t value) {
+    if (REEL_UNLIKELY(buffer->capacity - buffer->length < 4))
+        return false;
+    char *at = buffer->data + buffer->length;
+    bool is_medium = value >= REEL_CELL_MEDIUM;
+    buffer->length += is_medium ? 4 : 2;
+    reel_store_le(at, is_medium ? value << 16 | value >> 16 | REEL_CELL_MEDIUM : value, 4);
+    return true;
 }
 
 reel_status reel_columns_check(const reel_columns *columns, reel_error *error);
@@ -83,6 +96,8 @@ typedef struct {
  * a fraction is a failure. */
 void reel_column_open(reel_column_reader *reader, reel_columns *columns, const reel_column *column,
                       int64_t place, uint32_t decimals);
+/* For a reader that reel_column_next is not used on: as `count` calls of that would give. */
+void reel_column_read(reel_column_reader *reader, int64_t *values, size_t count);
 void reel_column_refill(reel_column_reader *reader);
 
 /* REEL_JSON_NULL for null, past the end, and after a failure. */

@@ -19,6 +19,8 @@ typedef struct {
     reel_json json; /* first, so that a hook's argument leads here */
     const reel_json_layout *layout;
     yajl_handle handle;
+    uintptr_t piece;    /* the address of the bytes that yajl was last given */
+    size_t roomy_bytes; /* those of them that have at least seven more after them */
     reel_status status; /* that a callback stopped with */
 
     REEL_ARRAY(reel_json_level) levels;
@@ -29,6 +31,7 @@ typedef struct {
 
     reel_column *column;  /* being written */
     reel_column *numbers; /* the same, while the next number is an item of it */
+    reel_buffer *cells;   /* that of the spool */
     bool in_row, wants_strings;
 
     bool is_tentative;

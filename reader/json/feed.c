@@ -4,6 +4,7 @@
 #ifdef REEL_WITH_YAJL
 #include <setjmp.h>
 
+#include "format/io/behind.h"
 #include "reader/json/events.h"
 #include "reader/text/words.h"
 
@@ -98,6 +99,8 @@ static reel_status feed(reel_json_parser *parser, const allocator *memory) {
         size_t piece = memory->largest > FEED_BYTES ? memory->largest / 2 : FEED_BYTES;
         REEL_TRY(reel_input_look_ahead(input, piece, error));
         piece = input->length < piece ? input->length : piece;
+        parser->piece = (uintptr_t)input->data;
+        parser->roomy_bytes = piece < 8 ? 0 : piece - 7;
         if (yajl_parse(parser->handle, input->data, piece) != yajl_status_ok) {
             REEL_TRY(reel_tables_check(&parser->json.source->tables, error));
             return describe_failure(parser);
@@ -134,9 +137,12 @@ reel_status reel_json_read(reel_source *source, const reel_json_layout *layout,
     columns->spool = reel_sink_open_spool(error);
     if (!columns->spool)
         return error->code;
+    if (source->options->threads > 1 && !source->input->inner) /* or that thread decompresses */
+        reel_sink_write_behind(columns->spool);
     source->tables.max_memory = source->options->max_memory;
     reel_json_parser parser = {.json = {source, source->state, columns, error},
                                .layout = layout,
+                               .cells = &columns->spool->buffer,
                                .field = layout->object,
                                .record = source->state};
     allocator memory = {.largest = 0};

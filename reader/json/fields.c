@@ -2,6 +2,7 @@
 #include "reader/json/parser.h"
 
 #ifdef REEL_WITH_YAJL
+#include "format/base/text.h"
 #include "reader/json/events.h"
 
 /* A tree of calls takes an object and a list for each frame. */
@@ -75,45 +76,55 @@ static int store_text(reel_json_parser *parser, reel_string text) {
     return call(parser, parser->field->end);
 }
 
-/* A number, but for the plain items of a column. */
-__attribute__((noinline)) static int take_number(reel_json_parser *parser, reel_string text) {
+static int store_number(reel_json_parser *parser, reel_json_number number) {
     const reel_json_field *field = parser->field;
-    if (parser->skipped || (!field && !parser->column))
-        return true;
-    if (parser->column && parser->wants_strings)
-        return put_tag(parser, REEL_CELL_OTHER);
-    if (!parser->column && field->type != REEL_JSON_NUMBER && field->type != REEL_JSON_DECIMAL)
-        return store_text(parser, text);
-    reel_json_number number = reel_json_parse_number(text);
-    if (parser->column) {
-        reel_column_put(parser->json.columns, number);
-        return true;
-    }
     int64_t *value = destination(parser);
     if (field->type == REEL_JSON_DECIMAL)
         *(reel_json_number *)destination(parser) = number;
-    else if (!number.exponent && !field->decimals)
-        *value = number.digits;
     else if ((number.exponent < 0 && !field->decimals) ||
              !reel_json_scale(number, field->decimals, value))
         return misfit(parser);
     return call(parser, field->end);
 }
 
-static int on_number(void *context, const char *text, size_t length) {
-    reel_json_parser *parser = context;
-    reel_column *column = parser->numbers;
-    if (!column)
-        return take_number(parser, (reel_string){text, length});
-    reel_json_number number = reel_json_parse_number((reel_string){text, length});
-    column->count++;
-    column->total += reel_json_approximate(number);
+__attribute__((noinline)) static int take_any_number(reel_json_parser *parser, reel_string text) {
+    const reel_json_field *field = parser->field;
+    if (field && field->type != REEL_JSON_NUMBER && field->type != REEL_JSON_DECIMAL)
+        return store_text(parser, text);
+    if (field)
+        return store_number(parser, reel_json_parse_number(text));
+    if (!parser->column || parser->skipped)
+        return true;
+    if (parser->wants_strings)
+        return put_tag(parser, REEL_CELL_OTHER);
+    reel_json_number number = reel_json_parse_number(text);
     reel_column_put(parser->json.columns, number);
+    parser->column->count += !parser->in_row;
+    parser->column->other_total += reel_json_approximate(number);
     return true;
 }
 
+/* Small whole numbers are most of any profile, so they have a path of their own. */
+static int on_number(void *context, const char *text, size_t length) {
+    reel_json_parser *parser = context;
+    reel_column *column = parser->numbers;
+    uint32_t value = 0;
+    if (length > 8 || (uintptr_t)text - parser->piece >= parser->roomy_bytes ||
+        !reel_json_parse_digits(text, length, &value))
+        return take_any_number(parser, (reel_string){text, length});
+    if (column && reel_column_put_small(parser->cells, value)) {
+        column->count++;
+        column->small_total += value;
+        return true;
+    }
+    if (!parser->field || parser->field->type != REEL_JSON_NUMBER || parser->field->decimals)
+        return take_any_number(parser, (reel_string){text, length});
+    *(int64_t *)destination(parser) = value;
+    return call(parser, parser->field->end);
+}
+
 static int on_boolean(void *context, int value) {
-    return on_number(context, value ? "1" : "0", 1);
+    return take_any_number(context, reel_text(value ? "1" : "0"));
 }
 
 static int on_null(void *context) {

@@ -18,7 +18,7 @@ static int64_t parse_exponent(reel_string text) {
     return *text.data == '-' ? -exponent : exponent;
 }
 
-reel_json_number reel_json_parse_any_number(reel_string text) {
+reel_json_number reel_json_parse_number(reel_string text) {
     bool is_negative = *text.data == '-';
     bool in_fraction = false;
     int64_t digits = 0;

@@ -2,7 +2,7 @@
 #ifndef REEL_JSON_NUMBER_H
 #define REEL_JSON_NUMBER_H
 
-#include "format/base/error.h"
+#include "format/io/cursor.h"
 
 /* Stands for null, and for a value that is left out. */
 #define REEL_JSON_NULL INT64_MIN
@@ -14,20 +14,20 @@ typedef struct {
     int32_t exponent;
 } reel_json_number;
 
-reel_json_number reel_json_parse_any_number(reel_string text);
-
 /* The text must be a valid JSON number. */
-static inline reel_json_number reel_json_parse_number(reel_string text) {
-    int64_t digits = 0;
-    if (REEL_UNLIKELY(text.length > 18))
-        return reel_json_parse_any_number(text);
-    for (size_t at = 0; at < text.length; at++) {
-        unsigned digit = (unsigned)(text.data[at] - '0');
-        if (REEL_UNLIKELY(digit > 9))
-            return reel_json_parse_any_number(text);
-        digits = digits * 10 + digit;
-    }
-    return (reel_json_number){digits, 0};
+reel_json_number reel_json_parse_number(reel_string text);
+
+/* A whole number of one to eight digits, without a branch on its length. Eight bytes must be
+ * readable. False if it is a number of another kind. */
+static inline bool reel_json_parse_digits(const char *text, size_t length, uint32_t *value) {
+    uint64_t bytes = reel_load((const uint8_t *)text, 8, false) ^ UINT64_C(0x3030303030303030);
+    bytes <<= 64 - 8 * length;
+    if (bytes & UINT64_C(0xf0f0f0f0f0f0f0f0)) /* one of + - . e E */
+        return false;
+    uint64_t pairs = bytes * (10 << 8 | 1) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+    uint64_t fours = pairs * (100 << 16 | 1) >> 16 & UINT64_C(0x0000ffff0000ffff);
+    *value = (uint32_t)(fours * (UINT64_C(10000) << 32 | 1) >> 32);
+    return true;
 }
 
 static inline double reel_json_approximate(reel_json_number number) {

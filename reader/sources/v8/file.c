@@ -246,9 +246,15 @@ reel_status reel_v8_read(v8_file *file, reel_source *source, reel_error *error) 
     return end_part(file, error);
 }
 
-void reel_v8_file_free(v8_file *file) {
+void reel_v8_free_nodes(v8_file *file) {
     free(file->nodes.items);
     free(file->links.items);
+    memset(&file->nodes, 0, sizeof file->nodes);
+    memset(&file->links, 0, sizeof file->links);
+}
+
+void reel_v8_file_free(v8_file *file) {
+    reel_v8_free_nodes(file);
     free(file->ticks.items);
     free(file->parts.items);
     REEL_SET_FREE(file->threads);

@@ -6,6 +6,10 @@
 
 #define V8_NONE UINT32_MAX
 
+enum {
+    V8_TIME_DECIMALS = 3 /* from microseconds to nanoseconds */
+};
+
 typedef struct {
     int64_t weight;      /* its own hits, or bytes */
     uint32_t id;         /* V8_NONE if it has none */
@@ -71,6 +75,7 @@ typedef struct {
 
 /* `file` must be at the start of source->state. */
 reel_status reel_v8_read(v8_file *file, reel_source *source, reel_error *error);
+void reel_v8_free_nodes(v8_file *file);
 void reel_v8_file_free(v8_file *file);
 
 /* The frame of file->draft, or 0 for the root. */

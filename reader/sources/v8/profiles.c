@@ -111,7 +111,7 @@ static void span_part(v8_file *file, const v8_part *part, int64_t start_ns, bool
                          REEL_WHOLE_ITEMS, V8_TIME_DECIMALS);
     if (!is_absolute) {
         *first = is_first ? (double)reel_column_next(&times) : *first;
-        *last += part->deltas.total * 1e3;
+        *last += ((double)part->deltas.small_total + part->deltas.other_total) * 1e3;
         return;
     }
     for (uint64_t i = 0; i < part->samples.count; i++) {

@@ -4,10 +4,6 @@
 
 #include "reader/sources/v8/file.h"
 
-enum {
-    V8_TIME_DECIMALS = 3 /* from microseconds to nanoseconds */
-};
-
 typedef struct {
     size_t first, count; /* in `order` */
     uint32_t thread;

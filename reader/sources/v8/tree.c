@@ -26,23 +26,32 @@ static int order_by_id(const void *nodes, uint32_t a, uint32_t b) {
     return REEL_ORDER(((const v8_node *)nodes)[a].id, ((const v8_node *)nodes)[b].id);
 }
 
+/* V8 numbers its nodes from 1 without a gap, so each can go straight to its place. */
+static bool place_by_id(reel_ids *order, const v8_node *nodes) {
+    for (size_t i = 0; i < order->count; i++) {
+        for (size_t place = 0; (place = nodes[order->items[i]].id - 1U) != i;) {
+            if (place >= order->count || nodes[order->items[place]].id - 1U == place)
+                return false;
+            uint32_t displaced = order->items[place];
+            order->items[place] = order->items[i];
+            order->items[i] = displaced;
+        }
+    }
+    return true;
+}
+
 /* False when memory runs out. */
 static bool list_nodes(v8_tree *tree, const v8_file *file, const uint32_t *parts, size_t count) {
-    bool is_sorted = true;
-    uint32_t last_id = 0;
     tree->nodes.count = tree->leaves.count = 0;
     for (size_t i = 0; i < count; i++) {
         const v8_part *part = &file->parts.items[parts[i]];
         for (uint32_t index = part->first_node; index < part->end_node; index++) {
-            v8_node *node = &file->nodes.items[index];
-            is_sorted = is_sorted && node->id >= last_id;
-            last_id = node->id;
-            node->stack = UNKNOWN;
+            file->nodes.items[index].stack = UNKNOWN;
             if (!REEL_PUSH(tree->nodes, index))
                 return false;
         }
     }
-    return (is_sorted ||
+    return (place_by_id(&tree->nodes, file->nodes.items) ||
             reel_sort_ids(tree->nodes.items, tree->nodes.count, order_by_id, file->nodes.items)) &&
            REEL_RESERVE(tree->leaves, tree->nodes.count);
 }
@@ -142,13 +151,11 @@ reel_status reel_v8_tree_build(v8_tree *tree, v8_file *file, const uint32_t *par
         for (uint32_t link = part->first_link; link < part->end_link; link++)
             REEL_TRY(follow_link(tree, file, &file->links.items[link], error));
     }
-    uint32_t idle = reel_add_string(tables, reel_text("(idle)"));
     for (size_t i = 0; i < tree->nodes.count; i++) {
         const v8_node *node = &file->nodes.items[tree->nodes.items[i]];
         v8_leaf *leaf = &tree->leaves.items[i];
         REEL_TRY(find_stack(tree, file->nodes.items, tree->nodes.items[i], tables, error));
         leaf->stack = node->stack ? node->stack : reel_add_no_stack(tables);
-        leaf->state = reel_function_of(tables, node->frame)->name == idle ? 0 : REEL_STATE_CPU;
         if (node->tick_count)
             add_lines(leaf, node, file->ticks.items, tables);
     }

@@ -11,7 +11,6 @@ typedef struct {
     /* The next sample stands for this one of the node's hits. Steps of `stride` reach each in turn,
      * in a scattered order. */
     uint32_t hit, stride, hit_count;
-    uint8_t state;
 } v8_leaf;
 
 typedef struct {
