@@ -5,6 +5,7 @@
 #include "convert/text/json.h"
 #include "convert/text/negatives.h"
 #include "convert/timeline/timeline.h"
+#include "format/base/text.h"
 #include "format/layout/json.h"
 #include "format/model/excess.h"
 #include "format/model/metadata.h"
@@ -129,6 +130,9 @@ static void put_frames(reel_timeline *timeline, reel_string *numbers, reel_buffe
             reel_json_key(out, "file");
             reel_put_json(out, reel_place_of(tables, frame));
         }
+        if (tables->frames.items[frame].kind == REEL_KIND_INTERPRETED &&
+            !reel_ends_with(reel_file_of(tables, frame), ".py"))
+            reel_put_text(out, ",\"" REEL_SPEEDSCOPE_INTERPRETED_KEY "\":true");
         if (line)
             reel_json_integer(out, "line", line, true);
         reel_put_char(out, '}');

@@ -42,6 +42,7 @@ static const reel_lookalike foreign_files[] = {
     {REEL_BYTES("{\"type\""), "\"run_id\"",
      "a profile as JSON lines, which has totals and no stacks" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("{"), "\"metric\"", OWN_REPORT},
+    {REEL_BYTES("{\"failed\""), "\"base\"", OWN_REPORT},
     {REEL_BYTES("{"), "\"captures\"", OWN_REPORT},
     {REEL_BYTES("{\""), NULL, OTHER_JSON},
     {REEL_BYTES("{\n"), "\":", OTHER_JSON},

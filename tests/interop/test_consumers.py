@@ -1,7 +1,6 @@
 """Our outputs, opened by the programs that they are for."""
 
 import json
-import os
 import socket
 import subprocess
 import urllib.parse
@@ -17,15 +16,6 @@ each_capture = pytest.mark.parametrize("capture", CAPTURES)
 
 def output_of(*command, **options):
     return subprocess.check_output([str(word) for word in command], text=True, **options)
-
-
-@pytest.fixture
-def firefox(tmp_path_factory):
-    """Runs profiler-cli, with a session of its own."""
-    environment = {**os.environ, "PROFILER_CLI_SESSION_DIR": str(tmp_path_factory.mktemp("s"))}
-    program = tool("profiler-cli")
-    yield lambda *words: output_of(program, *words, env=environment)
-    subprocess.run([program, "stop"], env=environment, capture_output=True, check=False)
 
 
 @each_capture

@@ -18,6 +18,29 @@ void reel_describe_span(reel_info *info, int64_t start_ns, int64_t end_ns) {
     }
 }
 
+uint32_t reel_add_buffer(reel_tables *tables, const reel_buffer *text) {
+    return text->failed ? reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)
+                        : reel_add_string(tables, reel_buffer_text(text));
+}
+
+uint32_t reel_add_path(reel_tables *tables, uint32_t url, reel_buffer *scratch) {
+    reel_string text = tables->strings.items[url];
+    if (!reel_starts_with(text, "file:///"))
+        return url;
+    bool has_drive = text.length > 9 && text.data[9] == ':';
+    scratch->length = 0;
+    for (size_t at = has_drive ? 8 : 7; at < text.length; at++) {
+        uint64_t byte = (uint8_t)text.data[at];
+        if (byte == '%' && at + 2 < text.length) {
+            bool is_escape = reel_parse_hex(reel_slice(text, at + 1, at + 3), &byte);
+            byte = is_escape ? byte : '%';
+            at += is_escape ? 2 : 0;
+        }
+        reel_put_byte(scratch, (uint8_t)byte);
+    }
+    return reel_add_buffer(tables, scratch);
+}
+
 reel_frame reel_describe_frame(reel_tables *tables, const reel_function *function, int64_t line,
                                uint8_t kind) {
     reel_string file = tables->strings.items[function->file];
@@ -78,8 +101,7 @@ uint32_t reel_add_listed_thread(reel_tables *tables, reel_thread thread, size_t 
     reel_put_string(&name, tables->strings.items[thread.name]);
     reel_put_text(&name, thread.name ? " #" : "#");
     reel_put_unsigned(&name, number);
-    thread.name = name.failed ? reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)
-                              : reel_add_string(tables, reel_buffer_text(&name));
+    thread.name = reel_add_buffer(tables, &name);
     free(name.data);
     return reel_add_thread(tables, &thread);
 }

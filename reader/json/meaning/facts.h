@@ -9,6 +9,12 @@
  * start that is too late for a machine's uptime is taken as the wall clock. */
 void reel_describe_span(reel_info *info, int64_t start_ns, int64_t end_ns);
 
+/* The string id of a buffer's text. If the buffer has failed, so do the tables. */
+uint32_t reel_add_buffer(reel_tables *tables, const reel_buffer *text);
+
+/* From one string id to another: a file: URL becomes its path, so that the source can be found. */
+uint32_t reel_add_path(reel_tables *tables, uint32_t url, reel_buffer *scratch);
+
 /* A frame with its function. Its kind follows from its file where that tells, and is else `kind`.
  * It is not yet added to the tables. */
 reel_frame reel_describe_frame(reel_tables *tables, const reel_function *function, int64_t line,

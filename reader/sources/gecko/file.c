@@ -53,7 +53,7 @@ static reel_status begin_threads(reel_json *json) {
 
 static reel_status begin_thread(reel_json *json) {
     gecko_file *file = json->state;
-    file->thread = (gecko_thread){.process = file->process};
+    file->thread = (gecko_thread){.process = file->process, .number = file->threads.count};
     clear_tables(&file->thread.tables);
     return REEL_OK;
 }
@@ -252,6 +252,14 @@ static size_t measure(const void *state) {
            file->categories.count * sizeof(uint32_t);
 }
 
+/* A process may list its own threads before or after its children. */
+static int order_threads(const void *first, const void *second) {
+    const gecko_thread *a = first;
+    const gecko_thread *b = second;
+    return a->process != b->process ? REEL_ORDER(a->process, b->process)
+                                    : REEL_ORDER(a->number, b->number);
+}
+
 reel_status reel_gecko_read(gecko_file *file, reel_source *source, reel_error *error) {
     static const reel_json_field object = {
         .type = REEL_JSON_OBJECT, .inside = file_fields, .begin = begin_process};
@@ -264,6 +272,8 @@ reel_status reel_gecko_read(gecko_file *file, reel_source *source, reel_error *e
                                  "this version of the gecko format is newer than stackreel");
     REEL_TRY(status);
     apply_schemas(&file->shared);
+    if (file->threads.count)
+        qsort(file->threads.items, file->threads.count, sizeof(gecko_thread), order_threads);
     if (!file->has_threads)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "this JSON is no gecko profile: it has no \"threads\"");

@@ -62,7 +62,7 @@ typedef struct {
     gecko_tables tables;
     uint32_t name, process_name, pid, tid, weight_type; /* string ids */
     int64_t is_main;
-    size_t process;
+    size_t process, number; /* among all, as they came */
 
     /* Found when the input is opened. */
     const reel_unit *unit;

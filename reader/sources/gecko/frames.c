@@ -153,7 +153,7 @@ static void parse_script(gecko_stacks *stacks, reel_string text, location *found
     reel_put_text(&stacks->scratch, name.length ? "" : "(root scope) ");
     reel_put_string(&stacks->scratch, name.length ? name : url);
     found->function = (reel_function){.file = reel_add_string(tables, url), .first_line = line};
-    found->function.name = reel_add_string(tables, reel_buffer_text(&stacks->scratch));
+    found->function.name = reel_add_buffer(tables, &stacks->scratch);
     found->is_script = true;
 }
 
@@ -182,7 +182,7 @@ static void name_address(gecko_stacks *stacks, location *found, uint32_t *offset
         return;
     }
     reel_tidy_symbol(&stacks->scratch, name, module);
-    found->function.name = reel_add_string(tables, reel_buffer_text(&stacks->scratch));
+    found->function.name = reel_add_buffer(tables, &stacks->scratch);
 }
 
 static uint8_t kind_of(const location *found, reel_string category) {
@@ -210,8 +210,12 @@ reel_status reel_gecko_add_frame(gecko_stacks *stacks, size_t index, gecko_entry
         int64_t function = 0;
         REEL_TRY(reel_gecko_follow(stacks, GECKO_FRAME_FUNCTION, row, GECKO_FUNCTION_NAME,
                                    &function, error));
+        if (function < 0)
+            return reel_column_fail(&stacks->tables->columns[GECKO_FRAME_FUNCTION], index, error,
+                                    "is null");
         REEL_TRY(read_function(stacks, function, &found, error));
     }
+    found.function.file = reel_add_path(tables, found.function.file, &stacks->scratch);
     uint32_t offset = 0;
     name_address(stacks, &found, &offset);
 
@@ -232,5 +236,5 @@ reel_status reel_gecko_add_frame(gecko_stacks *stacks, size_t index, gecko_entry
     frame.address = found.address < 0 ? 0 : (uint64_t)found.address;
     frame.offset = offset;
     entry->id = reel_add_frame(tables, &frame);
-    return stacks->scratch.failed ? reel_fail_memory(error) : REEL_OK;
+    return REEL_OK;
 }

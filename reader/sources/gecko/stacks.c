@@ -48,7 +48,7 @@ reel_status reel_gecko_follow(const gecko_stacks *stacks, gecko_column column, i
                             *index);
 }
 
-/* The columns of a table, from `first` to `last`, must be as long as the one that leads it. */
+/* A table's columns, up to `last`, must be as long as the one that leads it. */
 static reel_status check_table(const gecko_tables *tables, gecko_column leader, gecko_column last,
                                reel_error *error) {
     for (size_t column = leader + 1; column <= last; column++)
@@ -91,7 +91,8 @@ static reel_status check_tables(const gecko_stacks *stacks, gecko_column frame_c
     if (!columns[GECKO_STRINGS].key && !stacks->file->shared.columns[GECKO_STRINGS].key)
         return reel_gecko_refuse_table(stacks->file, "stringArray", error);
     REEL_TRY(check_table(tables, GECKO_STACK_FRAME, GECKO_STACK_PREFIX_OFFSET, error));
-    return reel_column_match(&columns[GECKO_FRAME_FLAGS], &columns[frame_column], error);
+    REEL_TRY(check_table(tables, GECKO_FUNCTION_NAME, GECKO_FUNCTION_FLAGS, error));
+    return check_table(tables, frame_column, GECKO_FRAME_FLAGS, error);
 }
 
 reel_status reel_gecko_load_stacks(gecko_stacks *stacks, const gecko_tables *tables,

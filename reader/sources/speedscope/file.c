@@ -16,10 +16,12 @@ enum {
 static reel_status end_frame(reel_json *json) {
     speedscope_file *file = json->state;
     reel_tables *tables = &json->source->tables;
-    reel_frame frame = reel_describe_frame(tables, &file->function, file->line, REEL_KIND_UNKNOWN);
+    reel_frame frame =
+        reel_describe_frame(tables, &file->function, file->line,
+                            file->is_interpreted ? REEL_KIND_INTERPRETED : REEL_KIND_UNKNOWN);
     (void)REEL_DEFINE(tables, frames, frame);
     file->function = (reel_function){0};
-    file->line = 0;
+    file->line = file->is_interpreted = 0;
     return REEL_OK;
 }
 
@@ -143,10 +145,12 @@ static const reel_json_field profile_fields[] = {
 static const reel_json_field profile_item = {
     .type = REEL_JSON_OBJECT, .inside = profile_fields, .end = end_profile};
 
-static const reel_json_field frame_fields[] = {{FIELD("name", STRING, function.name)},
-                                               {FIELD("file", STRING, function.file)},
-                                               {FIELD("line", NUMBER, line)},
-                                               {.type = REEL_JSON_END}};
+static const reel_json_field frame_fields[] = {
+    {FIELD("name", STRING, function.name)},
+    {FIELD("file", STRING, function.file)},
+    {FIELD("line", NUMBER, line)},
+    {FIELD(REEL_SPEEDSCOPE_INTERPRETED_KEY, NUMBER, is_interpreted)},
+    {.type = REEL_JSON_END}};
 static const reel_json_field frame_item = {
     .type = REEL_JSON_OBJECT, .inside = frame_fields, .end = end_frame};
 static const reel_json_field shared_fields[] = {{REEL_JSON_GROUP("frames", LIST, &frame_item)},

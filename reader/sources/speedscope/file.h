@@ -27,7 +27,7 @@ typedef struct {
     /* While parsing. */
     speedscope_profile profile;
     reel_function function;
-    int64_t line, frame_index, frames_needed;
+    int64_t line, is_interpreted, frame_index, frames_needed;
     uint32_t stack, event_type;
     reel_json_number at;
 } speedscope_file;

@@ -1,36 +1,13 @@
 /* From V8's call frames to ours. */
+#include "reader/json/meaning/facts.h"
 #include "reader/sources/v8/file.h"
 #include "reader/text/words.h"
-
-static uint32_t add_scratch(v8_file *file, reel_tables *tables) {
-    return file->scratch.failed ? reel_tables_fail(tables, REEL_TABLES_NO_MEMORY)
-                                : reel_add_string(tables, reel_buffer_text(&file->scratch));
-}
-
-/* A file: URL becomes its path, so that the source can be found. */
-static uint32_t add_path(v8_file *file, reel_tables *tables, uint32_t url) {
-    reel_string text = tables->strings.items[url];
-    if (!reel_starts_with(text, "file:///"))
-        return url;
-    bool has_drive = text.length > 9 && text.data[9] == ':';
-    file->scratch.length = 0;
-    for (size_t at = has_drive ? 8 : 7; at < text.length; at++) {
-        uint64_t byte = (uint8_t)text.data[at];
-        if (byte == '%' && at + 2 < text.length) {
-            bool is_escape = reel_parse_hex(reel_slice(text, at + 1, at + 3), &byte);
-            byte = is_escape ? byte : '%';
-            at += is_escape ? 2 : 0;
-        }
-        reel_put_byte(&file->scratch, (uint8_t)byte);
-    }
-    return add_scratch(file, tables);
-}
 
 static uint32_t find_path(v8_file *file, reel_tables *tables, uint32_t url) {
     if (!REEL_EXTEND(file->paths, (size_t)url + 1))
         return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
     if (!file->paths.items[url])
-        file->paths.items[url] = add_path(file, tables, url) + 1;
+        file->paths.items[url] = reel_add_path(tables, url, &file->scratch) + 1;
     return file->paths.items[url] - 1;
 }
 
@@ -46,7 +23,7 @@ static uint32_t add_anonymous(v8_file *file, reel_tables *tables, const reel_fun
         reel_put_integer(name, function->first_line);
     }
     reel_put_char(name, ')');
-    return add_scratch(file, tables);
+    return reel_add_buffer(tables, name);
 }
 
 uint32_t reel_v8_add_frame(v8_file *file, reel_tables *tables) {

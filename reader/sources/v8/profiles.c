@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "format/base/date.h"
 #include "reader/json/meaning/facts.h"
 #include "reader/json/meaning/weights.h"
 
@@ -171,6 +172,11 @@ static void describe(const v8_profiles *profiles, const v8_file *file, const ext
     }
     if (profiles->has_times || all->end_ns > all->start_ns)
         reel_describe_span(info, all->start_ns, all->end_ns);
+    /* DevTools notes when the trace began, which is just before its first profile does. */
+    int64_t date_ns = 0;
+    if (reel_parse_date(source->tables.strings.items[file->started_at].data, &date_ns, NULL) ==
+        REEL_OK)
+        info->unix_start_ns = date_ns;
     /* V8 does not record its interval, and keeps it only roughly. */
     if (all->sampled_ns >= 1 && all->sampled_ns < (double)REEL_MAX_MAGNITUDE) {
         info->attempts_per_second = all->samples / all->sampled_ns * 1e9;
