@@ -44,7 +44,9 @@ def test_recorded_profiles(path, firefox):
 def test_cpython(tmp_path, firefox):
     (tmp_path / "work.py").write_text(WORK)
     record = [tool("python3.15"), "-m", "profiling.sampling", "run", "-a", "--gecko"]
-    subprocess.run([*record, "-o", "a.json", "work.py"], cwd=tmp_path, capture_output=True, check=True)
+    subprocess.run(
+        [*record, "-o", "a.json", "work.py"], cwd=tmp_path, capture_output=True, check=True
+    )
     path = tmp_path / "a.json"
     assert_same_self_samples(path, firefox)
     assert info(path)["unix_start_ns"] is None  # CPython gives its monotonic clock as the date

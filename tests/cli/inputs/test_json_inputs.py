@@ -55,7 +55,8 @@ def test_an_archive_gives_the_same_reports(tmp_path, path):
 
 OWN = [
     [DEMO],
-    [DEMO, DATA / "tachyon/two-interpreters.bin"],
+    [DATA / "tachyon/two-interpreters.bin"],
+    [DEMO, DEMO],
     [DATA / "speedscope/py-spy.json"],
     [DATA / "gecko/raw.json"],
     [DATA / "pprof/go-cpu.pb.gz"],
@@ -137,7 +138,9 @@ def test_a_decompression_bomb_is_stopped():
 @pytest.mark.parametrize("name", ["v8", "speedscope", "gecko"])
 @pytest.mark.parametrize("content", [b'{"a":1}', b'"a"', b"[1]", b"null "])
 def test_other_json_is_refused_even_if_named(name, content):
-    assert "standard input" in run("top", "-", "--input-format", name, stdin=content, status=1).errors
+    assert (
+        "standard input" in run("top", "-", "--input-format", name, stdin=content, status=1).errors
+    )
 
 
 @pytest.mark.parametrize("command", [["top", DEMO], ["info", DEMO], ["diff", DEMO, DEMO]])

@@ -156,7 +156,9 @@ def events():
 
     return [
         chunk(30, [3], [{"id": 3, "parent": 2, "callFrame": frame("late", "a.js", 8)}]),
-        event("Paint", 1, {"name": {}, "data": {"lines": "many", "startTime": [], "cpuProfile": 1}}),
+        event(
+            "Paint", 1, {"name": {}, "data": {"lines": "many", "startTime": [], "cpuProfile": 1}}
+        ),
         event("Profile", 10, {"data": {"startTime": 10}}, tid=5),
         chunk(20, [2, 2], nodes("first"), lines=[4, 0]),
         event("Profile", 10, {"data": {"startTime": 100}}, pid=2, tid=6),
@@ -199,7 +201,9 @@ def test_chunks_without_their_profile_are_reported():
 
 def test_salvage_keeps_the_samples_before_a_cut():
     content = text(profile())
-    result = run("top", "-", "--salvage", "--json", stdin=content[: content.index(b"2000")], status=3)
+    result = run(
+        "top", "-", "--salvage", "--json", stdin=content[: content.index(b"2000")], status=3
+    )
     assert json.loads(result.text)["total"] == 2
     assert "cut short" in result.errors
 
