@@ -1,6 +1,6 @@
 # Shell functions that tests/run and .ci/run share, on top of convert/packaging/setup.sh.
 
-test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist zstd)
+test_packages=(binutils libcmocka-dev python3-pytest python3-pytest-xdist zstd)
 
 sanitizer_packages=(clang libclang-rt-dev libcmocka-dev)
 
@@ -9,7 +9,7 @@ cross_packages=(dpkg-dev file llvm musl-tools)
 without_optional_libraries=(-DSTACKREEL_ZLIB=OFF -DSTACKREEL_EXPAT=OFF -DSTACKREEL_YAJL=OFF)
 
 consumer_packages=(abigail-tools chromium cmark-gfm default-jdk-headless dpkg-dev file firefox-esr fish
-    fonts-dejavu-core git libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
+    fonts-dejavu-core g++ git libdevel-nytprof-perl linux-perf man-db pkg-config zsh)
 
 # conda_environment DIRECTORY PACKAGE...: made again when the list changes.
 conda_environment() {

@@ -24,11 +24,14 @@ reel_status reel_parse_renaming(reel_rule *rule, reel_error *error) {
                                  : reel_fail_memory(error);
     free(pattern);
     REEL_TRY(status);
-    rule->has_pattern = true;
-    for (const char *at = equals + 1; *at; at += 1 + (at[0] == '\\' && at[1]))
-        if (is_group(at) && (size_t)(at[1] - '0') > rule->pattern.re_nsub)
+    for (const char *at = equals + 1; *at; at += 1 + (at[0] == '\\' && at[1])) {
+        if (is_group(at) && (size_t)(at[1] - '0') > rule->pattern.re_nsub) {
+            regfree(&rule->pattern);
             return reel_fail(error, REEL_ERROR_ARGUMENT,
                              "--rename: the pattern of '%s' has no group %c", rule->text, at[1]);
+        }
+    }
+    rule->has_pattern = true;
     return REEL_OK;
 }
 

@@ -84,8 +84,24 @@ static bool replace_in_xml(reel_buffer *out, uint32_t point) {
     }
 }
 
+/* A word at a time, since every name of every input passes here. */
+static bool is_ascii(reel_string text) {
+    uint64_t bits = 0;
+    size_t at = 0;
+    for (uint64_t word = 0; at + sizeof word <= text.length; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        bits |= word;
+    }
+    for (; at < text.length; at++)
+        bits |= (uint8_t)text.data[at];
+    return !(bits & UINT64_C(0x8080808080808080));
+}
+
 void reel_put_utf8(reel_buffer *out, reel_string text) {
-    put_replacing(out, text, NULL);
+    if (is_ascii(text))
+        reel_put_string(out, text);
+    else
+        put_replacing(out, text, NULL);
 }
 
 void reel_put_printable(reel_buffer *out, reel_string text) {

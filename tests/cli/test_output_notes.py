@@ -6,7 +6,7 @@ import re
 import pytest
 
 from captures import Frame, Sample, encode
-from helpers import DATA, DEMO, collapsed, run
+from helpers import DATA, DEMO, collapsed, run, top
 
 REPORTED = DATA / "reported"
 NEGATIVE = REPORTED / "negative.pb"
@@ -24,6 +24,15 @@ def test_shares_of_a_drawing_are_of_the_sum_of_magnitudes():
     titles = re.findall("<title>(.*?%.)</title>", run("convert", NEGATIVE, "-f", "svg").text)
     assert titles[0] == "all (700 bytes, 58%)"
     assert "load (700 bytes, 58.33%)" in titles
+
+
+def test_shares_of_a_ranking_are_too():
+    assert re.search(r"58\.3% +700 B +58\.3% +700 B +load", run("top", NEGATIVE).text)
+
+
+def test_only_the_collector_counts_as_gc():
+    assert top(REPORTED / "gc-name.folded", "--state", "gc")["total"] == 0
+    assert top(REPORTED / "austin-gc.txt", "--state", "gc")["total"] == 400
 
 
 def test_gecko_shows_the_heaviest_threads():

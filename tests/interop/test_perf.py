@@ -11,7 +11,7 @@ from collections import Counter
 
 import pytest
 
-from helpers import DATA, collapsed, info, run, tool, top
+from helpers import DATA, collapsed, info, run, tool, top, unavailable
 from protobuf import fields
 
 SPINNERS = {
@@ -21,17 +21,19 @@ SPINNERS = {
 }
 EVERYTHING = ["-k", "monotonic", "--sample-cpu", "-d", "-W", "--phys-data", "-I", "--user-regs"]
 EVERYTHING += ["--data-page-size", "--code-page-size"]
-OPTIONAL_FIELDS = (
-    "pid cpu misc tod time period event flags addr data_src weight ins_lat symoff iregs uregs "
-    "brstack insn insnlen phys_addr data_page_size code_page_size ipc srccode callindent metric"
-).split()
+OPTIONAL_FIELDS = ["pid", "cpu", "misc", "tod", "time", "period", "event", "flags", "addr"]
+OPTIONAL_FIELDS += ["data_src", "weight", "ins_lat", "symoff", "iregs", "uregs", "brstack", "insn"]
+OPTIONAL_FIELDS += ["insnlen", "phys_addr", "data_page_size", "code_page_size", "ipc", "srccode"]
+OPTIONAL_FIELDS += ["callindent", "metric"]
 
 
 def perf(*arguments, **options):
     command = [tool("perf"), *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, check=False, **options)
-    if result.returncode and re.search(b"ermi|paranoid|not supported|tracefs", result.stderr):
-        pytest.skip("perf may not record this here")
+    if result.returncode and re.search(b"trace(fs|point)|/tracing", result.stderr):
+        pytest.skip("tracepoints need privileges that this user lacks")
+    if result.returncode and re.search(b"ermi|paranoid|not supported", result.stderr):
+        unavailable(f"perf may not record here: {result.stderr}")
     assert result.returncode == 0, result.stderr
     return result.stdout
 

@@ -134,7 +134,8 @@ def test_py_spy_on_a_pool_of_spawned_processes(tmp_path):
         "    end = time.process_time() + seconds\n"
         "    while time.process_time() < end: sum(range(999))\n"
         "if __name__ == '__main__':\n"
-        "    with multiprocessing.get_context('spawn').Pool(2) as pool: pool.map(spin, [0.7, 0.7])\n"
+        "    with multiprocessing.get_context('spawn').Pool(2) as pool:\n"
+        "        pool.map(spin, [0.7, 0.7])\n"
     )
     record(tool("py-spy"), "record", "-s", "-f", "raw", "-o", path, "--", tool("python3"), script)
     lines = [line.rsplit(" ", 1) for line in path.read_text().splitlines()]
