@@ -263,7 +263,10 @@ def test_seconds_follow_each_captures_rate(two_rates):
     counted = top(*two_rates, "--metric", "samples", "--group", "capture")
     assert (counted["total"], counted["seconds"]) == (150, 0.6)
     assert [group["rows"][0]["self_seconds"] for group in counted["groups"]] == [0.1, 0.5]
-    assert "500 ms    calls slow" in run("top", *two_rates, "--metric", "samples", "--callers", "main").text
+    assert (
+        "500 ms    calls slow"
+        in run("top", *two_rates, "--metric", "samples", "--callers", "main").text
+    )
     assert info(two_rates[0].parent)["seconds"] == 0.6
     stats = marshal.loads(run("convert", *two_rates, "-f", "pstats").stdout)
     assert {key[2]: entry[3] for key, entry in stats.items()} == pytest.approx(times)

@@ -136,6 +136,20 @@ static void in_every_output(void **state) {
                       "out", "top", ALLOCATION);
 }
 
+static void in_groups(void **state) {
+    (void)state;
+    static const reel_pair groupings[] = {
+        {"route", "table"}, {"process", "json"}, {"capture", "csv"}, {"1us", "table"}};
+    const char *inputs[] = {DRIVE_INPUTS "perf/seed", DRIVE_INPUTS "perf/seed", NULL};
+    for (size_t i = 0; i < REEL_COUNT(groupings); i++) {
+        reel_pair settings[] = {{"group", groupings[i].key}, {"format", groupings[i].value}, {0}};
+        fail_each_in_turn((reel_job){.inputs = inputs, .settings = settings}, "out", "top",
+                          ALLOCATION);
+    }
+    const char *labelled[] = {DRIVE_INPUTS "pprof/seed", NULL};
+    fail_each_in_turn((reel_job){.inputs = labelled}, "out", "info", ALLOCATION);
+}
+
 static void fail_while_reading(const char *path) {
     reel_reader_options options = {
         .size = sizeof options, .symbols = DRIVE_INPUTS "symbols/seed", .table_bytes = 1};
@@ -181,9 +195,9 @@ int main(void) {
     char directory[] = "/tmp/stackreel-faults-XXXXXX";
     if (!mkdtemp(directory) || chdir(directory) != 0)
         return 1;
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_every_output),
-                                       cmocka_unit_test(in_every_input),
-                                       cmocka_unit_test(in_filters_and_merges)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(in_every_output), cmocka_unit_test(in_groups),
+        cmocka_unit_test(in_every_input), cmocka_unit_test(in_filters_and_merges)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     return rmdir(directory) != 0 || failed;
 }

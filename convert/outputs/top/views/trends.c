@@ -65,16 +65,16 @@ static void add_group_name(reel_grid *grid, const trends *all, const char *style
     reel_end_cell(grid, style);
 }
 
-static bool fits_in_columns(const reel_group_list *list) {
-    reel_buffer name = {0};
+static bool fits_in_columns(reel_group_ranker *groups) {
+    const reel_group_list *list = groups->list;
+    reel_buffer *name = &groups->name; /* ranking a group reports its failure */
     size_t width = 0;
     for (size_t i = 0; i < list->count && i <= MOST_COLUMNS; i++) {
-        name.length = 0;
-        reel_put_group_name(&name, list, i, true);
-        size_t own = reel_count_points(reel_buffer_text(&name)) + 2;
+        name->length = 0;
+        reel_put_group_name(name, list, i, true);
+        size_t own = reel_count_points(reel_buffer_text(name)) + 2;
         width += own > FIGURE_WIDTH ? own : FIGURE_WIDTH;
     }
-    free(name.data);
     return list->count <= 2 || (list->count <= MOST_COLUMNS && width <= WIDEST_COLUMNS);
 }
 
@@ -82,7 +82,7 @@ static void lay_out(trends *all) {
     const reel_group_list *list = all->groups->list;
     all->count = list->count;
     all->in_row = all->count - (list->items[all->count - 1].group.kind == REEL_GROUP_NONE);
-    all->has_columns = fits_in_columns(list);
+    all->has_columns = fits_in_columns(all->groups);
     if (all->has_columns)
         return;
     uint64_t last_position = list->items[all->in_row - 1].position;
