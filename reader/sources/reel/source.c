@@ -152,7 +152,7 @@ static reel_status take_final_captures(reel_source *source, const archive_place 
     if (status == REEL_OK)
         status = reel_metadata_copy(&source->metadata, &final.info, error);
     reel_metadata_free(&final);
-    if (status != REEL_OK || !directory.capture_table.at)
+    if (status != REEL_OK || !reel_cursor_left(&directory.capture_table))
         return status;
     return reel_archive_visit_captures(directory.capture_table, source, describe, source, error);
 }
