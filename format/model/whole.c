@@ -48,10 +48,13 @@ bool reel_metric_gate_admits(reel_metric_gate *gate, const reel_info *capture,
         return true;
     }
     const reel_metric *own = &capture->metrics[capture->metric];
-    if (!reel_capture_is_empty(capture) && !gate->left_out++)
-        (void)snprintf(gate->first_left_out, sizeof gate->first_left_out,
-                       "%.400s, which measures %.100s (%.100s)", capture->name, own->name,
-                       own->unit);
+    if (reel_capture_is_empty(capture) || gate->left_out++)
+        return false;
+    const char *event = reel_pair_value(capture->properties, "event");
+    gate->only_event_picks = event && reel_has_chosen_metric(capture, whole);
+    (void)snprintf(gate->first_left_out, sizeof gate->first_left_out,
+                   "%.400s, which measures %.100s (%.100s)", capture->name,
+                   gate->only_event_picks ? event : own->name, own->unit);
     return false;
 }
 
@@ -62,8 +65,9 @@ void reel_metric_gate_warn(const reel_metric_gate *gate, const reel_info *whole,
     if (gate->left_out > 1)
         (void)snprintf(others, sizeof others, ", and %zu more", gate->left_out - 1);
     if (gate->left_out)
-        reel_warn(warn, user, "this shows %.100s (%.100s); left out %s%s; --metric picks another",
-                  chosen->name, chosen->unit, gate->first_left_out, others);
+        reel_warn(warn, user, "this shows %.100s (%.100s); left out %s%s; --%s picks another",
+                  chosen->name, chosen->unit, gate->first_left_out, others,
+                  gate->only_event_picks ? "event" : "metric");
 }
 
 static void take_only_capture(reel_metadata *whole, const reel_info *capture) {

@@ -31,6 +31,7 @@ typedef struct {
     bool has_primary; /* one that is no alternative has the chosen metric */
     size_t left_out;
     char first_left_out[640]; /* its name, and what it measures */
+    bool only_event_picks;    /* it has the chosen metric too, as a second tracepoint does */
 } reel_metric_gate;
 
 void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole);
