@@ -3,7 +3,8 @@
 
     reel_decoder.py FILE
 
-It prints each archive in the text of tests/support/dump.c, and does not recover from damage.
+It prints each capture in the text of tests/support/dump.c, after lines for what that text lacks.
+It does not recover from damage.
 """
 
 import ctypes
@@ -12,15 +13,15 @@ import math
 import struct
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Entry = TypeVar("Entry")
 MASK = 2**64 - 1
 MARKER = b"\xf7RL"
-SEGMENT, CHUNK, END = 2, 4, 6
+SEGMENT, CHUNK, END, CAPTURES = 2, 4, 6, 10
 
 
 class Refused(Exception):
@@ -124,6 +125,17 @@ class Bytes:
     def text(self) -> bytes:
         return self.take(self.uv())
 
+    def rest(self) -> bytes:
+        return self.take(self.left())
+
+    def packed(self, most: int = 2**28) -> tuple["Bytes", int]:
+        """The plain form of the rest, and its length if it was compressed."""
+        codec = self.fixed(1)
+        require(codec <= 1, f"codec {codec}", "newer")
+        length = self.uv() if codec else 0
+        require(length <= most, "the columns are too long", "limit")
+        return Bytes(unzstd(self.rest(), length) if codec else self.rest()), length
+
     def fields(self, known: Sequence[int]) -> Iterator[tuple[int, "Bytes"]]:
         while self.left():
             tag, body = self.uv(), Bytes(self.text())
@@ -153,9 +165,9 @@ def records(data: bytes) -> Iterator[tuple[int, int, bytes]]:
         require(length <= 2**28, "a payload is too long")
         require(length <= file.left(), "a payload is cut", "unfinished")
         payload = file.take(length)
-        require(checksum == xxh64(payload, chain if kind == CHUNK else 0), "payload checksum")
+        require(checksum == xxh64(payload, chain if kind in (CHUNK, CAPTURES) else 0), "payload checksum")
         if kind % 2 == 0:
-            require(kind in (SEGMENT, CHUNK, END), f"record kind {kind}", "newer")
+            require(kind in (SEGMENT, CHUNK, END, CAPTURES), f"record kind {kind}", "newer")
             chain = checksum
             yield position, kind, payload
 
@@ -164,9 +176,9 @@ def records(data: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 class Metadata:
-    def __init__(self, fields: Bytes) -> None:
+    def __init__(self, fields: Bytes, earlier: "Metadata | None" = None) -> None:
         bodies = defaultdict(list)
-        for tag, body in fields.fields([2, 4, 6, 7]):
+        for tag, body in fields.fields([2, 4, 6, 7, 9, 10, 11, 13, 15]):
             bodies[tag].append(body)
         require(len(bodies[2]) == 1, "the facts must come once")
         facts = bodies[2][0]
@@ -179,10 +191,49 @@ class Metadata:
             if figure < 0 or not math.isfinite(figure):
                 figures[i], known = 0, known & ~(2 << i)
         self.facts = [self.columns, known, *choices, *times, *figures, facts.uv(), facts.text()]
+        self.flags = facts.uv() & 1 if facts.left() else 0
         self.metrics = [(m.text(), m.text(), m.uv(10), m.uv() & 1) for m in bodies[4]]
         self.properties = [(pair.text(), pair.text()) for pair in bodies[6]]
         require(len(dict(self.properties)) == len(self.properties), "a key comes twice")
         self.index = list(spans(bodies[7][0])) if bodies[7] else None
+        self.name: bytes = bodies[9][0].rest() if bodies[9] else earlier.name if earlier else b""
+        self.modules: list[tuple[bytes, bytes, int, int, int]] = earlier.modules if earlier else []
+        if bodies[11]:
+            self.modules = list(modules(bodies[11][0]))
+        self.cuts = list(pairs(bodies[13][0], Bytes.sv)) if bodies[13] else []
+        self.table = list(entries(bodies[10][0])) if bodies[10] else []
+        self.capture_index = list(pairs(bodies[15][0], Bytes.uv)) if bodies[15] else []
+
+
+def pairs(body: Bytes, number: Callable[[Bytes], int]) -> Iterator[tuple[int, int]]:
+    while body.left():
+        yield number(body), number(body)
+
+
+def modules(body: Bytes) -> Iterator[tuple[bytes, bytes, int, int, int]]:
+    while body.left():
+        name, (length, is_hex) = body.text(), divmod(body.uv(), 2)
+        build_id = body.take(length).hex().encode() if is_hex else body.take(length)
+        start = body.sv() & MASK
+        yield name, build_id, start, start + body.uv() & MASK, body.uv()
+
+
+class Listed(NamedTuple):
+    number: int
+    samples: int
+    earliest: int
+    latest: int
+    metadata: Metadata
+
+
+def entries(packed: Bytes) -> Iterator[Listed]:
+    body, _ = packed.packed()
+    number, earliest, is_first = 0, 0, True
+    while body.left():
+        step, samples = body.uv(2**20 - number), body.uv()
+        require(step or is_first, "a capture is listed twice")
+        number, earliest, is_first = number + step, signed(earliest + body.sv()), False
+        yield Listed(number, samples, earliest, earliest + body.uv(), Metadata(Bytes(body.text())))
 
 
 def spans(index: Bytes) -> Iterator[tuple[int, int, int, int, int]]:
@@ -223,6 +274,7 @@ class Stack:
 class Segment:
     def __init__(self, metadata: Metadata) -> None:
         self.metadata = metadata
+        self.captures = {0: metadata}
         self.strings = [b""]
         self.functions = [(b"", b"", b"", b"", 0)]
         self.frames = [Frame()]
@@ -237,43 +289,45 @@ class Segment:
     # Chunks
 
     def chunk(self, payload: Bytes) -> list[tuple[Any, ...]]:
-        """The thread, time, values, state, labels and stack of each row."""
+        """The capture, thread, time, values, state, labels and stack of each row."""
         rows, samples, earliest, span = payload.uv(), payload.uv(), payload.sv(), payload.uv()
         kept, unit, base = payload.uv(), payload.uv(), payload.uv()
         require(rows, "a chunk has no rows")
         require(rows <= 2**20, "too many rows", "limit")
-        self.read_columns(payload)
+        is_timed, metrics = self.read_columns(payload, unit)
         self.define_threads_and_labels()
         stacks = self.read_stacks(rows)
         times = [0] * rows
-        if self.metadata.columns & 8:
+        if is_timed:
             times = self.read_times(rows, earliest, kept, unit, base)
             require(earliest <= min(times) and max(times) <= earliest + span, "a time strays")
         threads = [at(self.threads, n) for n in self.runs(27, rows)]
         states = [at(range(256), n) for n in self.runs(29, rows)]
         labels = [at(self.label_sets, n) for n in self.runs(31, rows)]
-        values = [self.runs(33 + 2 * m, rows) for m in range(len(self.metadata.metrics))]
+        values = [self.runs(33 + 2 * m, rows) for m in range(metrics)]
+        captures = self.runs(97, rows)
+        require(set(captures) <= set(self.captures), "a capture is not described")
         require(sum(values[0]) & MASK == samples, "the samples do not add up")
         require(not any(column.left() for column in self.columns.values()), "unused bytes")
         by_row = zip(*values, strict=True)
-        return list(zip(threads, times, by_row, states, labels, stacks, strict=True))
+        return list(zip(captures, threads, times, by_row, states, labels, stacks, strict=True))
 
-    def read_columns(self, payload: Bytes) -> None:
+    def read_columns(self, payload: Bytes, unit: int) -> tuple[bool, int]:
+        """Says whether the chunk has times, and how many metrics."""
         self.columns = defaultdict(Bytes)
         total = 0
-        for tag, body in payload.fields(range(0, 2 * 97, 2)):
+        for tag, body in payload.fields(range(0, 2 * 99, 2)):
             require(tag // 2 not in self.columns, "a column comes twice")
-            codec = body.fixed(1)
-            require(codec <= 1, f"codec {codec}", "newer")
-            length = body.uv() if codec else 0
+            self.columns[tag // 2], length = body.packed(2**28 - total)
             total += length
-            require(total <= 2**28, "the columns are too long", "limit")
-            rest = body.take(body.left())
-            self.columns[tag // 2] = Bytes(unzstd(rest, length) if codec else rest)
+        columns, metrics = self.metadata.columns, len(self.metadata.metrics)
+        if 97 in self.columns:
+            columns, metrics = 31 if unit else 23, 32
         optional = {8: range(22, 27), 2: range(27, 29), 4: range(29, 31), 16: range(31, 33)}
-        ignored = [n for bit in optional if not self.metadata.columns & bit for n in optional[bit]]
-        for n in [*ignored, *range(33 + 2 * len(self.metadata.metrics), 97)]:
+        ignored = [n for bit in optional if not columns & bit for n in optional[bit]]
+        for n in [*ignored, *range(33 + 2 * metrics, 97)]:
             self.columns.pop(n, None)
+        return bool(columns & 8), metrics
 
     def wide(self, n: int) -> int:
         return self.columns[n].fixed(1) + 256 * self.columns[n + 1].uv() & MASK
@@ -383,48 +437,97 @@ def words(*values: Any) -> str:
     return " ".join(map(word, values))
 
 
-class Archive:
-    def __init__(self, start: int, fields: bytes) -> None:
-        self.start, self.fields = start, fields
-        self.metadata = Metadata(Bytes(fields))
-        self.segment = Segment(self.metadata)
+class Capture:
+    def __init__(self, metadata: Metadata) -> None:
+        self.metadata = metadata
+        self.times: list[int] = []
         self.samples = 0
-        self.rows: dict[str, list[tuple[Sequence[int], str]]] = defaultdict(list)
+        self.rows: dict[tuple[Any, ...], list[tuple[Sequence[int], str]]] = defaultdict(list)
 
-    def add_chunk(self, payload: bytes) -> None:
-        for thread, time, values, state, labels, stack in self.segment.chunk(Bytes(payload)):
-            parts = [words("", time, *values), words("state", state)]
-            parts += [words("label", *label) for label in labels]
-            while stack.parent:
-                function, *rest, _ = vars(stack.frame).values()
-                parts.append(words("frame", *self.segment.functions[function], *rest))
-                stack = stack.parent
-            self.rows[words("thread", *thread)].append((values, " | ".join(parts)))
-            self.samples += values[0]
-
-    def close(self, final: Metadata) -> None:
+    def describe(self, final: Metadata) -> None:
         first = self.metadata
         require((final.columns, final.metrics) == (first.columns, first.metrics), "other columns")
         self.metadata = final
 
-    def text(self) -> str:
+    def text(self, keeps_origins: bool = True) -> str:
         lines = [words("facts", *self.metadata.facts)]
         lines += [words("metric", *metric) for metric in self.metadata.metrics]
         lines += [words("property", *pair) for pair in self.metadata.properties]
-        for thread, rows in sorted(self.rows.items()):
+        origins = sorted({thread[3] for thread in self.rows if any(thread)})
+        threads = {}
+        for (*numbers, origin, flags, name, spelling), rows in self.rows.items():
+            origin = origin if keeps_origins or origin not in origins else origins.index(origin)
+            threads[words("thread", *numbers, origin, flags, name, spelling)] = rows
+        for thread, rows in sorted(threads.items()):
             sums = map(sum, zip(*(values for values, _ in rows), strict=True))
             lines += [words(thread, "| sums", *sums), *(line for _, line in rows)]
         return "".join(f"{line}\n" for line in lines)
+
+    def full_text(self) -> str:
+        """The same for a capture wherever it is stored."""
+        lines = [words("capture", self.metadata.name, self.metadata.flags)]
+        lines += [words("module", *module) for module in self.metadata.modules]
+        lines += [words("span", *span) for span in self.metadata.cuts]
+        return "".join(f"{line}\n" for line in lines) + self.text(keeps_origins=False)
+
+
+class Archive:
+    def __init__(self, start: int, fields: bytes) -> None:
+        self.start, self.fields = start, fields
+        self.first = self.metadata = Metadata(Bytes(fields))
+        self.captures = {0: Capture(self.first)}
+        self.segment = Segment(self.first)
+        self.samples = 0
+
+    def add_captures(self, payload: bytes) -> None:
+        for entry in entries(Bytes(payload)):
+            self.segment.captures[entry.number] = entry.metadata
+            self.captures.setdefault(entry.number, Capture(entry.metadata))
+
+    def add_chunk(self, payload: bytes) -> None:
+        for number, thread, time, values, state, labels, stack in self.segment.chunk(
+            Bytes(payload)
+        ):
+            capture = self.captures[number]
+            columns = capture.metadata.columns
+            values = values[: len(capture.metadata.metrics)]
+            parts = [words("", time if columns & 8 else 0, *values)]
+            parts += [words("state", state if columns & 4 else 0)]
+            parts += [words("label", *label) for label in labels if columns & 16]
+            while stack.parent:
+                function, *rest, _ = vars(stack.frame).values()
+                parts.append(words("frame", *self.segment.functions[function], *rest))
+                stack = stack.parent
+            thread = thread if columns & 2 else self.segment.threads[0]
+            capture.rows[thread].append((values, " | ".join(parts)))
+            capture.times.append(time)
+            capture.samples += values[0]
+            self.samples += values[0]
+
+    def close(self, fields: bytes) -> None:
+        self.metadata = Metadata(Bytes(fields), self.first)
+        self.captures[0].describe(self.metadata)
+        for entry in self.metadata.table:
+            capture = self.captures.setdefault(entry.number, Capture(entry.metadata))
+            capture.describe(entry.metadata)
+            require(entry.samples == capture.samples & MASK, "a capture's samples do not add up")
+            times = capture.times
+            require(all(entry.earliest <= time <= entry.latest for time in times), "a time strays")
+
+    def text(self) -> str:
+        """Of an archive of one capture."""
+        (only,) = self.captures.values()
+        return only.text()
 
 
 def decode(data: bytes) -> list[Archive]:
     archives: list[Archive] = []
     archive = None
     for position, kind, payload in records(data):
-        if kind == CHUNK:
+        if kind in (CHUNK, CAPTURES):
             if not archive:
                 raise Refused("damaged", "a chunk has no segment")
-            archive.add_chunk(payload)
+            (archive.add_chunk if kind == CHUNK else archive.add_captures)(payload)
             continue
         body = Bytes(payload[:-4] if kind == END else payload)
         offset, samples, fields = body.uv(), body.uv(), body.take(body.left())
@@ -435,15 +538,19 @@ def decode(data: bytes) -> list[Archive]:
             raise Refused("damaged", "a record is out of place")
         if kind == SEGMENT:
             require(fields == archive.fields, "the segments' fields differ")
-            archive.segment = Segment(archive.metadata)
+            archive.segment = Segment(archive.first)
         else:
             require(payload[-4:] == struct.pack("<I", len(payload)), "the end's length is wrong")
-            archive.close(Metadata(Bytes(fields)))
+            archive.close(fields)
             archive = None
     require(archives and not archive, "there is no end record", "unfinished")
     return archives
 
 
+def capture_texts(data: bytes) -> list[str]:
+    captures = (sorted(archive.captures.items()) for archive in decode(data))
+    return [capture.full_text() for each in captures for _, capture in each]
+
+
 if __name__ == "__main__":
-    for each in decode(Path(sys.argv[1]).read_bytes()):
-        print(each.text(), end="")
+    print(*capture_texts(Path(sys.argv[1]).read_bytes()), sep="", end="")
