@@ -98,7 +98,7 @@ def test_answers_are_those_of_the_samples(seed, tmp_path):
         answer = routes.ask("top", "-n", 0, "--metric", metric, *flags) or {"rows": []}
         found = Counter()
         for row in answer["rows"]:
-            found[row["function"]] += row["self"]
+            found[row["name"]] += row["self"]
         assert +found == +expected, (metric, flags)
 
 

@@ -1,0 +1,274 @@
+"""Captures: what each keeps, how they are chosen, and what is said of their whole."""
+
+import json
+import os
+
+import pytest
+
+from captures import steady, write
+from decoder import reel_decoder
+from fleets import NOON, date, perf, pprof
+from helpers import DATA, DEMO, collapsed, info, run, top
+
+GO_CPU = DATA / "pprof" / "go-cpu.pb.gz"
+GO_HEAP = DATA / "pprof" / "go-heap.pb.gz"
+GOLDEN = sorted((DATA / "golden" / "captures").glob("*.reel"))
+CPU = [("samples", "count"), ("cpu", "nanoseconds")]
+
+
+def archive(*arguments, **options):
+    return run("convert", *arguments, "-f", "reel", **options).stdout
+
+
+def listed(*arguments, **options):
+    return json.loads(run("list", "--json", *arguments, **options).text)["captures"]
+
+
+def go_profile(path, function, start_ms, route=None):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(pprof([(function, (3, 3 * 10**7), route)], CPU, start_ms, 10**7))
+    return path
+
+
+@pytest.fixture
+def half_minute(tmp_path):
+    """A sample every 100 ms for 30 s, whose function tells the second."""
+    path = tmp_path / "steady.perf"
+    path.write_text(perf([(f"s{ms // 1000}", ms) for ms in range(0, 30_001, 100)], 500, 0))
+    return path
+
+
+@pytest.fixture
+def fleet(tmp_path):
+    for host, start_ms in ("a", 0), ("b", 60_000):
+        for release in "1", "2":
+            folder = tmp_path / "fleet" / f"release={release}" / f"host={host}"
+            go_profile(folder / "cpu.pb", host + release, start_ms + 1000 * int(release), "/" + host)
+    return tmp_path / "fleet"
+
+
+@pytest.mark.parametrize("path", GOLDEN)
+def test_golden_captures(path):
+    expected = path.with_suffix(".txt").read_text()
+    fresh = archive(path, "--level", "max"), archive(path, "--chunk-rows", 7, "--segment-rows", 33)
+    for data in path.read_bytes(), *fresh, archive("-", stdin=path.read_bytes()):
+        assert "".join(reel_decoder.capture_texts(data)) == expected
+
+
+def test_one_capture_is_stored_without_the_records_of_several():
+    data = archive(GO_CPU)
+    assert {kind for _, kind, _ in reel_decoder.records(data)} == {2, 4, 6}
+    assert not reel_decoder.decode(data)[0].metadata.table
+
+
+def test_a_merge_keeps_what_its_inputs_disagree_on(tmp_path):
+    (tmp_path / "a.reel").write_bytes(archive(DEMO, "--meta", "host=a", "--meta", "app=x"))
+    (tmp_path / "b.reel").write_bytes(archive(GO_HEAP, "--meta", "host=b", "--meta", "app=x"))
+    merged = archive(tmp_path)
+    parts = [(tmp_path / name).read_bytes() for name in ("a.reel", "b.reel")]
+    assert reel_decoder.capture_texts(merged) == reel_decoder.capture_texts(b"".join(parts))
+    assert [each["properties"]["host"] for each in listed("-", stdin=merged)] == ["a", "b"]
+
+
+def test_seconds_follow_each_captures_own_rate(tmp_path):
+    slow = write(tmp_path / "slow.bin", steady({"a": 100}), rate=(500, 0))
+    fast = write(tmp_path / "fast.bin", steady({"b": 900}), rate=(1000, 0))
+    for inputs, stdin in ([slow, fast], None), (["-"], archive(slow) + archive(fast)):
+        report = top(*inputs, stdin=stdin)
+        assert (report["total"], report["seconds"]) == (1000, pytest.approx(1.1))
+        assert [row["self_seconds"] for row in report["rows"]] == pytest.approx([0.9, 0.2])
+
+
+def test_an_input_without_times_or_states_leaves_those_of_the_others(tmp_path):
+    (tmp_path / "demo.reel").write_bytes(archive(DEMO))
+    (tmp_path / "empty.reel").write_bytes(archive("-", stdin=b""))
+    alone = collapsed(DEMO, "--state", "running", "--to", "1s")
+    assert collapsed(tmp_path, "--state", "running", "--to", "1s") == alone
+    (tmp_path / "plain.folded").write_text("plain 5\n")
+    result = run("convert", tmp_path, "-f", "collapsed", "--state", "idle")
+    assert "plain" not in result.text
+    assert f"no thread states: {tmp_path}/plain.folded" in result.errors
+
+
+def test_a_report_names_the_captures_of_other_metrics():
+    result = run("top", GO_CPU, GO_HEAP, "--json", "-n", 0)
+    assert json.loads(result.text) == top(GO_CPU)
+    assert f"left out {GO_HEAP}, which measures" in result.errors
+    assert top(GO_CPU, GO_HEAP, "--metric", "alloc_space") == top(GO_HEAP, "--metric", "alloc_space")
+
+
+def test_an_archive_takes_what_a_report_beside_it_leaves_out(tmp_path):
+    outputs = ["-o", tmp_path / "all.reel", "-o", tmp_path / "cpu.folded"]
+    assert "left out" in run("convert", GO_CPU, GO_HEAP, *outputs).errors
+    assert (tmp_path / "cpu.folded").read_text() == run("convert", GO_CPU, "-f", "collapsed").text
+    assert (tmp_path / "all.reel").read_bytes() == archive(GO_CPU, GO_HEAP)
+    assert not run("convert", GO_CPU, GO_HEAP, "-f", "reel").errors
+
+
+def test_choosing_samples_drops_no_weight_from_an_archive(tmp_path):
+    (tmp_path / "cycles.perf").write_text("app 7 1.5: 5000 cycles:\n\t10 native (/a)\n\n")
+    merged = archive(GO_HEAP, tmp_path / "cycles.perf", "--metric", "samples")
+    assert top("-", "--metric", "cycles", stdin=merged)["total"] == 5000
+    assert top("-", "--metric", "inuse_space", stdin=merged) == top(GO_HEAP, "--metric", "inuse_space")
+
+
+def test_hosts_are_aligned_on_the_wall_clock(tmp_path):
+    (tmp_path / "a.perf").write_text(perf([("early", 0), ("late", 5000)], 100, 0))
+    (tmp_path / "b.perf").write_text(perf([("other", 0)], 900_000, 1000))
+    assert {row["name"] for row in top(tmp_path, "--to", "2s")["rows"]} == {"early", "other"}
+    assert [row["name"] for row in top(tmp_path, "--from", date(2000))["rows"]] == ["late"]
+
+
+def test_captures_without_a_wall_clock_are_named(half_minute):
+    result = run("top", half_minute, DEMO, "--from", date(0), "--json", "-n", 0)
+    assert json.loads(result.text) == top(half_minute)
+    assert f"no wall clock, which --start gives: {DEMO}" in result.errors
+    assert str(DEMO) in run("top", half_minute, DEMO, "--to", "1s").errors
+    assert "--start" in run("top", DEMO, "--from", date(0), status=1).errors
+
+
+def test_start_gives_a_wall_clock_only_where_there_is_none(half_minute):
+    starts = [each["start"] for each in listed(half_minute, DEMO, "--start", "2026-01-02T03:04:05Z")]
+    assert starts == ["2026-12-22T12:00:00Z", "2026-01-02T03:04:05Z"]
+    dated = ["--start", date(0), "--to", date(1000)]
+    assert collapsed(DEMO, *dated) == collapsed(DEMO, "--to", "1s")
+
+
+def test_mtime_is_the_end(tmp_path):
+    path = tmp_path / "undated.perf"
+    path.write_text(perf([("a", 0), ("b", 20_000)], 500))
+    os.utime(path, (NOON, NOON + 60))
+    assert listed(path, "--start", "mtime")[0]["start"] == "2026-12-22T12:00:40Z"
+    assert "named file" in run("top", "-", "--start", "mtime", stdin=b"a 1\n", status=1).errors
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        ("2026-12-22T12:00:05Z", 5),
+        ("2026-12-22t13:00:06+01:00", 6),
+        ("2026-12-22 13:00:07", 7),
+        ("2026-12-22 13:00", 0),
+        ("2026-12-22 12:00:08.000 UTC", 8),
+        ("2026-12-22", 0),
+    ],
+)
+def test_dates(half_minute, text, second):
+    kept = top(half_minute, "--from", text, env={"TZ": "CET-1CEST,M3.5.0,M10.5.0/3"})
+    assert kept["samples"] == 301 - 10 * second
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2026-02-30 10:00", "not a date"),
+        ("2026-12-22 14", "not a date"),
+        ("2026-12-22 14:00 CET", "not a date"),
+        ("2026-10-25 02:30", "comes twice"),
+        ("2026-03-29 02:30", "does not exist"),
+        ("1969-12-31", "1970"),
+    ],
+)
+def test_unclear_dates_are_refused(half_minute, text, cause):
+    zone = {"TZ": "CET-1CEST,M3.5.0,M10.5.0/3"}
+    assert cause in run("top", half_minute, "--from", text, status=2, env=zone).errors
+
+
+def test_a_cut_of_a_cut_has_its_own_duration(half_minute):
+    first = archive(half_minute, "--from", "10s", "--to", "20s")
+    second = archive("-", "--from", "12s", "--to", "18s", stdin=first)
+    assert [listed("-", stdin=each)[0]["duration_seconds"] for each in (first, second)] == [10, 6]
+    assert top("-", stdin=second)["rows"] == top(half_minute, "--from", "12s", "--to", "18s")["rows"]
+
+
+def test_skipping_shortens_the_duration(half_minute):
+    assert listed(half_minute, "--skip", "50%")[0]["duration_seconds"] == pytest.approx(15, abs=0.1)
+    assert listed(GO_CPU, "--skip", "50%")[0]["duration_seconds"] is None
+
+
+def test_pairs_of_from_and_to_add_up(half_minute):
+    ranges = ["--from", "1s", "--to", "2s", "--from", "5s", "--to", "7s"]
+    assert {row["name"] for row in top(half_minute, *ranges)["rows"]} == {"s1", "s5", "s6"}
+    cut = archive(half_minute, *ranges)
+    assert listed("-", "--to", "6s", stdin=cut)[0]["duration_seconds"] == 2
+    assert "each need" in run("top", half_minute, "--to", "2s", "--to", "7s", status=2).errors
+
+
+def test_sub_folders_are_read_or_mentioned(fleet):
+    assert "--recursive" in run("top", fleet, status=1).errors
+    go_profile(fleet / "top.pb", "top", 0)
+    assert "skipped 2 sub-folders" in run("top", fleet).errors
+    (fleet / "release=1" / "loop").symlink_to(fleet)
+    assert [each["properties"] for each in listed(fleet, "--recursive")] == [
+        *({"release": release, "host": host} for release in "12" for host in "ab"),
+        {},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("conditions", "functions"),
+    [
+        (["host=a"], "a1 a2"),
+        (["host=a", "release=2"], "a2"),
+        (["host=a", "host=b", "release!=1"], "a2 b2"),
+        (["host!=a", "host!=b"], ""),
+        (["route~^/b$"], "b1 b2"),
+        (["absent!=x", "capture~=1/host=b"], "b1"),
+    ],
+)
+def test_where(fleet, conditions, functions):
+    flags = [word for condition in conditions for word in ("--where", condition)]
+    assert sorted(collapsed(fleet, "--recursive", *flags)) == functions.split()
+    assert sorted(collapsed("-", *flags, stdin=archive(fleet, "--recursive"))) == functions.split()
+
+
+def test_where_says_what_is_wrong(fleet):
+    assert "host=c matches nothing" in run("top", fleet, "--recursive", "--where", "host=c").errors
+    for condition in "host", "=a", "!=a", "host!~a", "host~(":
+        assert "--where" in run("top", fleet, "--where", condition, status=2).errors
+
+
+def test_what_is_ruled_out_is_not_read(fleet, tmp_path):
+    path = tmp_path / "fleet.reel"
+    data = bytearray(archive(fleet, "--recursive", "--segment-rows", 1))
+    chunks = [position for position, kind, _ in reel_decoder.records(bytes(data)) if kind == 4]
+    data[chunks[2] + 25] ^= 1
+    path.write_bytes(data)
+    assert "damaged" in run("top", path, status=1).errors
+    assert sorted(collapsed(path, "--where", "release=1")) == ["a1", "b1"]
+    assert sorted(collapsed(path, "--from", date(60_000))) == ["b1", "b2"]
+    assert [each["samples"] for each in listed(path)] == [3] * 4
+    (fleet / "release=2" / "host=a" / "cpu.pb").write_bytes(archive(DEMO)[:-9] + b"damage")
+    assert sorted(collapsed(fleet, "--recursive", "--where", "release=1")) == ["a1", "b1"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--salvage"]])
+def test_a_killed_recorder_costs_only_its_own_capture(tmp_path, flags):
+    write(tmp_path / "good.bin", steady({"a": 7}))
+    (tmp_path / "killed.bin").write_bytes((DATA / "tachyon" / "unfinished.bin").read_bytes())
+    for command in ["top", "--json"], ["convert", "-f", "reel"]:
+        result = run(*command, tmp_path, *flags, status=3)
+        assert result.errors.count(f"skipped {tmp_path}/killed.bin: unfinished") == 1
+    assert top(tmp_path, *flags, status=3)["total"] == 7
+
+
+def test_a_damaged_file_among_others_is_skipped_only_by_salvage(tmp_path):
+    good = write(tmp_path / "a.bin", steady({"a": 7}))
+    (tmp_path / "b.bin").write_bytes(good.read_bytes()[:-5])
+    assert "b.bin" in run("top", tmp_path, status=1).errors
+    assert top(tmp_path, "--salvage", status=3)["total"] == 7
+
+
+@pytest.mark.parametrize("inputs", [[DEMO], [DEMO, DEMO]])
+def test_salvage_reads_a_repeated_block_once(tmp_path, inputs):
+    data = archive(*inputs, "--segment-rows", 2000, "--chunk-rows", 500)
+    whole = collapsed("-", stdin=data)
+    places = [position for position, _, _ in reel_decoder.records(data)]
+    ends = [len(data) // 2, places[9], places[-1], len(data)]
+    for end, start in [(end, start) for end in ends for start in (100, places[5], end - 300)]:
+        path = tmp_path / "repeated.reel"
+        path.write_bytes(data[:end] + data[start:])
+        kept = collapsed(path, "--salvage", status=3)
+        assert not kept - whole, (end, start)
+        assert kept == whole or start == end - 300
+        assert info(path, "--salvage", status=3)["samples"] == kept.total()
