@@ -48,7 +48,10 @@ def pprof(samples, types, start_ms=None, period_ns=0):
         numbers = [*((1, n) for n in reversed(ids)), *((2, value) for value in values)]
         fields.append((2, message(*numbers, *label)))
     for name, n in functions.items():
-        fields += [(4, message((1, n), (4, message((1, n))))), (5, message((1, n), (2, text(name))))]
+        fields += [
+            (4, message((1, n), (4, message((1, n))))),
+            (5, message((1, n), (2, text(name)))),
+        ]
     if start_ms is not None:
         fields += [(9, (NOON * 1000 + start_ms) * 10**6), (10, 2 * 10**9)]
     if period_ns:
@@ -110,7 +113,9 @@ def make_go_heap(random, capture, stacks):
 
 def make_collapsed(random, capture, stacks):
     capture.rows += [Row(each, {"samples": random.randint(1, 9)}) for each in stacks or ["main"]]
-    capture.path.write_text("".join(f"{row.stack} {row.values['samples']}\n" for row in capture.rows))
+    capture.path.write_text(
+        "".join(f"{row.stack} {row.values['samples']}\n" for row in capture.rows)
+    )
 
 
 def random_fleet(random, folder):

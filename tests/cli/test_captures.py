@@ -43,7 +43,9 @@ def fleet(tmp_path):
     for host, start_ms in ("a", 0), ("b", 60_000):
         for release in "1", "2":
             folder = tmp_path / "fleet" / f"release={release}" / f"host={host}"
-            go_profile(folder / "cpu.pb", host + release, start_ms + 1000 * int(release), "/" + host)
+            go_profile(
+                folder / "cpu.pb", host + release, start_ms + 1000 * int(release), "/" + host
+            )
     return tmp_path / "fleet"
 
 
@@ -94,7 +96,9 @@ def test_a_report_names_the_captures_of_other_metrics():
     result = run("top", GO_CPU, GO_HEAP, "--json", "-n", 0)
     assert json.loads(result.text) == top(GO_CPU)
     assert f"left out {GO_HEAP}, which measures" in result.errors
-    assert top(GO_CPU, GO_HEAP, "--metric", "alloc_space") == top(GO_HEAP, "--metric", "alloc_space")
+    assert top(GO_CPU, GO_HEAP, "--metric", "alloc_space") == top(
+        GO_HEAP, "--metric", "alloc_space"
+    )
 
 
 def test_an_archive_takes_what_a_report_beside_it_leaves_out(tmp_path):
@@ -109,7 +113,9 @@ def test_choosing_samples_drops_no_weight_from_an_archive(tmp_path):
     (tmp_path / "cycles.perf").write_text("app 7 1.5: 5000 cycles:\n\t10 native (/a)\n\n")
     merged = archive(GO_HEAP, tmp_path / "cycles.perf", "--metric", "samples")
     assert top("-", "--metric", "cycles", stdin=merged)["total"] == 5000
-    assert top("-", "--metric", "inuse_space", stdin=merged) == top(GO_HEAP, "--metric", "inuse_space")
+    assert top("-", "--metric", "inuse_space", stdin=merged) == top(
+        GO_HEAP, "--metric", "inuse_space"
+    )
 
 
 def test_hosts_are_aligned_on_the_wall_clock(tmp_path):
@@ -128,7 +134,9 @@ def test_captures_without_a_wall_clock_are_named(half_minute):
 
 
 def test_start_gives_a_wall_clock_only_where_there_is_none(half_minute):
-    starts = [each["start"] for each in listed(half_minute, DEMO, "--start", "2026-01-02T03:04:05Z")]
+    starts = [
+        each["start"] for each in listed(half_minute, DEMO, "--start", "2026-01-02T03:04:05Z")
+    ]
     assert starts == ["2026-12-22T12:00:00Z", "2026-01-02T03:04:05Z"]
     dated = ["--start", date(0), "--to", date(1000)]
     assert collapsed(DEMO, *dated) == collapsed(DEMO, "--to", "1s")
@@ -178,7 +186,9 @@ def test_a_cut_of_a_cut_has_its_own_duration(half_minute):
     first = archive(half_minute, "--from", "10s", "--to", "20s")
     second = archive("-", "--from", "12s", "--to", "18s", stdin=first)
     assert [listed("-", stdin=each)[0]["duration_seconds"] for each in (first, second)] == [10, 6]
-    assert top("-", stdin=second)["rows"] == top(half_minute, "--from", "12s", "--to", "18s")["rows"]
+    assert (
+        top("-", stdin=second)["rows"] == top(half_minute, "--from", "12s", "--to", "18s")["rows"]
+    )
 
 
 def test_skipping_shortens_the_duration(half_minute):
@@ -265,7 +275,8 @@ def test_salvage_reads_a_repeated_block_once(tmp_path, inputs):
     whole = collapsed("-", stdin=data)
     places = [position for position, _, _ in reel_decoder.records(data)]
     ends = [len(data) // 2, places[9], places[-1], len(data)]
-    for end, start in [(end, start) for end in ends for start in (100, places[5], end - 300)]:
+    blocks = [(end, start) for end in ends for start in (100, places[5], end - 300)]
+    for end, start in blocks:
         path = tmp_path / "repeated.reel"
         path.write_bytes(data[:end] + data[start:])
         kept = collapsed(path, "--salvage", status=3)

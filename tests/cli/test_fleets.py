@@ -19,7 +19,12 @@ class Routes:
 
     def __init__(self, random, folder):
         self.captures = random_fleet(random, folder / "fleet")
-        pieces = ["--chunk-rows", random.choice([3, 1000]), "--segment-rows", random.choice([7, 999])]
+        pieces = [
+            "--chunk-rows",
+            random.choice([3, 1000]),
+            "--segment-rows",
+            random.choice([7, 999]),
+        ]
         archive = ["--recursive", "-f", "reel", *pieces]
         self.singles = [run("convert", each.path, *archive).stdout for each in self.captures]
         self.merged = run("convert", folder / "fleet", *archive).stdout
@@ -41,7 +46,9 @@ class Routes:
             words = [PROGRAM, command, *map(str, [*inputs, *flags]), "--json"]
             result = subprocess.run(words, input=stdin, capture_output=True, check=False)
             assert result.returncode in (0, 1), result.stderr
-            answers.append(json.loads(result.stdout, object_hook=without_storage) if result.stdout else None)
+            answers.append(
+                json.loads(result.stdout, object_hook=without_storage) if result.stdout else None
+            )
         assert answers == [answers[0]] * len(answers), flags
         return answers[0]
 
@@ -79,7 +86,12 @@ def random_filter(random):
 def random_filters(random):
     """None, one or two, of different kinds or keys."""
     chosen = [random_filter(random) for _ in range(random.randint(0, 2))]
-    return list({(flags[0], flags[0] == "--where" and flags[1][0]): (flags, keeps) for flags, keeps in chosen}.values())
+    return list(
+        {
+            (flags[0], flags[0] == "--where" and flags[1][0]): (flags, keeps)
+            for flags, keeps in chosen
+        }.values()
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -88,7 +100,9 @@ def test_answers_are_those_of_the_samples(seed, tmp_path):
     routes = Routes(random, tmp_path)
     rows = [(capture, row) for capture in routes.captures for row in capture.rows]
     for _ in range(4):
-        metric = random.choice(sorted({name for _, row in rows for name in row.values} or ["samples"]))
+        metric = random.choice(
+            sorted({name for _, row in rows for name in row.values} or ["samples"])
+        )
         filters = random_filters(random)
         flags = [word for words, _ in filters for word in words]
         expected = Counter()
@@ -110,7 +124,9 @@ def test_routes_agree_where_stackreel_chooses(seed, tmp_path):
     flags = [word for words, _ in random_filters(random) for word in words]
     assert routes.ask("top", "-n", 0) is not None
     routes.ask("top", "-n", 0, *relative)
-    routes.ask("top", "--group", random.choice(["host", "capture", "route", "thread", "5s"]), *flags)
+    routes.ask(
+        "top", "--group", random.choice(["host", "capture", "route", "thread", "5s"]), *flags
+    )
     assert len(routes.ask("list")["captures"]) == len(routes.captures)
     routes.ask("list", *flags)
 

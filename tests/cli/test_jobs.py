@@ -21,7 +21,9 @@ QUESTIONS = [
 
 def results(*words):
     each = [
-        subprocess.run([PROGRAM, *map(str, words), "--jobs", jobs], capture_output=True, check=False)
+        subprocess.run(
+            [PROGRAM, *map(str, words), "--jobs", jobs], capture_output=True, check=False
+        )
         for jobs in ("1", "2", "8")
     ]
     return [(result.returncode, result.stdout, result.stderr) for result in each]
@@ -56,7 +58,9 @@ def test_damage_has_the_same_effect(folder, tmp_path, question, salvage, share):
     place = int(len(data) * share)
     data[place : place + 2500] = bytes(2500)
     (tmp_path / "damaged.reel").write_bytes(data)
-    one, two, eight = results(*question, DEMO, tmp_path / "damaged.reel", folder / "busy.bin", *salvage)
+    one, two, eight = results(
+        *question, DEMO, tmp_path / "damaged.reel", folder / "busy.bin", *salvage
+    )
     assert one[0] == (3 if salvage else 1)
     assert b"damaged.reel: byte " in one[2]
     assert one == two == eight

@@ -165,7 +165,10 @@ def records(data: bytes) -> Iterator[tuple[int, int, bytes]]:
         require(length <= 2**28, "a payload is too long")
         require(length <= file.left(), "a payload is cut", "unfinished")
         payload = file.take(length)
-        require(checksum == xxh64(payload, chain if kind in (CHUNK, CAPTURES) else 0), "payload checksum")
+        require(
+            checksum == xxh64(payload, chain if kind in (CHUNK, CAPTURES) else 0),
+            "payload checksum",
+        )
         if kind % 2 == 0:
             require(kind in (SEGMENT, CHUNK, END, CAPTURES), f"record kind {kind}", "newer")
             chain = checksum
