@@ -1,6 +1,23 @@
 #include "convert/core/inputs.h"
 
+#include "convert/core/overlap.h"
 #include "convert/filter/filter.h"
+#include "format/system/path.h"
+
+enum {
+    MOST_SPARE_THREADS = 8 /* one thread makes the chunks, and cannot keep more than these busy */
+};
+
+/* Compressing outweighs reading one file, but not reading many. */
+static uint64_t count_spare_threads(const reel_plan *plan) {
+    const char *const *inputs = plan->job.inputs;
+    reel_file_facts facts = {0};
+    if (plan->options.threads < 2 || reel_names_a_stream(inputs))
+        return 0;
+    bool are_many = inputs[1] || (reel_examine_path(inputs[0], &facts) && facts.is_directory);
+    uint64_t spare = (plan->options.threads - are_many) / 2;
+    return spare < MOST_SPARE_THREADS ? spare : MOST_SPARE_THREADS;
+}
 
 reel_status reel_open_job_input(reel_job_input *input, const reel_plan *plan, bool is_baseline,
                                 bool may_assume, reel_error *error) {
@@ -14,6 +31,8 @@ reel_status reel_open_job_input(reel_job_input *input, const reel_plan *plan, bo
     bool has_collectors = job->collectors && *job->collectors;
     bool is_built_in = !has_collectors && !(job->plugins && *job->plugins) && !job->formats;
     input->options = plan->options;
+    input->spare_threads = of_any & REEL_FORMAT_ARCHIVES ? count_spare_threads(plan) : 0;
+    input->options.threads -= input->spare_threads;
     input->options.flags |= of_any & REEL_FORMAT_ALL_CAPTURES ? REEL_READ_ALL_CAPTURES : 0;
     input->options.flags |= of_any & REEL_FORMAT_ARCHIVES ? REEL_READ_ALTERNATIVES : 0;
     input->hints =

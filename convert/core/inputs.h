@@ -9,6 +9,7 @@ typedef struct {
     reel_reader *reader;
     reel_reader_options options;
     reel_reader_hints hints;
+    uint64_t spare_threads; /* of the job's, which the reader leaves to an archive */
 } reel_job_input;
 
 /* With `may_assume`, the job must be ready to start again: see reel_reader_hints. */

@@ -64,6 +64,10 @@ static reel_status open_all(run_state *run, reel_error *error) {
     for (size_t i = 0; i < plan->targets.count; i++) {
         reel_target *target = &plan->targets.items[i];
         target->context.reader = run->input.reader;
+        if (target->context.format->flags & REEL_FORMAT_ARCHIVES) {
+            target->context.threads = run->input.spare_threads;
+            run->input.spare_threads = 0;
+        }
         REEL_TRY(reel_target_open(target, error));
         reel_target_watch_for_stop(target, is_stop_requested, run);
         warn_if_held_back(plan, target);
@@ -135,7 +139,7 @@ static reel_status finish_outputs(void *self, const reel_info *info, reel_error 
             REEL_TRY(reel_sink_require_samples(plan->targets.items[i].file, error));
     /* The second thread has no more to read, so it can write. */
     uint64_t threads = 1;
-    for (size_t i = 0; i < plan->targets.count && threads < plan->options.threads; i++)
+    for (size_t i = 0; i < plan->targets.count && threads < run->input.options.threads; i++)
         threads += reel_target_write_behind(&plan->targets.items[i]);
     return run->outputs.finish(run->outputs.self, info, error);
 }

@@ -91,6 +91,8 @@ static const reel_collector *create(const reel_output_context *context, reel_err
     if (read_options(context, &options, error) == REEL_OK &&
         read_properties(context->settings, &properties, error) == REEL_OK)
         encoder = reel_archive_output(context->sink, &options, properties.items, error);
+    if (encoder && options.flags & REEL_WRITE_OFFLINE && !reel_rotates(&options))
+        reel_archive_compress_with(encoder, reel_crew_create((size_t)context->threads));
     for (size_t i = 0; i < properties.count; i++)
         free((void *)properties.items[i].key);
     free(properties.items);

@@ -192,8 +192,8 @@ def test_a_cut_of_a_cut_has_its_own_duration(half_minute):
 
 
 def test_skipping_shortens_the_duration(half_minute):
-    assert listed(half_minute, "--skip", "50%")[0]["duration_seconds"] == pytest.approx(15, abs=0.1)
-    assert listed(GO_CPU, "--skip", "50%")[0]["duration_seconds"] is None
+    assert listed("-", stdin=archive(half_minute, "--skip", "50%"))[0]["duration_seconds"] == pytest.approx(15, abs=0.1)
+    assert listed("-", stdin=archive(GO_CPU, "--skip", "50%"))[0]["duration_seconds"] is None
 
 
 def test_pairs_of_from_and_to_add_up(half_minute):

@@ -194,7 +194,7 @@ class Metadata:
             if figure < 0 or not math.isfinite(figure):
                 figures[i], known = 0, known & ~(2 << i)
         self.facts = [self.columns, known, *choices, *times, *figures, facts.uv(), facts.text()]
-        self.flags = facts.uv() & 1 if facts.left() else 0
+        self.flags = facts.uv() & 5 if facts.left() else 0
         self.metrics = [(m.text(), m.text(), m.uv(10), m.uv() & 1) for m in bodies[4]]
         self.properties = [(pair.text(), pair.text()) for pair in bodies[6]]
         require(len(dict(self.properties)) == len(self.properties), "a key comes twice")
@@ -204,7 +204,7 @@ class Metadata:
         if bodies[11]:
             self.modules = list(modules(bodies[11][0]))
         self.cuts = list(pairs(bodies[13][0], Bytes.sv)) if bodies[13] else []
-        self.table = list(entries(bodies[10][0])) if bodies[10] else []
+        self.table = list(entries(bodies[10][0])) if bodies[10] and bodies[10][0].left() else []
         self.capture_index = list(pairs(bodies[15][0], Bytes.uv)) if bodies[15] else []
 
 

@@ -4,6 +4,7 @@
 #include "format/system/clock.h"
 #include "writer/archive/captures.h"
 #include "writer/archive/chunk/chunk.h"
+#include "writer/archive/records.h"
 
 enum {
     CHUNK_ROWS = 1 << 17,
@@ -24,112 +25,52 @@ enum {
 typedef struct {
     reel_collector collector;
     reel_writer_options options;
-    reel_sink *sink;
+    archive_records records;
     archive_captures captures;
     reel_info *first_info; /* capture 0 as the segments describe it; NULL until it is known */
     reel_info current;     /* the capture whose rows are being added, for its plain fields */
     uint32_t current_number;
-    reel_buffer info_fields; /* the same in every segment, which tells joined archives apart */
-    reel_buffer payload;
     reel_remap remap;
     archive_chunk_writer chunks;
-    archive_index index;
-    uint64_t origin;       /* the sink's position at the archive's start */
-    uint64_t indexed;      /* bytes of the archive that the index covers */
-    uint64_t samples;      /* written so far */
-    uint64_t chain;        /* the checksum that seeds the next chunk's */
     uint64_t segment_rows; /* in the segment's chunks so far */
     uint64_t segment;      /* its number, from 1 */
     size_t first_row_bytes;
     size_t measured; /* entries in the tables when their size was last found small enough */
     int64_t segment_start, segment_latest;
     int64_t flushed_at; /* by the machine's clock */
-    bool segment_is_written, keeps_row_order;
+    bool keeps_row_order;
     bool is_sound; /* it has begun, and has neither failed nor finished */
 } encoder;
 
-/* It is read for every sample of a live writer, where the coarse clock is much the cheaper. */
-static uint64_t position(const encoder *self) {
-    return reel_sink_position(self->sink) - self->origin;
-}
-
-static reel_status write_record(encoder *self, uint8_t kind, reel_error *error) {
-    if (self->payload.failed)
-        return reel_fail_memory(error);
-    if (self->payload.length > ARCHIVE_MAX_BYTES)
-        return reel_fail(error, REEL_ERROR_LIMIT, "a record passes the limit of %d bytes",
-                         ARCHIVE_MAX_BYTES);
-    self->chain =
-        reel_archive_put_record(&self->sink->buffer, kind, reel_buffer_text(&self->payload),
-                                ARCHIVE_IS_CHAINED(kind) ? self->chain : 0);
-    self->payload.length = 0;
-    return reel_sink_check(self->sink, error);
-}
-
-static void put_place(encoder *self) {
-    reel_put_varint(&self->payload, position(self));
-    reel_put_varint(&self->payload, self->samples);
-}
-
-static reel_status write_segment(encoder *self, reel_error *error) {
-    put_place(self);
-    reel_put_string(&self->payload, reel_buffer_text(&self->info_fields));
-    self->payload.failed |= self->info_fields.failed;
-    self->segment_is_written = true;
-    return write_record(self, ARCHIVE_SEGMENT, error);
-}
-
-/* Leaves the packed form of the list, which it frees, in the columns' `best`. */
-static reel_status pack_list(encoder *self, reel_buffer *list, reel_error *error) {
-    reel_status status = reel_archive_pack(&self->chunks.columns, list, self->options.level, error);
-    free(list->data);
-    return status;
-}
-
-static reel_status write_unlisted_captures(encoder *self, reel_error *error) {
-    reel_buffer list = {0};
-    reel_buffer *packed = &self->chunks.columns.best;
-    reel_archive_put_unlisted(&self->captures, &list);
-    REEL_TRY(pack_list(self, &list, error));
-    reel_put_string(&self->payload, reel_buffer_text(packed));
-    packed->length = 0;
-    return write_record(self, ARCHIVE_CAPTURES, error);
-}
-
-static reel_status write_chunk(encoder *self, reel_error *error) {
+static reel_status write_chunk(encoder *self, bool is_urgent, reel_error *error) {
     size_t rows = self->chunks.rows.count;
-    archive_span span;
     if (!rows)
         return REEL_OK;
-    if (!self->segment_is_written)
-        REEL_TRY(write_segment(self, error));
+    archive_pending_chunk *chunk = reel_archive_next_chunk(&self->records);
     if (self->captures.unlisted.count)
-        REEL_TRY(write_unlisted_captures(self, error));
-    REEL_TRY(
-        reel_archive_put_chunk(&self->chunks, self->options.level, &self->payload, &span, error));
-    REEL_TRY(write_record(self, ARCHIVE_CHUNK, error));
-    span.starts_segment = !self->segment_rows;
-    span.bytes = position(self) - self->indexed;
-    self->indexed += span.bytes;
-    self->samples += span.samples;
+        reel_archive_put_unlisted(&self->captures, &chunk->captures);
+    REEL_TRY(reel_archive_put_chunk(&self->chunks, &chunk->payload, chunk->columns.bytes,
+                                    &chunk->span, error));
+    chunk->span.starts_segment = !self->segment_rows;
     self->segment_rows += rows;
     self->measured = 0;
-    return reel_archive_index_add(&self->index, &span) ? REEL_OK : reel_fail_memory(error);
+    return reel_archive_submit_chunk(&self->records, is_urgent, error);
 }
 
 static reel_status flush(encoder *self, reel_error *error) {
+    reel_sink *sink = self->records.sink;
     self->flushed_at = reel_coarse_monotonic_ns();
-    REEL_TRY(write_chunk(self, error));
-    if (!self->sink->buffer.length)
-        return reel_sink_check(self->sink, error);
-    return self->options.flags & REEL_WRITE_FSYNC ? reel_sink_sync(self->sink, error)
-                                                  : reel_sink_flush(self->sink, error);
+    REEL_TRY(write_chunk(self, true, error));
+    REEL_TRY(reel_archive_drain(&self->records, error));
+    if (!sink->buffer.length)
+        return reel_sink_check(sink, error);
+    return self->options.flags & REEL_WRITE_FSYNC ? reel_sink_sync(sink, error)
+                                                  : reel_sink_flush(sink, error);
 }
 
 static reel_status next_segment(encoder *self, const reel_tables *from, reel_error *error) {
-    REEL_TRY(write_chunk(self, error));
+    REEL_TRY(write_chunk(self, false, error));
     self->segment_rows = self->measured = 0;
-    self->segment_is_written = false;
     self->segment++;
     reel_remap_forget(&self->remap);
     REEL_TRY(reel_remap_attach(&self->remap, from, error));
@@ -273,7 +214,7 @@ static reel_status add_rows(encoder *self, const reel_tables *tables, const reel
             count_entries(&self->chunks.tables) != self->measured ? 1 : batch->count - row;
         row += add_known_rows(self, batch, row, most < room ? most : room);
         if (REEL_UNLIKELY(rows->count == self->options.chunk_rows))
-            REEL_TRY(write_chunk(self, error));
+            REEL_TRY(write_chunk(self, false, error));
     }
     return reel_tables_check(&self->chunks.tables, error);
 }
@@ -289,8 +230,8 @@ static reel_status start_archive(encoder *self, reel_error *error) {
         self->options.chunk_rows = rows / (1 + metrics / 4);
     REEL_TRY(reel_rows_init(&self->chunks.rows, metrics, self->options.chunk_rows, error));
     REEL_TRY(reel_archive_start_segment(&self->chunks, error));
-    reel_archive_put_info(&self->info_fields, self->first_info, NULL);
-    return write_segment(self, error);
+    reel_archive_put_info(&self->records.segment_fields, self->first_info, NULL);
+    return reel_archive_start_records(&self->records, error);
 }
 
 /* Ends the segment or the chunk, if a change of capture is a good place for that. */
@@ -301,8 +242,9 @@ static reel_status part_captures(encoder *self, const reel_tables *tables, const
     if (rows >= SHARED_SEGMENT_ROWS && rows / 2 >= self->chunks.tables.stacks.count)
         return next_segment(self, tables, error);
     bool is_timed = (self->chunks.row_columns | self->current.columns) & REEL_COLUMN_TIMES;
-    return is_timed && self->chunks.rows.count >= SHARED_CHUNK_ROWS ? write_chunk(self, error)
-                                                                    : REEL_OK;
+    return is_timed && self->chunks.rows.count >= SHARED_CHUNK_ROWS
+               ? write_chunk(self, false, error)
+               : REEL_OK;
 }
 
 /* Makes the capture of a batch the current one. */
@@ -329,7 +271,6 @@ static reel_status turn_to_capture(encoder *self, const reel_tables *tables,
 
 static reel_status encoder_begin(void *context, const reel_info *info, reel_error *error) {
     encoder *self = context;
-    self->origin = reel_sink_position(self->sink);
     self->flushed_at = reel_coarse_monotonic_ns();
     /* A whole whose list is still empty leaves its first capture to the first batch. */
     if (info->capture_count || !info->captures) {
@@ -350,6 +291,11 @@ void reel_archive_keep_row_order(const reel_collector *collector) {
     ((encoder *)collector->self)->keeps_row_order = true;
 }
 
+void reel_archive_compress_with(const reel_collector *collector, reel_crew *crew) {
+    ((encoder *)collector->self)->records.crew = crew;
+}
+
+/* It is asked for every sample of a live writer, where the coarse clock is much the cheaper. */
 bool reel_archive_flush_is_due(const reel_collector *collector) {
     const encoder *self = collector->self;
     return !(self->options.flags & REEL_WRITE_OFFLINE) &&
@@ -375,32 +321,25 @@ static reel_status encoder_retire(void *context, const reel_tables *tables, reel
     return REEL_OK;
 }
 
-static reel_status put_capture_table(encoder *self, reel_error *error) {
-    reel_buffer list = {0};
-    reel_archive_put_capture_table(&self->captures, &list);
-    REEL_TRY(pack_list(self, &list, error));
-    reel_archive_put_field(&self->payload, ARCHIVE_CAPTURE_TABLE, &self->chunks.columns.best);
-    reel_archive_put_capture_index(&self->payload, &self->index);
-    return REEL_OK;
-}
-
 static reel_status write_end(encoder *self, reel_error *error) {
     const reel_info *first = reel_archive_capture(&self->captures, 0);
     bool has_several = self->captures.infos.count > 1;
+    /* A short archive without times has nothing to skip, and no parts to read at once. */
+    bool has_index = has_several || first->columns & REEL_COLUMN_TIMES || self->segment > 1;
     if (!self->first_info)
         REEL_TRY(start_archive(self, error));
-    REEL_TRY(write_chunk(self, error));
-    put_place(self);
-    reel_archive_put_info(&self->payload, first, self->first_info);
-    /* A short archive without times has nothing to skip, and no parts to read at once. */
-    if (has_several || first->columns & REEL_COLUMN_TIMES || self->segment > 1)
-        reel_archive_put_index(&self->payload, &self->index);
+    REEL_TRY(write_chunk(self, true, error));
+    REEL_TRY(reel_archive_drain(&self->records, error));
+    reel_buffer fields = {0};
+    reel_buffer table = {0};
+    reel_archive_put_info(&fields, first, self->first_info);
     if (has_several)
-        REEL_TRY(put_capture_table(self, error));
-    reel_put_fixed(&self->payload, self->payload.length + ARCHIVE_END_LENGTH_BYTES,
-                   ARCHIVE_END_LENGTH_BYTES);
-    REEL_TRY(write_record(self, ARCHIVE_END, error));
-    return flush(self, error);
+        reel_archive_put_capture_table(&self->captures, &table);
+    reel_status status = reel_archive_end_records(&self->records, &fields, has_index,
+                                                  has_several ? &table : NULL, error);
+    free(fields.data);
+    free(table.data);
+    return status == REEL_OK ? flush(self, error) : status;
 }
 
 static reel_status encoder_finish(void *context, const reel_info *info, reel_error *error) {
@@ -421,11 +360,9 @@ static void encoder_destroy(void *context) {
         (void)flush(self, NULL);
     reel_archive_captures_free(&self->captures);
     free(self->first_info);
-    free(self->info_fields.data);
-    free(self->payload.data);
     reel_remap_free(&self->remap);
     reel_archive_chunk_writer_free(&self->chunks);
-    free(self->index.items);
+    reel_archive_records_free(&self->records);
     free(self);
 }
 
@@ -458,7 +395,7 @@ const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_op
                                     .finish = encoder_finish,
                                     .destroy = encoder_destroy},
                       .options = *options,
-                      .sink = sink,
+                      .records = {.sink = sink, .level = options->level},
                       .captures.time_resolution_ns = options->time_resolution_ns,
                       .segment = 1,
                       .remap.to = &self->chunks.tables,

@@ -5,6 +5,7 @@
 #include <stackreel/writer.h>
 
 #include "format/io/sink.h"
+#include "format/system/crew.h"
 
 enum {
     ARCHIVE_FLUSH_NS = 500000000
@@ -25,6 +26,8 @@ const reel_collector *reel_archive_encoder(reel_sink *sink, const reel_writer_op
 
 /* These take a collector from reel_archive_encoder. */
 void reel_archive_keep_row_order(const reel_collector *encoder);
+/* Before it begins. It takes over the crew. */
+void reel_archive_compress_with(const reel_collector *encoder, reel_crew *crew);
 bool reel_archive_flush_is_due(const reel_collector *encoder);
 reel_status reel_archive_flush(const reel_collector *encoder, reel_error *error);
 

@@ -2,8 +2,8 @@
 
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error) {
     reel_archive_stack_writer_free(&writer->stacks);
-    writer->stacks = (archive_stack_writer){
-        .definer = {.tables = &writer->tables, .columns = writer->columns.bytes}};
+    writer->stacks =
+        (archive_stack_writer){.definer = {.tables = &writer->tables, .columns = writer->columns}};
     writer->clock.ticks.count = 0;
     return reel_tables_reset(&writer->tables, error);
 }
@@ -39,7 +39,7 @@ static bool keep_order(archive_chunk_writer *writer) {
 /* The same as PUT_RUNS would write, straight after group_by_thread and without a look at rows. */
 static void put_grouped_threads(archive_chunk_writer *writer) {
     const reel_ids *ends = &writer->thread_starts;
-    archive_run_writer run = {.out = &writer->columns.bytes[ARCHIVE_THREADS]};
+    archive_run_writer run = {.out = &writer->columns[ARCHIVE_THREADS]};
     for (uint32_t thread = 0; ends->count > 1 && thread < ends->count; thread++) {
         run.value = thread;
         run.length = ends->items[thread] - (thread ? ends->items[thread - 1] : 0);
@@ -58,7 +58,7 @@ static int by_capture(const void *rows, uint32_t a, uint32_t b) {
         if ((cells)[0] == (usual) &&                                                               \
             memcmp(cells, (cells) + 1, ((writer)->rows.count - 1) * sizeof *(cells)) == 0)         \
             break;                                                                                 \
-        archive_run_writer runs = {.out = &(writer)->columns.bytes[column], .value = (usual)};     \
+        archive_run_writer runs = {.out = &(writer)->columns[column], .value = (usual)};           \
         for (size_t at = 0; at < (writer)->rows.count; at++)                                       \
             reel_archive_add_to_runs(&runs, (cells)[(writer)->order.items[at]]);                   \
         reel_archive_end_runs(&runs);                                                              \
@@ -85,8 +85,8 @@ static bool put_order(archive_chunk_writer *writer, archive_span *span) {
     return true;
 }
 
-reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
-                                   reel_buffer *payload, archive_span *span, reel_error *error) {
+reel_status reel_archive_put_chunk(archive_chunk_writer *writer, reel_buffer *payload,
+                                   reel_buffer *columns, archive_span *span, reel_error *error) {
     reel_rows *rows = &writer->rows;
     archive_timing timing = {0};
     *span = (archive_span){0};
@@ -94,7 +94,7 @@ reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
     if (!put_order(writer, span) ||
         (writer->row_columns & REEL_COLUMN_TIMES &&
          !reel_archive_put_times(&writer->clock, rows->times, writer->order.items, rows->count,
-                                 writer->columns.bytes, &timing)))
+                                 writer->columns, &timing)))
         return reel_fail_memory(error);
     REEL_TRY(reel_archive_put_stacks(&writer->stacks, rows->stacks, writer->order.items,
                                      rows->count, error));
@@ -118,7 +118,12 @@ reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
     reel_put_varint(payload, timing.base);
     rows->count = writer->row_columns = 0;
     writer->keeps_order = false;
-    return reel_archive_put_columns(&writer->columns, level, payload, error);
+    for (size_t i = 0; i < ARCHIVE_COLUMNS; i++) {
+        reel_buffer filled = writer->columns[i];
+        writer->columns[i] = columns[i];
+        columns[i] = filled;
+    }
+    return REEL_OK;
 }
 
 void reel_archive_chunk_writer_free(archive_chunk_writer *writer) {
@@ -128,5 +133,6 @@ void reel_archive_chunk_writer_free(archive_chunk_writer *writer) {
     free(writer->thread_starts.items);
     reel_archive_stack_writer_free(&writer->stacks);
     reel_archive_clock_free(&writer->clock);
-    reel_archive_columns_free(&writer->columns);
+    for (size_t i = 0; i < ARCHIVE_COLUMNS; i++)
+        free(writer->columns[i].data);
 }

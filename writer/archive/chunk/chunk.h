@@ -16,14 +16,15 @@ typedef struct {
     reel_ids order, thread_starts;
     archive_stack_writer stacks;
     archive_clock clock;
-    archive_columns columns;
+    reel_buffer columns[ARCHIVE_COLUMNS];
 } archive_chunk_writer;
 
 /* Empties the tables and all that depends on them. A zeroed writer starts with this. */
 reel_status reel_archive_start_segment(archive_chunk_writer *writer, reel_error *error);
-/* Appends the payload of a chunk that takes all the rows, and says in `span` what they were. */
-reel_status reel_archive_put_chunk(archive_chunk_writer *writer, uint32_t level,
-                                   reel_buffer *payload, archive_span *span, reel_error *error);
+/* Makes a chunk of all the rows: appends the start of its payload, swaps its columns with the empty
+ * ones in `columns`, and says in `span` what the rows were. */
+reel_status reel_archive_put_chunk(archive_chunk_writer *writer, reel_buffer *payload,
+                                   reel_buffer *columns, archive_span *span, reel_error *error);
 void reel_archive_chunk_writer_free(archive_chunk_writer *writer);
 
 #endif
