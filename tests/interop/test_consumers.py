@@ -1,6 +1,7 @@
 """Our outputs, opened by the programs that they are for."""
 
 import json
+import os
 import socket
 import subprocess
 import urllib.parse

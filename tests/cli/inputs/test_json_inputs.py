@@ -35,8 +35,12 @@ def reorder(value, arrange):
 def test_the_order_of_keys_and_the_layout_change_nothing(path):
     chance = random.Random(1)
     expected = samples("-", stdin=path.read_bytes())
-    orders = [sorted, reversed, lambda keys: chance.sample(keys, len(keys))]
-    for arrange, indent, encoding in zip(orders, [None, 2, None], ["utf-16", "utf-8-sig", "ascii"]):
+    layouts = [
+        (sorted, None, "utf-16"),
+        (reversed, 2, "utf-8-sig"),
+        (lambda keys: chance.sample(keys, len(keys)), None, "ascii"),
+    ]
+    for arrange, indent, encoding in layouts:
         text = json.dumps(reorder(load(path), arrange), indent=indent).replace("\n", "\r\n")
         assert samples("-", stdin=text.encode(encoding)).splitlines() == expected.splitlines()
 
