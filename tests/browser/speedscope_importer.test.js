@@ -28,7 +28,7 @@ after(() => browser.close());
 
 /** The self weight of each function, from what speedscope saves after it has imported a file. */
 async function importInSpeedscope(path) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport: { width: 800, height: 160 } }); // less to draw
   await page.goto(pathToFileURL(APP).href);
   await page.setInputFiles("input[type=file]", path);
   await page.getByText("Sandwich").waitFor();
@@ -65,7 +65,7 @@ function selfWeights(path) {
 function rounded(weights, rename = (name) => name) {
   const sums = {};
   for (const [name, weight] of weights) sums[rename(name)] = (sums[rename(name)] ?? 0) + weight;
-  delete sums["(idle)"]; // which speedscope leaves out
+  for (const idle of ["(idle)", "[no stack]"]) delete sums[idle]; // which speedscope leaves out
   const pairs = Object.entries(sums).map(([name, weight]) => [name, Math.round(weight)]);
   return Object.fromEntries(pairs.filter(([, weight]) => weight));
 }

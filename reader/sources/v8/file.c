@@ -168,7 +168,8 @@ static reel_status end_event(reel_json *json) {
     if (reel_equals(name, "thread_name"))
         return name_thread(file, tables, json->error);
     file->part.starts_profile = reel_equals(name, "Profile") || reel_equals(name, "CpuProfile");
-    if (!file->part.starts_profile && !reel_equals(name, "ProfileChunk"))
+    if (!file->part.starts_profile && !file->part.samples.count &&
+        !reel_equals(name, "ProfileChunk"))
         return REEL_OK;
     REEL_TRY(reel_json_insist(json));
     file->part.profile_id = reel_add_string(tables, reel_buffer_text(&file->event_id));

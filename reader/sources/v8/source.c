@@ -33,6 +33,9 @@ static int v8_sniff(reel_string start) {
     if (REEL_JSON_HAS_KEY(start, "\"traceEvents\"", "\"callFrame\"", "\"hitCount\"",
                           "\"selfSize\""))
         return 100;
+    if (REEL_JSON_HAS_KEY(start,
+                          "\"dataOrigin\"")) /* in the metadata, which DevTools may put first */
+        return 90;
     if (REEL_JSON_HAS_KEY(start, "\"ph\"") && REEL_JSON_HAS_KEY(start, "\"pid\""))
         return 90;
     /* A long list of numbers can hide all other keys. */

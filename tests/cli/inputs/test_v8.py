@@ -187,6 +187,17 @@ def test_an_old_trace_has_the_profile_in_one_event():
     assert rows(content, "time_ns", "stack") == rows(profile(), "time_ns", "stack")
 
 
+def test_samples_are_kept_whatever_their_event_is_called():
+    content = text([*events(), {**chunk(40, [2, 2]), "name": "Other"}])
+    assert top("-", stdin=content)["total"] == 6
+
+
+def test_a_trace_is_known_by_metadata_that_hides_its_events():
+    metadata = {"dataOrigin": "TraceEvents", "sourceMaps": ["x" * 99] * 1000}
+    content = json.dumps({"metadata": metadata, "traceEvents": events()}, indent=1).encode()
+    assert top("-", stdin=content)["total"] == 4
+
+
 def test_a_list_of_events_needs_no_end():
     result = run("top", "-", "--json", stdin=text(events())[:-1] + b",\n")
     assert json.loads(result.text)["total"] == 4
