@@ -25,6 +25,16 @@ static reel_status check_stop(run_state *run, reel_error *error) {
     return is_stop_requested(run) ? reel_fail(error, REEL_ERROR_CANCELLED, "cancelled") : REEL_OK;
 }
 
+/* Their paths differ, but links can still lead two outputs to one file. */
+static reel_status check_apart(const reel_plan *plan, const reel_target *target,
+                               reel_error *error) {
+    for (const reel_target *earlier = plan->targets.items; earlier < target; earlier++)
+        if (reel_staged_collide(&earlier->file->file, &target->file->file))
+            return reel_fail(error, REEL_ERROR_ARGUMENT, "%s: two outputs go to the same place",
+                             target->path);
+    return REEL_OK;
+}
+
 static void warn_if_held_back(const reel_plan *plan, const reel_target *target) {
     bool looks_ahead =
         reel_pair_value(plan->job.filters, "app") || reel_pair_value(plan->job.filters, "skip");
@@ -69,6 +79,7 @@ static reel_status open_all(run_state *run, reel_error *error) {
             run->input.spare_threads = 0;
         }
         REEL_TRY(reel_target_open(target, error));
+        REEL_TRY(check_apart(plan, target, error));
         reel_target_watch_for_stop(target, is_stop_requested, run);
         warn_if_held_back(plan, target);
         run->is_recording |= target->is_recording;

@@ -192,6 +192,14 @@ bool reel_staged_open(reel_staged_file *file, const char *path, reel_old_file ol
     return true;
 }
 
+bool reel_staged_collide(const reel_staged_file *a, const reel_staged_file *b) {
+    struct stat first;
+    struct stat second;
+    return a->name && b->name && strcmp(a->name, b->name) == 0 &&
+           fstat(a->directory, &first) == 0 && fstat(b->directory, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static bool replace(reel_staged_file *file) {
     if (!file->is_held && !yield_to_holder(file))
         return false;

@@ -34,6 +34,8 @@ int reel_open_in_place(const char *path);
 
 /* Follows symbolic links. A file that may not be replaced is held. Close it either way. */
 bool reel_staged_open(reel_staged_file *file, const char *path, reel_old_file old_file);
+/* Whether two open ones would be published as the same file. */
+bool reel_staged_collide(const reel_staged_file *a, const reel_staged_file *b);
 /* Keeps all other writers off the path until the file is closed. */
 bool reel_staged_hold(reel_staged_file *file);
 /* Puts what was written at the path, where writing may go on. Called again, it checks that the file

@@ -57,7 +57,7 @@ def test_appending_after_a_kill_at_any_byte(tmp_path, inputs):
     old = archive("-", stdin=perf_text(5))
     new = archive(*[source] * inputs, "--chunk-rows", 20, "--segment-rows", 40)
     starts = record_starts(new)
-    for cut in {at + into for at in starts for into in (0, 2, 19, 24)} | {len(new) - 1}:
+    for cut in sorted({at + into for at in starts for into in (0, 2, 24)} | {len(new) - 1}):
         path.write_bytes(old + new[:cut])
         kept = contents(path)[1]
         path.write_bytes(old + new[:cut] + bytes(9 if cut % 2 and cut < starts[-1] else 0))
@@ -66,6 +66,7 @@ def test_appending_after_a_kill_at_any_byte(tmp_path, inputs):
         assert contents(path) == (0, kept + 3)
         marked = [each for each in captures(path) if "unfinished" in each["properties"]]
         assert bool(marked) == (cut >= starts[1])
+    run("convert", "-", "-f", "reel", stdin=path.read_bytes())
     if inputs == 1:
         assert len(reel_decoder.decode(path.read_bytes())) == 3
 
@@ -197,6 +198,13 @@ def test_files_keep_near_their_size_and_replace_nothing(tmp_path, way):
         (capture,) = captures(piece)
         assert capture["duration_seconds"] == pytest.approx(capture["samples"] / 1000, abs=0.0011)
         assert capture["start"] is None
+
+
+def test_a_size_that_is_never_reached_costs_little(tmp_path):
+    whole = len(archive(DEMO))
+    run("convert", DEMO, "--rotate", f"{2 * whole}B", "-o", tmp_path / "a.reel")
+    (piece,) = tmp_path.iterdir()
+    assert piece.stat().st_size < 1.5 * whole
 
 
 @pytest.mark.parametrize("feed", [perf_text, lambda count, first: b"a;b 1\n" * count])

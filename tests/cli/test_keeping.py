@@ -84,6 +84,12 @@ def test_a_file_in_a_folder_that_is_read_is_never_replaced(tmp_path):
         assert "also an input" in run("convert", *source, "-o", path, status=1).errors
 
 
+def test_two_outputs_never_meet_through_a_link(tmp_path):
+    (tmp_path / "a.csv").symlink_to("b.folded")
+    result = run("convert", DEMO, "-o", "a.csv", "-o", "b.folded", cwd=tmp_path, status=2)
+    assert "same place" in result.errors
+
+
 def test_a_recording_that_was_deleted_is_no_success(tmp_path):
     path = tmp_path / "a.reel"
     with converting("-", "-o", path) as recorder:

@@ -295,6 +295,10 @@ void reel_archive_compress_with(const reel_collector *collector, reel_crew *crew
     ((encoder *)collector->self)->records.crew = crew;
 }
 
+size_t reel_archive_table_bytes(const reel_collector *collector) {
+    return reel_tables_bytes(&((const encoder *)collector->self)->chunks.tables);
+}
+
 /* It is asked for every sample of a live writer, where the coarse clock is much the cheaper. */
 bool reel_archive_flush_is_due(const reel_collector *collector) {
     const encoder *self = collector->self;

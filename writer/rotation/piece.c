@@ -4,9 +4,14 @@
 #include "format/system/clock.h"
 
 enum {
-    FIRST_BYTES_PER_ROW = 256, /* a guess, and a high one, since early rows bring the names */
-    DEAR_BYTES_PER_ROW = 32,
-    LEAST_CHUNK_ROWS = 16
+    FRUGAL_CHUNK_ROWS = 1 << 14
+};
+
+/* For guessing the size of a chunk before it is compressed. */
+enum {
+    FIRST_BYTES_PER_ROW = 8,
+    TABLE_BYTES_PER_STORED_BYTE = 8,
+    LEAST_CHUNK_BYTES = 256
 };
 
 static int64_t earlier(int64_t a, int64_t b) {
@@ -22,7 +27,8 @@ static bool is_live(const rotation_piece *piece) {
 }
 
 rotation_piece *reel_piece_open(reel_sink *sink, const reel_writer_options *options,
-                                const reel_pair *properties, reel_span period, reel_error *error) {
+                                const reel_pair *properties, reel_span period, bool is_frugal,
+                                reel_error *error) {
     rotation_piece *piece = malloc(sizeof *piece);
     if (!piece) {
         reel_sink_close(sink);
@@ -30,7 +36,10 @@ rotation_piece *reel_piece_open(reel_sink *sink, const reel_writer_options *opti
         return NULL;
     }
     *piece = (rotation_piece){.options = options, .sink = sink, .period = period};
-    piece->encoder = reel_archive_encoder(sink, options, properties, error);
+    reel_writer_options own = *options;
+    if (is_frugal && !own.chunk_rows)
+        own.chunk_rows = FRUGAL_CHUNK_ROWS;
+    piece->encoder = reel_archive_encoder(sink, &own, properties, error);
     if (piece->encoder)
         return piece;
     reel_piece_free(piece);
@@ -55,8 +64,7 @@ static reel_span window_of(const rotation_piece *piece, const rotation_part *par
                                 : earlier(piece->period.to_ns, end_of(capture))};
     if (piece->options->rotate_bytes) {
         int64_t interval_ns = earlier(capture->info->interval_ns, REEL_MAX_MAGNITUDE / 2);
-        if (!part->is_first)
-            window.from_ns = later(window.from_ns, part->earliest_ns);
+        window.from_ns = later(window.from_ns, earlier(part->earliest_ns, capture->told_until_ns));
         if (reel_piece_is_full(piece))
             window.to_ns = earlier(window.to_ns, part->latest_ns + interval_ns);
     } else if (piece->is_late) {
@@ -114,10 +122,8 @@ static reel_status describe(const rotation_piece *piece, rotation_part *part,
 
 static reel_status add_part(rotation_piece *piece, uint32_t number, const rotation_capture *capture,
                             reel_span times, reel_error *error) {
-    rotation_part added = {.capture = number,
-                           .is_first = capture->latest_ns == INT64_MIN,
-                           .earliest_ns = times.from_ns,
-                           .latest_ns = times.to_ns};
+    rotation_part added = {
+        .capture = number, .earliest_ns = times.from_ns, .latest_ns = times.to_ns};
     if (!REEL_PUSH(piece->parts, added))
         return reel_fail_memory(error);
     piece->part_numbers.items[number] = (uint32_t)piece->parts.count;
@@ -156,24 +162,23 @@ bool reel_piece_is_full(const rotation_piece *piece) {
            file_bytes(piece) >= piece->options->rotate_bytes;
 }
 
-uint64_t reel_piece_room(const rotation_piece *piece) {
+bool reel_piece_may_be_full(const rotation_piece *piece) {
     uint64_t limit = piece->options->rotate_bytes;
-    if (!limit)
-        return UINT64_MAX;
-    double left = limit > file_bytes(piece) ? (double)(limit - file_bytes(piece)) : 0;
+    if (!limit || reel_piece_is_full(piece))
+        return false;
     double per_row = piece->flushed_rows
                          ? (double)reel_sink_position(piece->sink) / (double)piece->flushed_rows
                          : FIRST_BYTES_PER_ROW;
-    /* Rows can turn dearer at any time, so even cheap ones are measured now and then. */
-    double most = (double)limit / DEAR_BYTES_PER_ROW;
-    uint64_t chunk_rows = (uint64_t)(left / per_row < most ? left / per_row : most) +
-                          LEAST_CHUNK_ROWS + piece->flushed_rows / 256;
-    uint64_t waiting = piece->rows - piece->flushed_rows;
-    return chunk_rows > waiting ? chunk_rows - waiting : 1;
+    size_t tables = reel_archive_table_bytes(piece->encoder);
+    size_t defined = tables >= piece->flushed_tables ? tables - piece->flushed_tables : tables;
+    double waiting = per_row * (double)(piece->rows - piece->flushed_rows) +
+                     (double)defined / TABLE_BYTES_PER_STORED_BYTE;
+    return (double)file_bytes(piece) + waiting >= (double)limit * 1.02 + LEAST_CHUNK_BYTES;
 }
 
 reel_status reel_piece_flush(rotation_piece *piece, reel_error *error) {
     piece->flushed_rows = piece->rows;
+    piece->flushed_tables = reel_archive_table_bytes(piece->encoder);
     REEL_TRY(reel_archive_flush(piece->encoder, error));
     return is_live(piece) ? reel_sink_grow(piece->sink, error) : REEL_OK;
 }
@@ -187,6 +192,8 @@ reel_status reel_piece_finish(rotation_piece *piece, rotation_capture *captures,
         rotation_capture *capture = &captures[part->capture];
         bool is_last = i + 1 == piece->parts.count;
         status = describe(piece, part, capture, true, goes_on && is_last, error);
+        capture->told_until_ns = later(capture->told_until_ns,
+                                       window_of(piece, part, capture, goes_on && is_last).to_ns);
         capture->lost_samples = capture->info->lost_samples;
         if (status == REEL_OK && !REEL_PUSH(list, part->info))
             status = reel_fail_memory(error);

@@ -19,12 +19,13 @@ typedef struct {
     reel_info *info; /* NULL until it has samples */
     rotation_placing placing;
     int64_t start_ns, latest_ns;
-    uint64_t lost_samples; /* that closed pieces have told of */
+    /* What closed pieces have already told of. */
+    int64_t told_until_ns;
+    uint64_t lost_samples;
 } rotation_capture;
 
 typedef struct {
     uint32_t capture;
-    bool is_first; /* no earlier piece has any of it */
     int64_t earliest_ns, latest_ns;
     reel_info *info; /* as the encoder was first told */
 } rotation_part;
@@ -38,20 +39,23 @@ typedef struct {
     REEL_ARRAY(rotation_part) parts;
     reel_ids part_numbers; /* by capture, plus one */
     uint64_t rows, flushed_rows;
-    int64_t fed_at_ns; /* by the machine's clock */
+    size_t flushed_tables; /* their bytes at that flush */
+    int64_t fed_at_ns;     /* by the machine's clock */
 } rotation_piece;
 
-/* Takes over `sink`, even on failure. `options` must outlive it. NULL on failure. */
+/* Takes over `sink`, even on failure. `options` must outlive it. A frugal one saves memory by
+ * shorter chunks. NULL on failure. */
 rotation_piece *reel_piece_open(reel_sink *sink, const reel_writer_options *options,
-                                const reel_pair *properties, reel_span period, reel_error *error);
+                                const reel_pair *properties, reel_span period, bool is_frugal,
+                                reel_error *error);
 
 /* Adds a batch, whose rows lie from `times.from_ns` up to and including `times.to_ns`. */
 reel_status reel_piece_add(rotation_piece *piece, const rotation_capture *capture,
                            const reel_tables *tables, const reel_batch *batch, reel_span times,
                            reel_error *error);
 
-/* How many more rows it may take before its size has to be measured by a flush; at least 1. */
-uint64_t reel_piece_room(const rotation_piece *piece);
+/* Whether the rows that wait seem to fill it, which only a flush can tell for sure. */
+bool reel_piece_may_be_full(const rotation_piece *piece);
 bool reel_piece_is_full(const rotation_piece *piece);
 reel_status reel_piece_flush(rotation_piece *piece, reel_error *error);
 

@@ -10,6 +10,9 @@
 
 enum {
     MAX_OPEN_PIECES = 100,
+    MOST_ROOMY_PIECES = 4,
+    ROWS_BETWEEN_MEASURES = 32,
+    REMEMBERED_PERIODS = 4096,
     LATE_SAMPLES_NS = 500000000 /* how long a live piece waits for more after its period */
 };
 
@@ -20,8 +23,9 @@ typedef struct {
     reel_metadata whole; /* as it began */
     rotation_names names;
     REEL_ARRAY(rotation_capture) captures;
-    REEL_ARRAY(rotation_piece *) pieces; /* the open ones */
-    REEL_ARRAY(int64_t) closed_periods;  /* their starts */
+    REEL_ARRAY(rotation_piece *) pieces;        /* the open ones */
+    int64_t closed_periods[REMEMBERED_PERIODS]; /* the starts of the last ones, as a ring */
+    uint64_t closed_count;
     int64_t latest_ns;
     int64_t begun_at_ns, latest_at_ns, flushed_at_ns; /* by the machine's clock */
 } rotation;
@@ -90,9 +94,8 @@ static reel_status close_piece(rotation *self, size_t index, bool goes_on, reel_
     rotation_piece *piece = self->pieces.items[index];
     self->pieces.items[index] = self->pieces.items[--self->pieces.count];
     reel_status status = reel_piece_finish(piece, self->captures.items, goes_on, error);
-    if (status == REEL_OK && !self->options.rotate_bytes &&
-        !REEL_PUSH(self->closed_periods, piece->period.from_ns))
-        status = reel_fail_memory(error);
+    if (!piece->is_late)
+        self->closed_periods[self->closed_count++ % REMEMBERED_PERIODS] = piece->period.from_ns;
     reel_piece_free(piece);
     return status;
 }
@@ -129,12 +132,13 @@ static reel_status open_piece(rotation *self, const rotation_capture *capture, i
     reel_sink *sink = reel_rotation_open_file(&self->names, date_of(self, capture, period, time_ns),
                                               &self->options, error);
     rotation_piece *piece =
-        sink ? reel_piece_open(sink, &self->options, self->added.info.properties, period, error)
+        sink ? reel_piece_open(sink, &self->options, self->added.info.properties, period,
+                               self->pieces.count >= MOST_ROOMY_PIECES, error)
              : NULL;
     if (!piece)
         return error->code;
-    for (size_t i = 0; i < self->closed_periods.count; i++)
-        piece->is_late |= self->closed_periods.items[i] == period.from_ns;
+    for (size_t i = 0; i < self->closed_count && i < REMEMBERED_PERIODS; i++)
+        piece->is_late |= self->closed_periods[i] == period.from_ns;
     self->pieces.items[self->pieces.count++] = piece;
     return REEL_OK;
 }
@@ -179,7 +183,7 @@ static reel_status add_run(rotation *self, rotation_capture *capture, const reel
     reel_span times = {time_ns, time_ns};
     rotation_piece *piece = NULL;
     REEL_TRY(find_piece(self, capture, time_ns, &piece, error));
-    uint64_t room = reel_piece_is_full(piece) ? UINT64_MAX : reel_piece_room(piece);
+    size_t room = self->options.rotate_bytes ? ROWS_BETWEEN_MEASURES : SIZE_MAX;
     size_t count = 1;
     for (; count < room && *row + count < batch->count; count++) {
         time_ns = time_of(self, capture, batch, *row + count);
@@ -208,7 +212,7 @@ static reel_status add_run(rotation *self, rotation_capture *capture, const reel
         self->latest_ns = times.to_ns;
         self->latest_at_ns = piece->fed_at_ns;
     }
-    return count == room ? reel_piece_flush(piece, error) : REEL_OK;
+    return reel_piece_may_be_full(piece) ? reel_piece_flush(piece, error) : REEL_OK;
 }
 
 bool reel_rotation_flush_is_due(const reel_collector *collector) {
@@ -292,7 +296,6 @@ static void rotation_destroy(void *context) {
         free(self->captures.items[i].info);
     free((void *)self->pieces.items);
     free(self->captures.items);
-    free(self->closed_periods.items);
     reel_metadata_free(&self->added);
     reel_metadata_free(&self->whole);
     free(self);
