@@ -204,6 +204,7 @@ static const reel_option settings[] = {REEL_EVENT_SETTING, {0}};
 const reel_source_kind reel_jfr_source = {
     .about = {"jfr", "Java Flight Recorder files, of the JDK or async-profiler"},
     .settings = settings,
+    .event_is_called = reel_equals,
     .state_size = sizeof(jfr_state),
     .sniff = jfr_sniff,
     .open = jfr_open,

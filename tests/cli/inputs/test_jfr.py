@@ -76,6 +76,7 @@ def test_frames_keep_their_line_kind_and_library():
     stack = "B.main:3:Interpreted;B.f:9:Inlined;libc.so!read:0:Native;.sys_read:-1:Kernel"
     chunk = Chunk(profiler=True).sample(stack)
     assert weights(chunk, "--kernel", "--jit") == {"B.main;B.f_[j];read;sys_read_[k]": 1}
+    assert weights(chunk, "--no-lines") == {"B.main;B.f;read;sys_read": 1}
     lines = top("-", "--by", "line", stdin=chunk.bytes())["rows"]
     assert {row["name"]: row.get("line") or 0 for row in lines} == {
         "B.main": 3, "B.f": 9, "read": 0, "sys_read": 0
@@ -130,8 +131,16 @@ def test_a_recording_without_the_metric_does_not_stop_a_merge(tmp_path):
 
 def test_an_event_can_be_counted():
     assert weights(every_measure(), "--event", "wall") == {"B.sleep": 5, "B.spin": 1}
+    archive = run("convert", "-", "-f", "reel", stdin=every_measure().bytes()).stdout
+    assert weights(archive, "--event", "wall") == {"B.sleep": 5, "B.spin": 1}
     counted = weights(every_measure(), "--event", "alloc", "--metric", "samples")
     assert counted == {"B.small": 1, "B.big": 1}
+
+
+def test_the_manuals_renaming_takes_a_lambdas_address_out():
+    chunk = Chunk().sample("A$$Lambda$8+0x00007f0e/21470.run;A$$Lambda.0x00007f1a.get")
+    renamed = weights(chunk, "--rename", "[+.]0x[0-9a-f.]+[.]=.")
+    assert renamed == {"A$$Lambda$8.run;A$$Lambda.get": 1}
 
 
 def test_the_other_measures_are_named():
