@@ -19,7 +19,11 @@ def firefox(tmp_path_factory):
         result = subprocess.run([program, *map(str, words)], **options, check=False)
         if "did not become ready" in result.stderr:  # it gives its daemon only half a second
             deadline = time.monotonic() + 60
-            while result.returncode and time.monotonic() < deadline:
+            while (
+                result.returncode
+                and "load failed" not in result.stderr
+                and time.monotonic() < deadline
+            ):
                 result = subprocess.run([program, "profile", "info"], **options, check=False)
         assert result.returncode == 0, result.stderr
         return result.stdout

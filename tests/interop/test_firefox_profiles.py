@@ -37,8 +37,13 @@ def assert_same_self_samples(path, firefox):
 
 
 @pytest.mark.parametrize("path", [DATA / "gecko/raw.json", *corpus("gecko/*.json")])
-def test_recorded_profiles(path, firefox):
-    assert_same_self_samples(path, firefox)
+def test_recorded_profiles(tmp_path, path, firefox):
+    content = json.loads(path.read_text())
+    for process in [content, *content.get("processes", [])]:
+        for library in process["libs"]:
+            library.setdefault("offset", 0)  # without which the profiler loads no raw file
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    assert_same_self_samples(tmp_path / "a.json", firefox)
 
 
 def test_cpython(tmp_path, firefox):
