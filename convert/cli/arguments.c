@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "system/processors.h"
 #include "system/terminal.h"
 
 enum {
@@ -69,7 +69,7 @@ static int set_reader_options(cli_arguments *arguments) {
         return usage_error(arguments->command, "--interval must be more than 0");
     const char *jobs = flag_value(arguments, GROUP_INPUT, "jobs");
     char *end = NULL;
-    long threads = jobs ? strtol(jobs, &end, 10) : sysconf(_SC_NPROCESSORS_ONLN);
+    long threads = jobs ? strtol(jobs, &end, 10) : count_processors();
     if (jobs && (*end || threads < 1))
         return usage_error(arguments->command, "--jobs: '%s' is not a number of threads", jobs);
     reader->threads = threads > 1 ? (uint64_t)threads : 1;

@@ -35,13 +35,14 @@ reel_status reel_open_job_input(reel_job_input *input, const reel_plan *plan, bo
     input->options.threads -= input->spare_threads;
     input->options.flags |= of_any & REEL_FORMAT_ALL_CAPTURES ? REEL_READ_ALL_CAPTURES : 0;
     input->options.flags |= of_any & REEL_FORMAT_ARCHIVES ? REEL_READ_ALTERNATIVES : 0;
-    input->hints =
-        (reel_reader_hints){.stores_pipes = !has_collectors && !(of_any & REEL_FORMAT_GROWS),
-                            .ignores_the_whole = !has_collectors && of_all & REEL_FORMAT_ARCHIVES,
-                            .waits_its_turn = job->baseline,
-                            .ends_on_stop = of_any & REEL_FORMAT_GROWS,
-                            .assumes_alike = may_assume && is_built_in && !job->baseline &&
-                                             !(input->options.flags & REEL_READ_ALL_CAPTURES)};
+    input->hints = (reel_reader_hints){
+        .stores_pipes = !has_collectors && !(of_any & REEL_FORMAT_GROWS),
+        .ignores_the_whole = !has_collectors && of_all & REEL_FORMAT_ARCHIVES,
+        .keeps_captures_apart = !has_collectors && of_all & REEL_FORMAT_ALL_CAPTURES,
+        .waits_its_turn = job->baseline,
+        .ends_on_stop = of_any & REEL_FORMAT_GROWS,
+        .assumes_alike = may_assume && is_built_in && !job->baseline &&
+                         !(input->options.flags & REEL_READ_ALL_CAPTURES)};
     reel_hint_filters(is_baseline ? plan->baseline_rules : plan->rules, &input->hints);
     input->reader = reel_reader_open_hinted(is_baseline ? job->baseline : job->inputs,
                                             &input->options, &input->hints, error);

@@ -65,8 +65,9 @@ static void drop_lines(reel_rewriter *rewriter, const reel_function *function, r
         reel_put_string(&rewriter->text, strings[function->name]);
         spelling = add_text(rewriter);
     }
-    *frame = (reel_frame){
-        .spelling = spelling, .kind = frame->kind, .flags = frame->flags & REEL_FRAME_INLINED};
+    *frame = (reel_frame){.spelling = spelling,
+                          .kind = frame->kind,
+                          .flags = frame->flags & (REEL_FRAME_INLINED | REEL_FRAME_RAW_NAME)};
 }
 
 static void rename_function(reel_rewriter *rewriter, reel_function *function, reel_frame *frame) {
@@ -83,6 +84,7 @@ static void rename_function(reel_rewriter *rewriter, reel_function *function, re
     if (function->name == old_name)
         return;
     function->symbol = 0; /* it would keep apart the functions that now have one name */
+    frame->flags &= (uint8_t)~REEL_FRAME_RAW_NAME;
     frame->spelling =
         reel_respell(tables, frame->spelling, old_name, function->name, &rewriter->text);
 }

@@ -13,8 +13,10 @@ typedef struct {
     void *context;
     /* A pipe that may hold several captures is stored first, so that it reads as a file does. */
     bool stores_pipes;
-    /* Every capture is taken in its own terms, so none is refused or warned of for not fitting. */
+    /* Every capture is taken in its own terms, so none is refused for not fitting. */
     bool ignores_the_whole;
+    /* Nothing is added up across captures, so their differences need no warning. */
+    bool keeps_captures_apart;
     /* Others may be at work until this one is read, so it starts no thread to be ready sooner. */
     bool waits_its_turn;
     /* Of many files it looks at only the first, and assumes that the rest are alike. That opens

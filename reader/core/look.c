@@ -292,7 +292,7 @@ static reel_status derive_whole(reel_reader *reader, reel_error *error) {
     whole->info.format = reader->first_seen->format;
     REEL_TRY(reel_derive_facts(whole, (const reel_info *const *)reader->captures.items,
                                reader->captures.count, error));
-    if (!reader->hints.ignores_the_whole)
+    if (!reader->hints.keeps_captures_apart)
         reel_warn_of_differences(&whole->info, metric, reel_reader_warn, reader);
     reader->is_derived = true;
     return REEL_OK;

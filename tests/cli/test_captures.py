@@ -53,8 +53,11 @@ def fleet(tmp_path):
 def test_golden_captures(path):
     expected = path.with_suffix(".txt").read_text()
     fresh = archive(path, "--level", "max"), archive(path, "--chunk-rows", 7, "--segment-rows", 33)
-    for data in path.read_bytes(), *fresh, archive("-", stdin=path.read_bytes()):
+    for data in path.read_bytes(), *fresh:
         assert "".join(reel_decoder.capture_texts(data)) == expected
+    # A pipe tells of an empty capture only at its end.
+    piped = reel_decoder.capture_texts(archive("-", stdin=path.read_bytes()))
+    assert sorted(piped) == sorted(reel_decoder.capture_texts(path.read_bytes()))
 
 
 def test_one_capture_is_stored_without_the_records_of_several():
@@ -192,7 +195,9 @@ def test_a_cut_of_a_cut_has_its_own_duration(half_minute):
 
 
 def test_skipping_shortens_the_duration(half_minute):
-    assert listed("-", stdin=archive(half_minute, "--skip", "50%"))[0]["duration_seconds"] == pytest.approx(15, abs=0.1)
+    assert listed("-", stdin=archive(half_minute, "--skip", "50%"))[0][
+        "duration_seconds"
+    ] == pytest.approx(15, abs=0.1)
     assert listed("-", stdin=archive(GO_CPU, "--skip", "50%"))[0]["duration_seconds"] is None
 
 

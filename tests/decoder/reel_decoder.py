@@ -409,7 +409,7 @@ class Segment:
         symbol = earlier.address - earlier.offset + self.columns[10].sv()
         frame.address = signed(symbol + frame.offset)
         kinds = self.columns[11]
-        frame.kind, frame.flags = kinds.choice(5), kinds.uv() & 15
+        frame.kind, frame.flags = kinds.choice(5), kinds.uv() & 47
         frame.spelling = self.string(kinds)
         self.earlier[frame.function] = frame
         self.frames.append(frame)
@@ -517,8 +517,13 @@ class Archive:
             times = capture.times
             require(all(entry.earliest <= time <= entry.latest for time in times), "a time strays")
 
+    @property
+    def rows(self) -> dict[tuple[Any, ...], list[tuple[Sequence[int], str]]]:
+        """This and `text` are for an archive of one capture."""
+        (only,) = self.captures.values()
+        return only.rows
+
     def text(self) -> str:
-        """Of an archive of one capture."""
         (only,) = self.captures.values()
         return only.text()
 

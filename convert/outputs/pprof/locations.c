@@ -88,7 +88,8 @@ void reel_pprof_put_stack(reel_pprof_locations *locations, reel_pprof_writer *wr
 
 static void put_line(reel_pprof_locations *locations, reel_pprof_writer *writer, uint32_t id) {
     const reel_frame *frame = &writer->profile->tables.frames.items[id];
-    reel_pprof_function function = {frame->function, frame->spelling, frame->kind};
+    reel_pprof_function function = {frame->function, frame->spelling, frame->kind,
+                                    (frame->flags & REEL_FRAME_RAW_NAME) != 0};
     uint32_t position = 0;
     writer->failed |= !REEL_INTERN(locations->functions, &function, &position);
     reel_put_number_field(&writer->part, PPROF_LINE_FUNCTION, position + 1);
@@ -123,7 +124,8 @@ static void put_function(reel_pprof_writer *writer, reel_pprof_function key, uin
     reel_buffer *message = &writer->message;
     reel_put_number_field(message, PPROF_ID, id);
     put_name(writer, PPROF_FUNCTION_NAME, function->name);
-    put_name(writer, PPROF_FUNCTION_SYMBOL, function->symbol);
+    put_name(writer, PPROF_FUNCTION_SYMBOL,
+             key.has_raw_name && !function->symbol ? function->name : function->symbol);
     put_name(writer, PPROF_FUNCTION_FILE, function->file);
     reel_put_number_field(message, PPROF_FUNCTION_FIRST_LINE,
                           (uint64_t)(int64_t)function->first_line);

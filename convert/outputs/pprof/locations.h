@@ -7,7 +7,7 @@
 
 /* pprof has one kind of function, so whatever else tells frames apart makes another. */
 typedef struct {
-    uint32_t function, spelling, kind;
+    uint32_t function, spelling, kind, has_raw_name;
 } reel_pprof_function;
 
 /* A frame, with those that it is inlined into. */

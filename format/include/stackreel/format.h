@@ -125,7 +125,8 @@ enum {
     REEL_FRAME_HAS_LINE = 1,
     REEL_FRAME_HAS_COLUMN = 2,
     REEL_FRAME_HAS_OPCODE = 4,
-    REEL_FRAME_INLINED = 8 /* inlined into its caller */
+    REEL_FRAME_INLINED = 8,  /* inlined into its caller */
+    REEL_FRAME_RAW_NAME = 32 /* its function's name is known to be the raw symbol */
 };
 
 /* A place inside a function. Absent fields are 0. */

@@ -20,7 +20,8 @@ typedef struct {
     uint32_t spelling;
     uint32_t id;           /* as it was last defined, which `function.module` was for; or 0 */
     uint8_t kind_plus_one; /* 0 unless stackreel wrote the file */
-    bool is_bare;          /* only its address can name it */
+    bool has_raw_name;
+    bool is_bare; /* only its address can name it */
 } function_entry;
 
 typedef struct {
@@ -99,9 +100,11 @@ static reel_status read_function(location_reader *reader, reel_string message, r
         return reel_pprof_damaged(reader->file, message, "function", REEL_PPROF_NO_STRING, error);
     uint64_t kind = reel_number(&numbers, PPROF_FUNCTION_OWN_KIND);
     entry.kind_plus_one = kind <= REEL_KIND_SYNTHETIC + 1 ? (uint8_t)kind : 0;
-    /* A symbol that equals the name stays, because pprof demangles only such names. */
     if (!function->name && !entry.kind_plus_one)
         function->name = function->symbol;
+    /* It is worth a flag, because pprof demangles only such names. */
+    entry.has_raw_name = function->symbol && function->symbol == function->name;
+    function->symbol = entry.has_raw_name ? 0 : function->symbol;
     uint32_t symbol = function->symbol ? function->symbol : function->name;
     entry.is_bare = (!function->name && !entry.kind_plus_one) ||
                     reel_equals(reader->tables->strings.items[symbol], REEL_UNKNOWN_SYMBOL);
@@ -136,6 +139,7 @@ static inline void define_frame(location_reader *reader, const mapping_entry *ma
         entry->id = REEL_DEFINE(tables, functions, entry->function);
     frame.function = entry->id;
     frame.spelling = entry->spelling;
+    frame.flags |= entry->has_raw_name && !entry->is_bare ? REEL_FRAME_RAW_NAME : 0;
     frame.end_line = frame.line;
     frame.end_column = frame.column;
     frame.flags |= frame.line ? REEL_FRAME_HAS_LINE : 0;

@@ -1,7 +1,7 @@
 #include "reader/sources/reel/chunk/definitions.h"
 
 enum {
-    ALL_FRAME_FLAGS = 2 * REEL_FRAME_INLINED - 1,
+    ALL_FRAME_FLAGS = (2 * REEL_FRAME_INLINED - 1) | REEL_FRAME_RAW_NAME,
     ALL_THREAD_FLAGS = 2 * REEL_THREAD_HAS_TID - 1
 };
 
