@@ -114,6 +114,8 @@ static reel_status total_samples(const reel_source *source, v8_state *state, ree
         if (REEL_UNLIKELY(!sum->count++))
             state->totalled.items[state->totalled.count++] = samples->stacks[i];
     }
+    if (samples->is_done)
+        reel_v8_tree_free(&state->tree); /* to make room for what the outputs keep */
     return REEL_OK;
 }
 

@@ -166,4 +166,5 @@ void reel_v8_tree_free(v8_tree *tree) {
     free(tree->leaves.items);
     free(tree->nodes.items);
     free(tree->path.items);
+    *tree = (v8_tree){0};
 }

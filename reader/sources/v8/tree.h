@@ -22,6 +22,7 @@ typedef struct {
 /* Builds it from the parts with these indexes, and gives each of their nodes its stack. */
 reel_status reel_v8_tree_build(v8_tree *tree, v8_file *file, const uint32_t *parts, size_t count,
                                reel_tables *tables, reel_error *error);
+/* Leaves it empty. */
 void reel_v8_tree_free(v8_tree *tree);
 
 v8_leaf *reel_v8_search(const v8_tree *tree, int64_t id);
