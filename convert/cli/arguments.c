@@ -79,6 +79,14 @@ static int set_reader_options(cli_arguments *arguments) {
     return EXIT_DONE;
 }
 
+/* musl's getopt_long would stop at a lone "-", which is an operand like any other. */
+static int next_word(int argc, char **argv, const char *shorts, const struct option *longs) {
+    if (optind >= argc || strcmp(argv[optind], "-") != 0)
+        return getopt_long(argc, argv, shorts, longs, NULL);
+    optarg = argv[optind++];
+    return 1;
+}
+
 static int read_flags(cli_arguments *arguments, const flag_list *flags, int argc, char **argv) {
     struct option longs[MAX_FLAGS + 1] = {{0}};
     /* The '-' keeps operands in order, whatever POSIXLY_CORRECT says. */
@@ -94,7 +102,7 @@ static int read_flags(cli_arguments *arguments, const flag_list *flags, int argc
             shorts[length++] = ':';
     }
     opterr = 0;
-    for (int code = 0; (code = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
+    for (int code = 0; (code = next_word(argc, argv, shorts, longs)) != -1;) {
         if (code == ':')
             return usage_error(arguments->command, "%s needs a value", argv[optind - 1]);
         if (code == '?' && optopt > ' ' && optopt < FIRST_LONG_ONLY &&
