@@ -130,13 +130,29 @@ static bool enter_sampled_frame(reel_writer *writer, PyObject *item, uint32_t *i
     return true;
 }
 
-bool enter_sampled_stack(reel_writer *writer, PyObject *frames, uint32_t *stack) {
+void cut_known_stack(known_stack *known, Py_ssize_t depth) {
+    while (known->depth > depth)
+        Py_DECREF(known->frames[--known->depth]);
+}
+
+bool enter_sampled_stack(reel_writer *writer, PyObject *frames, known_stack *known,
+                         uint32_t *stack) {
     Py_ssize_t depth = PyList_Size(frames);
-    for (Py_ssize_t i = depth - 1; i >= 0; i--) {
+    Py_ssize_t at = 0;
+    while (at < depth && at < known->depth &&
+           PyList_GetItem(frames, depth - 1 - at) == known->frames[at])
+        *stack = known->stacks[at++];
+    cut_known_stack(known, at);
+    for (; at < depth; at++) {
+        PyObject *item = PyList_GetItem(frames, depth - 1 - at);
         uint32_t frame = 0;
-        if (!enter_sampled_frame(writer, PyList_GetItem(frames, i), &frame))
+        if (!enter_sampled_frame(writer, item, &frame))
             return false;
         *stack = reel_writer_stack(writer, *stack, frame);
+        if (at < KNOWN_DEPTH) {
+            known->frames[at] = Py_NewRef(item);
+            known->stacks[known->depth++] = *stack;
+        }
     }
     return depth >= 0;
 }

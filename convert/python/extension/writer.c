@@ -3,13 +3,15 @@
 #include "entries.h"
 
 enum {
-    MOST_METRICS = 32
+    MOST_METRICS = 32,
+    KNOWN_STACKS = 61 /* threads that share one only look up more */
 };
 
 typedef struct {
     PyObject base;
     reel_writer *writer; /* NULL once closed, and while a call has it */
     bool is_taken;
+    known_stack *known; /* made for the first sampled stack */
 } writer_object;
 
 static void load_figure(copies *memory, const char *name, uint32_t bit, reel_info *info,
@@ -103,7 +105,15 @@ static PyObject *writer_new(PyTypeObject *type, PyObject *arguments, PyObject *k
     return self;
 }
 
+static void forget_stacks(PyObject *object) {
+    writer_object *self = (writer_object *)object;
+    for (size_t i = 0; self->known && i < KNOWN_STACKS; i++)
+        cut_known_stack(&self->known[i], 0);
+}
+
 static void writer_dealloc(PyObject *self) {
+    forget_stacks(self);
+    PyMem_Free(((writer_object *)self)->known);
     reel_writer_abandon(((writer_object *)self)->writer);
     PyTypeObject *type = Py_TYPE(self);
     PyObject_Free(self);
@@ -164,7 +174,8 @@ static PyObject *writer_add(PyObject *self, PyObject *arguments) {
     if (!writer)
         return NULL;
     reel_error error = {0};
-    (void)reel_writer_recycle(writer);
+    if (reel_writer_recycle(writer))
+        forget_stacks(self);
     if (enter_named_stack(writer, frames, &sample.stack) &&
         enter_labels(writer, labels, &sample.labels) && enter_string(writer, name, &thread.name)) {
         thread.tid = tid;
@@ -176,13 +187,13 @@ static PyObject *writer_add(PyObject *self, PyObject *arguments) {
 }
 
 /* `info` is a ThreadInfo: (thread_id, status, frame_info). */
-static bool add_thread(reel_writer *writer, PyObject *info, reel_thread thread, int64_t time_ns,
-                       reel_error *error) {
+static bool add_thread(reel_writer *writer, known_stack *known, PyObject *info, reel_thread thread,
+                       int64_t time_ns, reel_error *error) {
     reel_sample sample = {.size = sizeof sample, .time_ns = time_ns};
     PyObject *frames = NULL;
     unsigned long long tid = 0;
     if (!info || !PyArg_ParseTuple(info, "KIO", &tid, &sample.state, &frames) ||
-        !enter_sampled_stack(writer, frames, &sample.stack))
+        !enter_sampled_stack(writer, frames, &known[tid % KNOWN_STACKS], &sample.stack))
         return false;
     thread.tid = tid;
     sample.thread = enter_thread(writer, thread);
@@ -195,19 +206,23 @@ static PyObject *writer_add_interpreters(PyObject *self, PyObject *arguments) {
     reel_thread thread = {0};
     if (!PyArg_ParseTuple(arguments, "O!LI", &PyList_Type, &interpreters, &time_ns, &thread.pid))
         return NULL;
+    known_stack **known = &((writer_object *)self)->known;
+    if (!*known && !(*known = PyMem_Calloc(KNOWN_STACKS, sizeof **known)))
+        return PyErr_NoMemory();
     reel_writer *writer = take(self);
     if (!writer)
         return NULL;
     reel_error error;
     error.code = REEL_OK;
-    (void)reel_writer_recycle(writer);
+    if (reel_writer_recycle(writer))
+        forget_stacks(self);
     bool fine = true;
     for (Py_ssize_t i = 0; fine && i < PyList_Size(interpreters); i++) {
         PyObject *threads = NULL;
         fine = PyArg_ParseTuple(PyList_GetItem(interpreters, i), "IO!", &thread.interpreter,
                                 &PyList_Type, &threads);
         for (Py_ssize_t at = 0; fine && at < PyList_Size(threads); at++)
-            fine = add_thread(writer, PyList_GetItem(threads, at), thread, time_ns, &error);
+            fine = add_thread(writer, *known, PyList_GetItem(threads, at), thread, time_ns, &error);
     }
     return give_back(self, writer, &error);
 }

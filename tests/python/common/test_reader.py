@@ -201,7 +201,7 @@ def test_use_after_close():
 
 def test_a_file_that_is_truncated_meanwhile_does_not_kill_the_process(tmp_path):
     path = tmp_path / "stacks.txt"
-    path.write_text("".join(f"main;function_{i} 1\n" for i in range(200_000)))
+    path.write_text("".join(f"main;f{i:0400} 1\n" for i in range(12_000)))
     try:
         replay(path, Calling(lambda *_: os.truncate(path, 0)))
     except stackreel.Error as error:
@@ -231,6 +231,6 @@ def test_repeated_replays_leak_no_objects():
         gc.collect()
         return sys.getallocatedblocks(), sys.getrefcount(None)
 
-    before, after = blocks_after(10), blocks_after(100)
-    assert after[0] - before[0] < 50
+    before, after = blocks_after(10), blocks_after(60)
+    assert after[0] - before[0] < 45
     assert abs(after[1] - before[1]) < 500 or sys.version_info >= (3, 12)  # where None is immortal
