@@ -1,4 +1,4 @@
-/* Captures as JSON, for `list` and `info`. */
+/* Captures and their properties as JSON. */
 #ifndef REEL_TEXT_CAPTURES_H
 #define REEL_TEXT_CAPTURES_H
 

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import parse
 import pytest
 
 from helpers import ROOT, shell, tool
+from surface import surface
 
 ABI = ROOT / "tests" / "abi"
 GROWABLE = [
@@ -14,13 +15,25 @@ GROWABLE = [
     for name in (
         *("info", "collector", "reader_options", "writer_options", "sample", "outcome"),
         *("format", "job", "batch", "progress", "output_context"),
+        *("totals", "totals_report", "arrow_options"),
     )
 ]
-each_release = pytest.mark.parametrize("release", sorted(path.parent for path in ABI.glob("v*/consumer.c")))
+each_release = pytest.mark.parametrize("release", sorted(ABI.glob("v*")))
 
 
-@each_release
-def test_old_programs_and_plugins_run(user, release):
+def test_programs_of_the_second_release_run(user):
+    release = ABI / "v2"
+    user(f"cc -I {release}/include {release}/consumer.c -o consumer -L $libraries -lstackreel")
+    assert user("./consumer") == (release / "consumer.txt").read_text()
+
+
+@pytest.mark.parametrize("frozen", sorted(ABI.glob("v*/command.txt")))
+def test_no_flag_key_or_column_has_gone(frozen):
+    assert set(frozen.read_text().splitlines()) - surface() == set()
+
+
+def test_programs_and_plugins_of_the_first_release_run(user):
+    release = ABI / "v1"
     user(f"""
         cc -I {release}/include -shared -fPIC {release}/plugin.c -o plugin.so
         cc -I {release}/include {release}/consumer.c -o consumer -L $libraries -lstackreel
@@ -55,7 +68,7 @@ def differs(old, new, folder):
     allowing them would also let it miss a field that moved."""
     sizes = {struct.get("name"): struct.get("size-in-bits") for struct in structs(old)}
     for struct in structs(new):
-        size = int(sizes[struct.get("name")])
+        size = int(sizes.get(struct.get("name"), struct.get("size-in-bits")))
         for member in struct.findall("data-member"):
             if int(member.get("layout-offset-in-bits")) >= size:
                 struct.remove(member)

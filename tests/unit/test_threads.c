@@ -3,6 +3,7 @@
 #include <stackreel/convert.h>
 #include <stackreel/writer.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "format/io/behind.h"
 #include "tests/support/testing.h"
@@ -129,9 +130,46 @@ static void a_sink_that_writes_behind_keeps_the_order(void **state) {
     free(written.data);
 }
 
+/* Converts several inputs, one of them an archive of many segments, and gives the output's bytes.
+ */
+static reel_buffer merge_with_threads(const char *format, uint64_t threads) {
+    static const char *const inputs[] = {TEST_DATA "/demo.bin",
+                                         TEST_DATA "/golden/captures/segments.reel",
+                                         TEST_DATA "/perf/server.txt", TEST_DATA "/demo.bin", NULL};
+    char path[] = "/tmp/stackreel-threads-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    reel_reader_options options = {.size = sizeof options, .threads = threads};
+    reel_pair small_chunks[] = {{strcmp(format, "reel") == 0 ? "chunk-rows" : NULL, "900"}, {0}};
+    reel_job job = {.size = sizeof job,
+                    .inputs = inputs,
+                    .reader = &options,
+                    .outputs = (reel_output[]){{path, format}, {0}},
+                    .settings = small_chunks};
+    assert_ok(reel_run(&job, NULL, &error));
+    reel_buffer bytes = read_file(path);
+    assert_int_equal(unlink(path), 0);
+    return bytes;
+}
+
+static void units_and_chunks_give_the_same_bytes_on_any_threads(void **state) {
+    (void)state;
+    static const char *const formats[] = {"top", "flamegraph", "reel"};
+    for (size_t i = 0; i < REEL_COUNT(formats); i++) {
+        reel_buffer alone = merge_with_threads(formats[i], 1);
+        for (uint64_t threads = 2; threads <= 8; threads *= 4) {
+            reel_buffer shared = merge_with_threads(formats[i], threads);
+            assert_int_equal(shared.length, alone.length);
+            assert_memory_equal(shared.data, alone.data, alone.length);
+            free(shared.data);
+        }
+        free(alone.data);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(workers_get_what_one_thread_gets),
+        cmocka_unit_test(units_and_chunks_give_the_same_bytes_on_any_threads),
         cmocka_unit_test(a_sink_that_writes_behind_keeps_the_order),
         cmocka_unit_test(the_second_thread_reports_damage_and_stops_early)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,7 @@ REEL_API reel_status reel_convert(const char *input, const char *output, const c
 
 enum {
     REEL_OUTCOME_INCOMPLETE = 1, /* an input was unfinished or salvaged */
-    REEL_OUTCOME_REGRESSED = 2   /* a comparison passed its "fail-above" setting */
+    REEL_OUTCOME_REGRESSED = 2   /* a comparison passed its "fail-above" or "fail-growth" */
 };
 
 typedef struct {
@@ -56,8 +56,7 @@ enum {
     REEL_FORMAT_GZIPPED = 32,  /* it gzips its own bytes, so a name in .gz adds nothing */
     /* It gets every capture. Other formats get only those that have the chosen metric. */
     REEL_FORMAT_ALL_CAPTURES = 64,
-    /* With that: it stores each capture in its own terms, so inputs also give their alternatives.
-     */
+    /* With that: it stores each in its own terms, so inputs also give their alternatives. */
     REEL_FORMAT_ARCHIVES = 128
 };
 

@@ -116,6 +116,6 @@ void reel_put_census_json(const reel_census *census, reel_buffer *out) {
     put_threads(census, out);
     put_labels(&census->labels, out);
     reel_put_text(out, ",\n\"captures\":");
-    reel_put_captures_json(out, info, false);
+    reel_put_unsigned(out, info->capture_count);
     reel_put_text(out, "}\n");
 }

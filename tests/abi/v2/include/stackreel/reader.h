@@ -1,0 +1,135 @@
+/* Reading profiles of any supported format. The rules at the top of format.h apply. */
+#ifndef STACKREEL_READER_H
+#define STACKREEL_READER_H
+
+#include <stackreel/format.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    uint64_t samples;     /* read so far */
+    uint64_t bytes;       /* of input read so far */
+    uint64_t total_bytes; /* 0 if unknown, as for a pipe */
+} reel_progress;
+
+/* Called for every batch, and several times a second while a pipe is silent. Returning false ends
+ * the reading with REEL_ERROR_CANCELLED; samples that were already taken from a pipe are delivered
+ * first. */
+typedef bool (*reel_progress_fn)(void *user, const reel_progress *progress);
+
+/* The reader keeps these pointers: what they point to must last until it is closed. */
+typedef struct {
+    size_t size;
+    const char *format;  /* a name from reel_input_format; NULL detects it from the content */
+    const char *metric;  /* name of the metric to report; NULL is the input's own choice */
+    const char *event;   /* the same as the setting "event" */
+    const char *symbols; /* the same as the setting "symbols" */
+    reel_warn_fn warn;
+    reel_progress_fn progress;
+    void *user;           /* passed to `warn` and `progress` */
+    int64_t interval_ns;  /* replaces the recorded interval and the measured rate */
+    uint64_t max_memory;  /* bytes past which the work is refused; 0 is 2 GiB */
+    uint64_t table_bytes; /* size at which the tables are retired; 0 is 8 MiB */
+    uint64_t flags;       /* REEL_READ_* */
+    uint64_t threads;     /* the most to work on, the calling one included; 0 is 1 */
+    /* For the input formats, which reel_input_settings lists. One that none has is refused. */
+    const reel_pair *settings;
+    /* The wall-clock start of captures that lack one: a date and time, or "mtime", which takes the
+     * time of the file's last change as their end. */
+    const char *start;
+    /* Reads only these of the inputs' captures, counted from 0. A count of 0 is all the rest. */
+    uint64_t first_capture, capture_count;
+} reel_reader_options;
+
+enum {
+    REEL_READ_STRICT = 1,   /* an unreadable line of text is an error, not a warning */
+    REEL_READ_SALVAGE = 2,  /* damage is a warning, and all that checks out is kept */
+    REEL_READ_RUN_PERF = 4, /* a perf.data file may be read by running perf, from the PATH */
+    /* Sub-folders are read too, and a folder named KEY=VALUE gives its captures that property. */
+    REEL_READ_RECURSIVE = 16,
+    REEL_READ_UNMAPPED = 32,     /* files are not memory-mapped: slower, but safe from SIGBUS */
+    REEL_READ_ALTERNATIVES = 64, /* inputs also give their REEL_CAPTURE_ALTERNATIVE captures */
+    /* Captures without the chosen metric are read too, with weights of 0, as a copy needs.
+     * Otherwise they are left out with a warning. */
+    REEL_READ_ALL_CAPTURES = 128
+};
+
+/* Stores up to `*length` bytes and then their number, which is 0 at the end. Returns 0 or an errno
+ * value, of which EAGAIN and EINTR mean that it is to be called again. */
+typedef int (*reel_read_fn)(void *user, void *bytes, size_t *length);
+
+typedef struct reel_reader reel_reader;
+
+/* Open an input and read its metadata. They return NULL on failure; otherwise the caller owns the
+ * reader and must close it. `options` may be NULL.
+ *
+ * A path may be a file, a directory of files, or "-" for standard input. The NULL-terminated
+ * `paths` are merged into one profile, and few are open at once. Files are memory-mapped, so one
+ * that is truncated meanwhile raises SIGBUS. `bytes` must last until the reader is closed. */
+REEL_API reel_reader *reel_reader_open(const char *path, const reel_reader_options *options,
+                                       reel_error *error);
+REEL_API reel_reader *reel_reader_open_many(const char *const *paths,
+                                            const reel_reader_options *options, reel_error *error);
+REEL_API reel_reader *reel_reader_open_memory(const void *bytes, size_t length,
+                                              const reel_reader_options *options,
+                                              reel_error *error);
+
+/* The same from a descriptor, which stays the caller's, or from a callback, which is called with
+ * `user` until the reader is closed. */
+REEL_API reel_reader *reel_reader_open_fd(int fd, const reel_reader_options *options,
+                                          reel_error *error);
+REEL_API reel_reader *reel_reader_open_callback(reel_read_fn read, void *user,
+                                                const reel_reader_options *options,
+                                                reel_error *error);
+
+/* Frees the reader and all that it handed out. NULL is ignored. */
+REEL_API void reel_reader_close(reel_reader *reader);
+
+/* The metadata so far; some inputs add to it as they end. It belongs to the reader, and lasts
+ * until the next call that reads. */
+REEL_API const reel_info *reel_reader_info(const reel_reader *reader);
+
+/* Hands the whole input to a collector, which stays the caller's. A reader replays once. */
+REEL_API reel_status reel_replay(reel_reader *reader, const reel_collector *collector,
+                                 reel_error *error);
+
+/* Pulls the next batch, with the columns in `needs` (0 is all; the first call decides). Sets
+ * `*batch` to NULL at the end. Both results belong to the reader and last until the next call.
+ * After a failure the reader can only be closed. */
+REEL_API reel_status reel_reader_next(reel_reader *reader, uint32_t needs,
+                                      const reel_tables **tables, const reel_batch **batch,
+                                      reel_error *error);
+
+/* Says, before reading, that only samples with from_ns <= time < to_ns matter. The reader skips
+ * what it cheaply can, and still delivers other samples. Batches then have times even if they were
+ * not asked for, and no row stands for samples on both sides of a bound. */
+REEL_API void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_ns);
+
+enum {
+    REEL_READER_STREAM = 1,     /* an input is a pipe, which cannot be read again */
+    REEL_READER_INCOMPLETE = 2, /* an input was unfinished, or damage was skipped */
+    REEL_READER_RETIRING = 4    /* all ids end after the batch that was just pulled */
+};
+
+/* The REEL_READER_* bits that hold now. */
+REEL_API uint32_t reel_reader_flags(const reel_reader *reader);
+
+/* Decode statistics, such as records by kind, complete once the input has ended. Returns the name
+ * of the one at `index`, a static string, and stores its value; NULL past the last. */
+REEL_API const char *reel_reader_statistic(const reel_reader *reader, size_t index,
+                                           uint64_t *value);
+
+/* The name (key) and description (value) of an input format, in static memory; NULL past the
+ * last. */
+REEL_API const reel_pair *reel_input_format(size_t index);
+
+/* The settings that the same format reads, in static memory; NULL if it has none. */
+REEL_API const reel_option *reel_input_settings(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
