@@ -65,16 +65,18 @@ static bool is_synthetic(PyObject *file) {
            PyUnicode_CompareWithASCIIString(file, "<task>") == 0;
 }
 
-/* Python's frames are known by their files, such as "app.py" and "<frozen runpy>". */
+/* Python's frames are known by their files, such as "app.py", "<frozen runpy>", and the "__init__"
+ * of the frame that CPython puts around a constructor. */
 static uint8_t guess_kind(PyObject *file) {
     Py_ssize_t length = 0;
     const char *path = PyUnicode_AsUTF8AndSize(file, &length);
     PyErr_Clear();
     if (is_synthetic(file))
         return REEL_KIND_SYNTHETIC;
-    return path && length > 3 && (path[0] == '<' || strcmp(path + length - 3, ".py") == 0)
-               ? REEL_KIND_INTERPRETED
-               : REEL_KIND_UNKNOWN;
+    bool is_python =
+        path && length > 3 &&
+        (path[0] == '<' || strcmp(path + length - 3, ".py") == 0 || strcmp(path, "__init__") == 0);
+    return is_python ? REEL_KIND_INTERPRETED : REEL_KIND_UNKNOWN;
 }
 
 bool enter_named_stack(reel_writer *writer, PyObject *frames, uint32_t *stack) {
