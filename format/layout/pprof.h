@@ -105,9 +105,9 @@ enum {
 #define PPROF_BUILD_ID_PROPERTY "build id of " /* and the module's path */
 #define PPROF_COMMENT_PROPERTY "comment"       /* all of them, joined by PPROF_COMMENT_JOINT */
 #define PPROF_COMMENT_JOINT "; "
-#define PPROF_COMMENT_LINES_PROPERTY "comment lines" /* the same by newlines, if one has a joint   \
-                                                      */
-#define PPROF_PERIOD_PROPERTY "period"               /* where it is not a time */
+/* The same, joined by newlines, if one of them holds the joint. */
+#define PPROF_COMMENT_LINES_PROPERTY "comment lines"
+#define PPROF_PERIOD_PROPERTY "period" /* where it is not a time */
 #define PPROF_PERIOD_TYPE_PROPERTY "period type"
 #define PPROF_PERIOD_UNIT_PROPERTY "period unit"
 
