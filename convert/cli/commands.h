@@ -48,8 +48,8 @@ typedef struct {
     bool lists_formats;    /* it takes -f, and the settings of those formats */
     bool compares;
     bool takes_filters;
-    const char *const *only_filters; /* optional, NULL-terminated: it takes no others */
     bool takes_input_flags;
+    const char *const *only_filters; /* optional, NULL-terminated: it takes no others */
 } cli_command;
 
 extern const char program_summary[];

@@ -26,30 +26,35 @@ static bool asks_for(const reel_target *target, const char *setting) {
            reel_pair_value(target->context.settings, setting);
 }
 
+static reel_sink *open_index(reel_target *target, reel_error *error) {
+    reel_buffer index = {0};
+    reel_sink *file = NULL;
+    reel_put_format(&index, "%s/index.html", target->path);
+    target->made_directory = reel_make_directory(target->path);
+    if (!target->made_directory && errno != EEXIST)
+        (void)reel_fail_errno(error, errno, "%s: cannot create", target->path);
+    else if (index.failed)
+        (void)reel_fail_memory(error);
+    else
+        file = reel_sink_open(index.data, REEL_OLD_FILE_REPLACED, error);
+    free(index.data);
+    return file;
+}
+
 static reel_status open_file(reel_target *target, reel_error *error) {
     bool appends = asks_for(target, "append");
     bool rotates = asks_for(target, "rotate");
+    reel_old_file old_file = appends ? REEL_OLD_FILE_EXTENDED : REEL_OLD_FILE_REPLACED;
     if ((appends || rotates) && reel_ends_with(reel_text(target->path), ".gz"))
-        return reel_fail(error, REEL_ERROR_ARGUMENT,
-                         "%s: --%s does not work through gzip; leave out the .gz", target->path,
-                         appends ? "append" : "rotate");
-    if (!wants_directory(target)) {
-        reel_old_file old_file = appends ? REEL_OLD_FILE_EXTENDED : REEL_OLD_FILE_REPLACED;
+        (void)reel_fail(error, REEL_ERROR_ARGUMENT,
+                        "%s: --%s does not work through gzip; leave out the .gz", target->path,
+                        appends ? "append" : "rotate");
+    else if (wants_directory(target))
+        target->file = open_index(target, error);
+    else
         target->file = rotates ? reel_sink_open_fd(-1, target->path, error)
                                : reel_sink_open(target->path, old_file, error);
-        return target->file ? REEL_OK : error->code;
-    }
-    target->made_directory = reel_make_directory(target->path);
-    if (!target->made_directory && errno != EEXIST)
-        return reel_fail_errno(error, errno, "%s: cannot create", target->path);
-    reel_buffer index = {0};
-    reel_put_format(&index, "%s/index.html", target->path);
-    if (index.failed)
-        (void)reel_fail_memory(error);
-    else
-        target->file = reel_sink_open(index.data, REEL_OLD_FILE_REPLACED, error);
-    free(index.data);
-    return target->file ? REEL_OK : error->code;
+    return target->file ? REEL_OK : reel_failure_of(error);
 }
 
 reel_status reel_target_reserve(reel_target *target, reel_error *error) {

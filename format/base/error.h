@@ -28,6 +28,11 @@ static inline reel_status reel_fail_memory(reel_error *error) {
     return REEL_ERROR_MEMORY;
 }
 
+/* The status of a call that returned NULL and filled `error`. It is never REEL_OK. */
+static inline reel_status reel_failure_of(const reel_error *error) {
+    return error->code == REEL_OK ? REEL_ERROR_IO : error->code;
+}
+
 /* Refuses once `used` bytes pass `limit`, where 0 is the default limit. */
 reel_status reel_check_memory(uint64_t used, uint64_t limit, reel_error *error);
 

@@ -36,22 +36,29 @@ void reel_metadata_init(reel_metadata *metadata) {
     set_defaults(metadata);
 }
 
-void reel_metadata_clear(reel_metadata *metadata) {
-    while (metadata->texts && metadata->texts->older) {
-        struct reel_kept_text *newest = metadata->texts;
-        metadata->texts = newest->older;
-        free(newest);
+static void free_texts(struct reel_kept_text *block) {
+    while (block) {
+        struct reel_kept_text *older = block->older;
+        free(block);
+        block = older;
     }
-    if (metadata->texts)
-        metadata->texts->used = 0;
+}
+
+void reel_metadata_clear(reel_metadata *metadata) {
+    struct reel_kept_text *newest = metadata->texts;
+    if (newest) {
+        free_texts(newest->older);
+        newest->older = NULL;
+        newest->used = 0;
+    }
     metadata->properties.count = metadata->modules.count = metadata->spans.count = 0;
     reel_captures_free(&metadata->captures);
     set_defaults(metadata);
 }
 
 void reel_metadata_free(reel_metadata *metadata) {
-    reel_metadata_clear(metadata);
-    free(metadata->texts);
+    reel_captures_free(&metadata->captures);
+    free_texts(metadata->texts);
     free(metadata->properties.items);
     free(metadata->modules.items);
     free(metadata->spans.items);

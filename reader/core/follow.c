@@ -76,7 +76,7 @@ static reel_status start_unit(reel_reader *reader, reel_error *error) {
         REEL_TRY(reel_hear_source(reader, reading->source, error));
     if (reader->unit.part == SIZE_MAX || !reading->is_open)
         REEL_TRY(reel_judge_input(reader, input, reading, &is_skipped, error));
-    if (!is_skipped)
+    if (reading->source && !is_skipped)
         return reel_prefix_error(error, meet_source(reader, 0, error), input->name);
     reel_reading_end(reading);
     reader->reading = NULL;

@@ -28,7 +28,8 @@ void reel_open_input(const reel_reader *reader, const reel_reader_input *input, 
     reading->source = bytes ? reel_source_create(bytes, input->name, &reader->source_options,
                                                  is_for_samples, error)
                             : NULL;
-    reading->status = reading->source ? reel_detect_format(reading->source, error) : error->code;
+    reading->status =
+        reading->source ? reel_detect_format(reading->source, error) : reel_failure_of(error);
 }
 
 reel_status reel_hear_source(reel_reader *reader, reel_source *source, reel_error *error) {
@@ -90,7 +91,7 @@ static void open_for_look(const reel_reader *reader, const reel_reader_input *in
                           reel_input *given, reel_reading *reading) {
     reel_open_input(reader, input, given, opens_once(reader, input), reading);
     reel_source *source = reading->source;
-    if (reading->status == REEL_OK && source->kind->outline) {
+    if (source && reading->status == REEL_OK && source->kind->outline) {
         reading->status = make_seekable(reader, source->input, &reading->error);
         if (reading->status == REEL_ERROR_DAMAGED && input->file->is_file) {
             /* Its compression is damaged, which reading it in order will report in its place. */
@@ -212,7 +213,7 @@ static reel_status take_look(look_state *look, reel_reading *reading, reel_error
     reel_source *source = reading->source;
     if (source && reel_input_raw(source->input)->is_stream)
         reader->flags |= REEL_READER_STREAM;
-    if (reading->status == REEL_OK && !reading->is_open)
+    if (source && reading->status == REEL_OK && !reading->is_open)
         REEL_TRY(reel_prefix_error(error, take_outline(look, reading, error), input->name));
     /* A file that was outlined is opened again, and will say it all then. */
     if (source && (!input->part_count || !input->file->is_file))

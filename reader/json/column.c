@@ -33,7 +33,7 @@ void reel_column_put(reel_columns *columns, reel_json_number number) {
     bool is_short = number.digits >= INT32_MIN && number.digits <= INT32_MAX;
     char *at = buffer->data + buffer->length;
     int kind = is_short ? REEL_CELL_SHORT : REEL_CELL_LONG;
-    reel_store_le(at, (uint64_t)(kind + EXPONENT_BIAS + number.exponent), 2);
+    reel_store_le(at, (uint16_t)(kind + EXPONENT_BIAS + number.exponent), 2);
     reel_store_le(at + 2, (uint64_t)number.digits, 8);
     buffer->length += is_short ? 6 : 10;
 }

@@ -201,7 +201,7 @@ def test_the_table_has_units_for_people(tmp_path):
 
 def test_info_has_captures_and_labels(fleet):
     report = info(fleet)
-    assert report["captures"] == captures(fleet)
+    assert report["captures"] == len(captures(fleet))
     values = [{"value": "/a", "samples": 6}, {"value": "/b", "samples": 4}]
     assert report["labels"] == [{"key": "route", "distinct_values": 2, "values": values}]
     words = " ".join(run("info", fleet).text.split())

@@ -116,7 +116,8 @@ static void a_callback_gives_bytes_or_its_failure(void **state) {
         reel_reader *reader = reel_reader_open_callback(read_a_byte, &from, NULL, &error);
         reel_status status = reader ? reel_replay(reader, &counter, &error) : error.code;
         assert_int_equal(status, result ? REEL_ERROR_IO : REEL_OK);
-        assert_int_equal(result ? error.system_errno : seen.samples[0], result ? EIO : 5);
+        assert_int_equal(error.system_errno, result);
+        assert_true(result || seen.samples[0] == 5);
         reel_reader_close(reader);
     }
 }

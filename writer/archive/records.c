@@ -61,7 +61,7 @@ static void compress_chunk(void *context) {
 
 static reel_status write_oldest(archive_records *records, reel_error *error) {
     archive_pending_chunk *chunk = &records->queue.items[records->written % records->queue.count];
-    if (chunk->is_away)
+    if (records->crew && chunk->is_away)
         records->crew->await(records->crew, &chunk->errand);
     if (chunk->error.code != REEL_OK && error)
         *error = chunk->error;

@@ -75,7 +75,7 @@ static const named roles[] = {{"startTime", JFR_TIME},
                               {NULL, JFR_OTHER_FIELD}};
 
 static int meaning_of(const named *list, reel_string name) {
-    char first = name.length ? *name.data : '\0';
+    char first = *(name.length ? name.data : "");
     while (list->name && (*list->name != first || !reel_equals(name, list->name)))
         list++;
     return list->meaning;

@@ -144,7 +144,7 @@ static reel_status measure_profile(v8_profiles *profiles, v8_profile *profile, v
     }
     if (!profiles->has_times && end_ns > profile->start_ns)
         last = (double)(end_ns - profile->start_ns);
-    if (last > 0 && last < (double)(REEL_MAX_MAGNITUDE / 2) &&
+    if (last > 0 && last < (double)REEL_MAX_MAGNITUDE / 2 &&
         profile->start_ns + (int64_t)last > end_ns)
         end_ns = profile->start_ns + (int64_t)last;
     all->start_ns = profile->start_ns < all->start_ns ? profile->start_ns : all->start_ns;

@@ -38,7 +38,7 @@ static uint32_t add_settled(group_sorter *sorter, reel_group group) {
 static reel_status settle(group_sorter *sorter, reel_error *error) {
     reel_grouping *grouping = sorter->grouping;
     const reel_info *info = &sorter->profile->metadata.info;
-    if (!REEL_EXTEND(sorter->facts, grouping->groups.count + 1))
+    if (!REEL_EXTEND(sorter->facts, grouping->groups.count + 1) || !sorter->facts.items)
         return reel_fail_memory(error);
     for (uint32_t index = 0; index < info->capture_count; index++) {
         reel_group own = reel_group_of_capture(grouping, info->captures[index], index);
