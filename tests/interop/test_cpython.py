@@ -76,12 +76,12 @@ def test_cpython_reads_what_we_write(tmp_path, capture):
 SORTS = ["nsamples", "tottime", "cumtime", "sample-pct", "cumul-pct", "nsamples-cumul", "name"]
 TABLES = [(DEMO, ["--sort", name, "--limit", "400"]) for name in SORTS]
 TABLES += [(DEMO, flags) for flags in (["--no-summary"], ["-l", "0"], ["--limit=-3"])]
-TABLES += [(capture, []) for capture in CAPTURES]
+TABLES += [(capture, []) for capture in CAPTURES if isinstance(capture, Path)]
 
 
 @pytest.mark.parametrize(("capture", "flags"), TABLES)
 def test_the_table(capture, flags):
-    theirs = re.sub(r"  Compression:.*\n.*\n", "", cpython("replay", capture, *flags))
+    theirs = re.sub(r"(  Compression:.*\n).*\n", r"\1", cpython("replay", capture, *flags))
     assert run("replay", capture, *flags).text == theirs
 
 

@@ -73,6 +73,8 @@ def differs(old, new, folder):
             if int(member.get("layout-offset-in-bits")) >= size:
                 struct.remove(member)
         struct.set("size-in-bits", str(min(size, int(struct.get("size-in-bits")))))
+    for struct in [*structs(old), *structs(new)]:
+        struct.attrib.pop("naming-typedef-id", None)  # a tag may be added, to point to itself
     old.write(folder / "old.xml")
     new.write(folder / "new.xml")
     command = f"{tool('abidiff')} --no-added-syms --no-default-suppression old.xml new.xml"
