@@ -38,7 +38,8 @@ reel_status reel_open_job_input(reel_job_input *input, const reel_plan *plan, bo
     input->hints = (reel_reader_hints){
         .stores_pipes = !has_collectors && !(of_any & REEL_FORMAT_GROWS),
         .ignores_the_whole = !has_collectors && of_all & REEL_FORMAT_ARCHIVES,
-        .keeps_captures_apart = !has_collectors && of_all & REEL_FORMAT_ALL_CAPTURES,
+        .keeps_captures_apart = (!has_collectors || plan->options.flags & REEL_READ_ALL_CAPTURES) &&
+                                of_all & REEL_FORMAT_ALL_CAPTURES,
         .waits_its_turn = job->baseline,
         .ends_on_stop = of_any & REEL_FORMAT_GROWS,
         .assumes_alike = may_assume && is_built_in && !job->baseline &&

@@ -160,7 +160,8 @@ static reel_status replay_all(run_state *run, reel_error *error) {
     reel_filtered_replay replay = {.rules = plan->baseline_rules,
                                    .options = &run->baseline.options,
                                    .hints = &run->baseline.hints,
-                                   .shows_times = !run->input.hints.ignores_the_whole,
+                                   .shows_times = !run->input.hints.ignores_the_whole &&
+                                                  !(plan->options.flags & REEL_READ_ALL_CAPTURES),
                                    .collector = &run->outputs,
                                    .outcome = &plan->outcome,
                                    .paths = plan->job.baseline,

@@ -173,6 +173,26 @@ static void warn_of_modes(const reel_info *whole, reel_warn_fn warn, void *user)
     }
 }
 
+/* Time spent waiting for locks, say, is a time too, but seldom one to add to that on a CPU. */
+static void warn_of_unlike_times(const reel_info *whole, reel_warn_fn warn, void *user) {
+    const reel_info *first = NULL;
+    for (uint32_t i = 0;
+         shown_metric(whole)->flags & REEL_METRIC_DERIVED && i < whole->capture_count; i++) {
+        const reel_info *capture = whole->captures[i];
+        if (standing(capture) < 2 || !reel_has_chosen_metric(capture, whole))
+            continue;
+        first = first ? first : capture;
+        if (!(first->mode && capture->mode) &&
+            !reel_same_metric(shown_metric(first), shown_metric(capture))) {
+            reel_warn(
+                warn, user,
+                "%.100s of %.300s and %.100s of %.300s are added up as time; --metric picks one",
+                shown_metric(first)->name, first->name, shown_metric(capture)->name, capture->name);
+            return;
+        }
+    }
+}
+
 void reel_warn_of_differences(const reel_info *whole, bool metric_was_named, reel_warn_fn warn,
                               void *user) {
     period_range periods = find_periods(whole);
@@ -185,6 +205,8 @@ void reel_warn_of_differences(const reel_info *whole, bool metric_was_named, ree
                   "the inputs reached different rates, from %.0f to %.0f samples a second; "
                   "--metric time weighs them by time",
                   1 / periods.most_seconds, 1 / periods.least_seconds);
+    if (!metric_was_named)
+        warn_of_unlike_times(whole, warn, user);
     warn_of_modes(whole, warn, user);
 }
 

@@ -104,6 +104,17 @@ def test_a_report_names_the_captures_of_other_metrics():
     )
 
 
+def test_waiting_is_not_added_to_cpu_time_without_a_word(tmp_path):
+    types = [("contentions", "count"), ("delay", "nanoseconds")]
+    (tmp_path / "mutex.pb").write_bytes(pprof([("lock", (1, 500), None)], types))
+    assert "delay of" in run("top", GO_CPU, tmp_path / "mutex.pb").errors
+    assert top(GO_CPU, tmp_path / "mutex.pb", "--metric", "cpu") == top(GO_CPU)
+
+
+def test_verifying_does_not_warn_of_unlike_captures():
+    assert not run("verify", DATA / "golden" / "captures" / "mixed.reel").errors
+
+
 def test_an_archive_takes_what_a_report_beside_it_leaves_out(tmp_path):
     outputs = ["-o", tmp_path / "all.reel", "-o", tmp_path / "cpu.folded"]
     assert "left out" in run("convert", GO_CPU, GO_HEAP, *outputs).errors
