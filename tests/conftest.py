@@ -1,4 +1,8 @@
+import signal
 from pathlib import Path
+
+# A shell starts its background jobs with SIGINT ignored, which the programs under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_make_parametrize_id(val):

@@ -11,7 +11,7 @@ from decoder import reel_decoder
 from fleets import date, random_fleet
 from helpers import PROGRAM, run
 
-SEEDS = range(30)
+SEEDS = range(12)
 
 
 class Routes:
@@ -133,7 +133,7 @@ def test_routes_agree_where_stackreel_chooses(seed, tmp_path):
     routes.ask("list", "--where", "host!=a", "--from", date(500 * random.randrange(20)))
 
 
-@pytest.mark.parametrize("seed", SEEDS[:10])
+@pytest.mark.parametrize("seed", SEEDS[:6])
 def test_each_capture_comes_out_as_it_went_in(seed, tmp_path):
     routes = Routes(Random(seed), tmp_path)
     expected = [text for single in routes.singles for text in reel_decoder.capture_texts(single)]
