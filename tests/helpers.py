@@ -64,6 +64,11 @@ def info(*arguments, **options):
     return json.loads(run("info", "--json", *arguments, **options).text)
 
 
+def seeds(count):
+    """A quarter of them where every process is slow to start, as under the sanitizers."""
+    return range(count // 4 if os.environ.get("STACKREEL_FEW_SEEDS") else count)
+
+
 def unavailable(reason):
     """Skips a test that the machine cannot run. Under `tests/run --all` that is a failure."""
     if os.environ.get("STACKREEL_REQUIRE_TOOLS"):

@@ -9,7 +9,7 @@ from itertools import dropwhile, groupby
 import pytest
 
 from captures import ALL_MODE, CPU, EXCEPTION, GIL, GIL_WAIT, Frame, Sample, steady, write
-from helpers import DATA, DEMO, collapsed, corpus, info, run, top
+from helpers import DATA, DEMO, collapsed, corpus, info, run, seeds, top
 
 LIBRARY = "/usr/lib/python3.15/json.py"
 FUNCTIONS = [("/srv/app/a.py", "alpha"), ("/srv/app/b.py", "beta"), ("/srv/apple/b.py", "gamma")]
@@ -128,7 +128,7 @@ def random_flags(rng):
     return flags, [word for pair in flags.items() for word in pair if word]
 
 
-@pytest.mark.parametrize("seed", range(160))
+@pytest.mark.parametrize("seed", seeds(160))
 def test_filters_agree_with_the_reference(tmp_path, seed):
     rng = random.Random(seed)
     samples = random_samples(rng)
@@ -142,7 +142,7 @@ def test_filters_agree_with_the_reference(tmp_path, seed):
     assert {(r["file"], r["name"]): (r["self"], r["total"]) for r in rows} == functions_of(expected)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_merges_and_diffs_agree_with_the_reference(tmp_path, seed):
     rng = random.Random(seed)
     sides = [random_samples(rng)[: rng.randint(50, 120)] for _ in range(2)]

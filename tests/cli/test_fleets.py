@@ -9,9 +9,9 @@ import pytest
 
 from decoder import reel_decoder
 from fleets import date, random_fleet
-from helpers import PROGRAM, run
+from helpers import PROGRAM, run, seeds
 
-SEEDS = range(12)
+SEEDS = seeds(20)
 
 
 class Routes:

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from helpers import DATA, DEMO, PROGRAM, collapsed, run, top
+from helpers import DATA, DEMO, PROGRAM, collapsed, run, seeds, top
 from recording import STOPS, contents, converting, perf_text, wait_until
 
 CPU_PROFILE = DATA.parent / "fuzz/inputs/pprof/seed"
@@ -222,7 +222,7 @@ OUTPUTS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", seeds(48))
 def test_any_mix_leaves_the_old_file_or_a_readable_one(tmp_path, seed):
     rng = random.Random(seed)
     is_pipe, has_old, has_bad_line = rng.random() < 0.7, rng.random() < 0.6, rng.random() < 0.2
