@@ -1,7 +1,7 @@
 import signal
 from pathlib import Path
 
-# A shell starts its background jobs with SIGINT ignored, which the programs under test would inherit.
+# A shell ignores SIGINT in its background jobs, and the programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
