@@ -288,7 +288,8 @@ static void a_rotating_writer_closes_its_file_during_a_pause(void **state) {
     contents second = read_path("a_0001.reel");
     assert_true(first.samples == 3 && second.samples == 1 && second.is_finished);
     assert_int_equal(second.info.unix_start_ns - first.info.unix_start_ns, 25 * SECOND / 10);
-    assert_true(first.info.duration_seconds == 0.1 && second.info.duration_seconds == 0.05);
+    assert_true(first.info.duration_seconds == (double)0.1 &&
+                second.info.duration_seconds == (double)0.05);
     assert_true(first.info.lost_samples == 0 && second.info.lost_samples == 4);
 }
 

@@ -65,7 +65,13 @@ def samples_in(name, *arguments, status=0):
 
 def start_serving(*words):
     """The recorder, and the program's pid, once samples are on disk."""
-    recorder = subprocess.Popen([*RECORD, *words], stdout=subprocess.PIPE)
+    # The same wherever the tests run: no terminal, and SIGINT not ignored as in a background job.
+    recorder = subprocess.Popen(
+        [*RECORD, *words],
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     with recorder.stdout:
         return recorder, int(recorder.stdout.readline())
 
