@@ -133,11 +133,7 @@ def test_one_long_capture_spreads_out_and_becomes_a_flame_graph(spark, tmp_path)
     rows = load(spark, tmp_path / "a.reel", partition_samples=2000, **options)
     assert rows.rdd.getNumPartitions() > 2
     stackreel.spark.flamegraph(rows.groupBy("stack").sum("samples"), tmp_path / "a.folded")
-    # Drawn from rows, the one frame that has a file but no line goes by its function alone.
-    wanted = {
-        stack.replace("__init__:__init__:0", "__init__"): samples
-        for stack, samples in collapsed(DEMO, "--state", "running", "--merge-threads").items()
-    }
+    wanted = collapsed(DEMO, "--state", "running", "--merge-threads")
     assert parse_collapsed((tmp_path / "a.folded").read_text()) == wanted
 
 
