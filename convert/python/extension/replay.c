@@ -2,20 +2,22 @@
  * thread's new stack, and one for each run of samples that repeat it in one state. */
 #include "job.h"
 #include "objects.h"
+#include "times.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum {
     LONGEST_RUN = 1 << 13,
-    SAMPLES_BETWEEN_PROGRESS = 1000
+    SAMPLES_BETWEEN_PROGRESS = 1000,
+    MANY_THREADS = 4
 };
 
 typedef struct {
     native_job job;
     sample_objects objects;
+    time_objects times;
     PyObject *collect, *progress;
-    PyObject *single; /* a list for one time */
     bool has_times;
     int64_t start_us, interval_us; /* for inputs without times */
     uint32_t *last_stacks;         /* by thread: the stack plus one */
@@ -33,34 +35,11 @@ static bool drop_result(PyObject *result) {
     return result;
 }
 
-/* Most runs are of one sample, so that list is filled again if the collector has let go of it. */
-static PyObject *make_list(replayer *self) {
-    if (self->length != 1)
-        return PyList_New(self->length);
-    if (self->single && (Py_REFCNT(self->single) != 1 || PyList_Size(self->single) != 1))
-        Py_CLEAR(self->single);
-    if (!self->single)
-        self->single = PyList_New(1);
-    return Py_XNewRef(self->single);
-}
-
-static PyObject *make_times(replayer *self) {
-    PyObject *times = make_list(self);
-    for (Py_ssize_t i = 0; times && i < self->length; i++) {
-        PyObject *time = PyLong_FromLongLong(self->times_us[i]);
-        if (time)
-            PyList_SetItem(times, i, time);
-        else
-            Py_CLEAR(times);
-    }
-    return times;
-}
-
 static bool deliver_run(replayer *self) {
     if (!self->length)
         return true;
     PyObject *sample = make_sample(&self->objects, self->thread, self->state, self->stack);
-    PyObject *times = sample ? make_times(self) : NULL;
+    PyObject *times = sample ? make_times(&self->times, self->times_us, self->length) : NULL;
     bool fine =
         times && drop_result(PyObject_CallFunctionObjArgs(self->collect, sample, times, NULL));
     Py_XDECREF(sample);
@@ -124,7 +103,7 @@ static bool extend_threads(replayer *self, size_t count) {
     memset(stacks + self->thread_count, 0, (count - self->thread_count) * sizeof *stacks);
     self->last_stacks = stacks;
     self->thread_count = count;
-    return true;
+    return count <= MANY_THREADS || share_times(&self->times, self->interval_us);
 }
 
 static reel_status replay_begin(void *user, const reel_info *info, reel_error *error) {
@@ -198,7 +177,7 @@ PyObject *native_replay(PyObject *module, PyObject *arguments) {
                 load_job(&self->job, description) && run_job(&self->job, &collector, &outcome);
     int64_t delivered = self->delivered;
     free_objects(&self->objects);
-    Py_XDECREF(self->single);
+    free_times(&self->times);
     PyMem_Free(self->last_stacks);
     PyMem_Free(self);
     return fine ? PyLong_FromLongLong(delivered) : NULL;
