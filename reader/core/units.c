@@ -6,14 +6,30 @@
 enum {
     MOST_THREADS = 256,
     READINGS_A_THREAD = 2,
+    /* A thread that runs out of these sleeps for longer than it takes to read one. */
+    SMALL_READINGS_A_THREAD = 6,
+    SMALL_INPUT_BYTES = 1 << 17,
     READING_BYTES = 16 << 20,    /* about the most that one holds: its tables and its backlog */
     MOST_CAPTURE_TESTS = 1 << 26 /* in planning; past this, every stretch is read */
 };
 
+static uint64_t readings_that_fit(const reel_reader *reader) {
+    uint64_t memory = reader->options.max_memory;
+    return (memory ? memory : REEL_DEFAULT_MAX_MEMORY) / READING_BYTES;
+}
+
+static bool are_inputs_small(const reel_reader *reader) {
+    for (size_t i = 0; i < reader->inputs.count; i++) {
+        const reel_path *file = reader->inputs.items[i].file;
+        if (!file->is_file || file->length > SMALL_INPUT_BYTES)
+            return false;
+    }
+    return true;
+}
+
 size_t reel_count_workers(const reel_reader *reader, size_t tasks) {
-    const reel_reader_options *options = &reader->options;
-    uint64_t memory = options->max_memory ? options->max_memory : REEL_DEFAULT_MAX_MEMORY;
-    uint64_t limits[] = {options->threads, tasks, memory / READING_BYTES / READINGS_A_THREAD};
+    uint64_t limits[] = {reader->options.threads, tasks,
+                         readings_that_fit(reader) / READINGS_A_THREAD};
     uint64_t threads = MOST_THREADS;
     for (size_t i = 0; i < REEL_COUNT(limits); i++)
         threads = limits[i] < threads ? limits[i] : threads;
@@ -21,8 +37,13 @@ size_t reel_count_workers(const reel_reader *reader, size_t tasks) {
 }
 
 size_t reel_count_readings(const reel_reader *reader, size_t tasks) {
-    size_t workers = reel_count_workers(reader, tasks);
-    return workers ? (workers + 1) * READINGS_A_THREAD : 1;
+    size_t threads = reel_count_workers(reader, tasks) + 1;
+    if (threads == 1)
+        return 1;
+    size_t many = threads * SMALL_READINGS_A_THREAD;
+    return many <= readings_that_fit(reader) && are_inputs_small(reader)
+               ? many
+               : threads * READINGS_A_THREAD;
 }
 
 typedef struct {

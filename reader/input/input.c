@@ -9,6 +9,7 @@
 
 enum {
     READ_BYTES = 1 << 17,
+    SMALL_FILE_BYTES = 1 << 16,
     KEPT_BYTES = 1 << 18, /* before the window, where a line that was just taken still lies */
     STALL_MILLISECONDS = 100
 };
@@ -42,11 +43,27 @@ static bool map(reel_input *input, int fd, uint64_t length) {
     return true;
 }
 
+/* Undoing a mapping interrupts every thread, which costs more than copying a small file. */
+static bool load(reel_input *input, int fd, uint64_t length) {
+    if (!length || length > SMALL_FILE_BYTES)
+        return map(input, fd, length);
+    char *bytes = malloc((size_t)length);
+    if (!bytes || reel_read_start(fd, bytes, (size_t)length) != length) {
+        free(bytes);
+        return false;
+    }
+    input->data = (const uint8_t *)bytes;
+    input->length = (size_t)length;
+    input->buffer =
+        (reel_buffer){.data = bytes, .length = input->length, .capacity = input->length};
+    return true;
+}
+
 reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *error) {
     reel_input *input = reel_input_open_memory(NULL, 0, error);
     uint64_t length = 0;
     bool is_file = reel_is_regular_descriptor(fd, &length);
-    if (!input || (!(reader_flags & REEL_READ_UNMAPPED) && map(input, fd, length))) {
+    if (!input || (!(reader_flags & REEL_READ_UNMAPPED) && load(input, fd, length))) {
         reel_close_descriptor(fd);
         return input;
     }
