@@ -23,6 +23,19 @@ static uint32_t reduce_string(reel_remap *remap, uint32_t id) {
     return *known - 1;
 }
 
+/* Each of many inputs brings the same functions again, and a name is nearly always of one. */
+static uint32_t add_function(reel_remap *remap, const reel_function *function) {
+    reel_tables *tables = remap->to;
+    reel_ids *by_name = &((reel_reducer *)remap->context)->last_function_by_name;
+    if (!REEL_EXTEND(*by_name, tables->strings.count))
+        return reel_tables_fail(tables, REEL_TABLES_NO_MEMORY);
+    uint32_t *last = &by_name->items[function->name];
+    if (*last >= tables->functions.count ||
+        memcmp(&tables->functions.items[*last], function, sizeof *function) != 0)
+        *last = reel_add_function(tables, function);
+    return *last;
+}
+
 static uint32_t reduce_function(reel_remap *remap, uint32_t id, uint8_t kind, reel_detail detail) {
     uint32_t *known = &remap->functions.items[id];
     if (*known)
@@ -38,17 +51,18 @@ static uint32_t reduce_function(reel_remap *remap, uint32_t id, uint8_t kind, re
         function.name = reel_place_id(&function);
     if (!function.name && !function.file && !function.module) /* so that it is not entry 0 */
         function.name = reel_add_string(remap->to, reel_text("[unknown]"));
-    *known = reel_add_function(remap->to, &function) + 1;
+    *known = add_function(remap, &function) + 1;
     return *known - 1;
 }
 
 uint32_t reel_reduce_frame(reel_remap *remap, uint32_t frame) {
     reel_reducer *reducer = remap->context;
-    if (reel_is_profiler_frame(remap->from, frame))
+    const reel_frame *from = &remap->from->frames.items[frame];
+    bool was_kept_before = remap->functions.items[from->function];
+    if (!was_kept_before && reel_is_profiler_frame(remap->from, frame))
         return REEL_DROP_FRAME;
     if (reducer->detail == REEL_BY_FRAME)
         return reel_remap_copy_frame(remap, frame);
-    const reel_frame *from = &remap->from->frames.items[frame];
     reel_frame reduced = {.function =
                               reduce_function(remap, from->function, from->kind, reducer->detail)};
     if (!REEL_EXTEND(reducer->facts, remap->to->functions.count))
@@ -64,10 +78,13 @@ uint32_t reel_reduce_frame(reel_remap *remap, uint32_t frame) {
     if (first_line > 0 && (!facts->first_line || first_line < facts->first_line))
         facts->first_line = first_line;
 
-    if (reducer->detail != REEL_BY_FUNCTION && reducer->detail != REEL_BY_FILE) {
-        reduced.line = from->line;
-        reduced.flags = from->line ? REEL_FRAME_HAS_LINE : 0;
+    if (reducer->detail == REEL_BY_FUNCTION || reducer->detail == REEL_BY_FILE) {
+        if (!facts->only_frame)
+            facts->only_frame = reel_add_frame(remap->to, &reduced);
+        return facts->only_frame;
     }
+    reduced.line = from->line;
+    reduced.flags = from->line ? REEL_FRAME_HAS_LINE : 0;
     if (reducer->detail == REEL_BY_SPAN && from->flags & REEL_FRAME_HAS_LINE) {
         reduced.end_line = from->end_line;
         reduced.column = from->column;
@@ -83,5 +100,6 @@ uint32_t reel_reduce_frame(reel_remap *remap, uint32_t frame) {
 
 void reel_reducer_free(reel_reducer *reducer) {
     free(reducer->facts.items);
+    free(reducer->last_function_by_name.items);
     free(reducer->scratch.data);
 }

@@ -17,13 +17,15 @@ typedef enum {
 
 typedef struct {
     uint8_t kind_plus_one;
-    int32_t first_line; /* as recorded, or else the lowest line seen; 0 if there is none */
+    int32_t first_line;  /* as recorded, or else the lowest line seen; 0 if there is none */
+    uint32_t only_frame; /* where the detail gives it just one */
 } reel_function_facts;
 
 /* The context of reel_reduce_frame. Zero it and set `detail`. */
 typedef struct {
     reel_detail detail;
     REEL_ARRAY(reel_function_facts) facts; /* by function id; not kept for REEL_BY_FRAME */
+    reel_ids last_function_by_name;        /* guesses, which may outlast the tables */
     reel_buffer scratch;
 } reel_reducer;
 
