@@ -6,7 +6,6 @@
 #define DIGITS "0123456789"
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define WORD DIGITS LOWER "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-"
-#define SLASHES "/\\"
 
 enum {
     MOST_BYTES_JUDGED = 300
@@ -31,7 +30,7 @@ static reel_string without_start(reel_string text, size_t length) {
 /* Removes the first folder of a path. False if only the file is left. */
 static bool take_folder(reel_string *path, reel_string *folder) {
     for (size_t at = 0; at < path->length; at++) {
-        if (is_one_of(path->data[at], SLASHES)) {
+        if (path->data[at] == '/' || path->data[at] == '\\') {
             *folder = reel_slice(*path, 0, at);
             *path = without_start(*path, at + 1);
             return true;
