@@ -80,8 +80,10 @@ def sizes(bench: Bench) -> Table:
         number(helper(bench), "flushed", capture, files[-1])
         ratios.append([capture.stat().st_size / file.stat().st_size for file in files])
         table.add(name, f"{files[1].stat().st_size:,}", *(f"{r:.2f}" for r in ratios[-1]))
-    means = map(statistics.geometric_mean, zip(*ratios, strict=True))
-    table.add("geometric mean", "", *(f"{mean:.2f}" for mean in means))
+    fast, default, *rest = (
+        f"{statistics.geometric_mean(each):.2f}" for each in zip(*ratios, strict=True)
+    )
+    table.add("geometric mean", "", fast, f"**{default}**", *rest)
     return table
 
 

@@ -23,7 +23,10 @@ def run(bench: Bench) -> list[Table]:
         counting = seconds(["wc", "-l", path])
         folding = seconds([bench.program, "convert", path, "-f", "collapsed", "-o", "/dev/null"])
         size = path.stat().st_size / 1e6
-        speed.add(path.name, f"{size:.0f}", f"{folding:.3f}", f"{folding / counting:.1f}")
+        ratio = f"{folding / counting:.1f}"
+        speed.add(
+            path.name, f"{size:.0f}", f"{folding:.3f}", f"**{ratio}**" if path == text else ratio
+        )
 
     piped = Table(
         "From a pipe into .reel", ["Input", "Peak RSS, MB", "Archive, KB", "Of the text's .zst"]

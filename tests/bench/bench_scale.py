@@ -24,13 +24,9 @@ def long_captures(bench: Bench) -> Table:
     for name, times in [("collapsed", 300), ("pstats", 300), ("flamegraph", 300), ("gecko", 30)]:
         commands = [converting(bench, paths[n], name) for n in (times // 10, times)]
         short, long = seconds_in_turn(commands, runs=5)
-        table.add(
-            name,
-            f"x {times}",
-            f"{long:.2f}",
-            f"{long / short:.1f}",
-            f"{peak_megabytes(commands[1]):.0f}",
-        )
+        peak = f"{peak_megabytes(commands[1]):.0f}"
+        figures = [f"x {times}", f"{long:.2f}", f"{long / short:.1f}"]
+        table.add(name, *figures, f"**{peak}**" if name == "flamegraph" else peak)
     return table
 
 
