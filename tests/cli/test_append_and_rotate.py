@@ -200,6 +200,16 @@ def test_files_keep_near_their_size_and_replace_nothing(tmp_path, way):
         assert capture["start"] is None
 
 
+def test_files_whose_times_overlap_add_up_to_the_duration(tmp_path):
+    run("convert", DEMO, "--rotate", "2K", "-o", tmp_path / "a.reel")
+    pieces, (whole,) = captures(tmp_path), captures(DEMO)
+    assert len(pieces) > 2
+    total = sum(piece["duration_seconds"] for piece in pieces)
+    assert total == pytest.approx(whole["duration_seconds"])
+    part = ["--from", "500ms", "--to", "1500ms"]
+    assert collapsed(tmp_path, *part) == collapsed(DEMO, *part)
+
+
 def test_a_size_that_is_never_reached_costs_little(tmp_path):
     whole = len(archive(DEMO))
     run("convert", DEMO, "--rotate", f"{2 * whole}B", "-o", tmp_path / "a.reel")

@@ -65,7 +65,8 @@ static reel_span window_of(const rotation_piece *piece, const rotation_part *par
     if (piece->options->rotate_bytes) {
         int64_t interval_ns = earlier(capture->info->interval_ns, REEL_MAX_MAGNITUDE / 2);
         window.from_ns = later(window.from_ns, earlier(part->earliest_ns, capture->told_until_ns));
-        if (reel_piece_is_full(piece))
+        bool is_last = part == &piece->parts.items[piece->parts.count - 1];
+        if (reel_piece_is_full(piece) && is_last && !piece->is_final)
             window.to_ns = earlier(window.to_ns, part->latest_ns + interval_ns);
     } else if (piece->is_late) {
         window.to_ns = window.from_ns;
@@ -74,17 +75,30 @@ static reel_span window_of(const rotation_piece *piece, const rotation_part *par
     return window;
 }
 
-/* Moves a capture's start and duration to a window, which counts from that start. */
-static void narrow(reel_metadata *metadata, const reel_info *whole, reel_span window) {
+/* Where threads arrive out of order, pieces of a size overlap. Each moment counts towards the
+ * duration of only the first, so that the durations add up to the capture's. */
+static int64_t untold_from(const rotation_piece *piece, const rotation_capture *capture) {
+    bool may_overlap =
+        piece->options->rotate_bytes && capture->told_until_ns <= piece->period.to_ns;
+    return may_overlap ? capture->told_until_ns - capture->start_ns : 0;
+}
+
+/* Moves a capture's start to a window, which counts from that start, and makes its duration that of
+ * the window from `untold_ns` on. */
+static void narrow(reel_metadata *metadata, const reel_info *whole, reel_span window,
+                   int64_t untold_ns) {
     reel_info *info = &metadata->info;
-    int64_t duration_ns = whole->span_count ? 0 : window.to_ns - window.from_ns;
-    for (uint32_t i = 0; i < whole->span_count; i++) {
-        reel_span kept = {later(whole->spans[i].from_ns, window.from_ns) - window.from_ns,
-                          earlier(whole->spans[i].to_ns, window.to_ns) - window.from_ns};
-        if (kept.to_ns > kept.from_ns) {
+    int64_t from_ns = later(window.from_ns, untold_ns);
+    const reel_span *spans = whole->span_count ? whole->spans : &window;
+    int64_t duration_ns = 0;
+    for (uint32_t i = 0; i < (whole->span_count ? whole->span_count : 1); i++) {
+        reel_span kept = {later(spans[i].from_ns, from_ns) - window.from_ns,
+                          earlier(spans[i].to_ns, window.to_ns) - window.from_ns};
+        if (kept.to_ns <= kept.from_ns)
+            continue;
+        duration_ns += kept.to_ns - kept.from_ns;
+        if (whole->span_count || kept.from_ns)
             reel_metadata_add_span(metadata, kept);
-            duration_ns += kept.to_ns - kept.from_ns;
-        }
     }
     if (info->columns & REEL_COLUMN_TIMES || info->known & REEL_KNOWN_START)
         info->start_ns += window.from_ns;
@@ -110,7 +124,7 @@ static reel_status describe(const rotation_piece *piece, rotation_part *part,
         reel_span window = window_of(piece, part, capture, goes_on);
         window.from_ns -= capture->start_ns;
         window.to_ns = has_ended ? window.to_ns - capture->start_ns : window.from_ns;
-        narrow(&metadata, capture->info, window);
+        narrow(&metadata, capture->info, window, untold_from(piece, capture));
         metadata.info.known &= has_ended ? UINT32_MAX : ~(uint32_t)REEL_KNOWN_DURATION;
     }
     status = status == REEL_OK ? reel_metadata_check(&metadata, error) : status;

@@ -36,6 +36,7 @@ typedef struct {
     const reel_collector *encoder;
     reel_span period; /* all of time, unless it rotates by time */
     bool is_late;     /* an earlier piece has already told of the period's duration */
+    bool is_final;    /* it is closed because the input has ended */
     REEL_ARRAY(rotation_part) parts;
     reel_ids part_numbers; /* by capture, plus one */
     uint64_t rows, flushed_rows;

@@ -283,6 +283,8 @@ static reel_status rotation_finish(void *context, const reel_info *info, reel_er
     if (!self->captures.count)
         reel_warn(self->options.warn, self->options.user,
                   "there were no samples to rotate, so no file was made");
+    for (size_t i = 0; i < self->pieces.count; i++)
+        self->pieces.items[i]->is_final = true;
     while (self->pieces.count)
         REEL_TRY(close_piece(self, earliest_piece(self), false, error));
     return REEL_OK;
