@@ -52,8 +52,9 @@ static reel_status add_collector(run_state *run, const reel_collector *collector
     if (!takes_all && run->input.options.flags & ~options->flags & REEL_READ_ALL_CAPTURES) {
         if (!REEL_RESERVE(run->gates, run->gates.count + 1))
             return reel_fail_memory(error);
-        collector = reel_metric_gate_for(collector, run->gates.count ? NULL : options->warn,
-                                         options->user, error);
+        collector =
+            reel_metric_gate_for(collector, options->metric,
+                                 run->gates.count ? NULL : options->warn, options->user, error);
         if (!collector)
             return error->code;
         run->gates.items[run->gates.count++] = collector;

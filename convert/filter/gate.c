@@ -8,6 +8,7 @@ typedef struct {
     reel_collector collector, next;
     reel_warn_fn warn;
     void *user;
+    bool metric_was_named;
     reel_metric_gate gate;
     reel_subset subset;
     REEL_ARRAY(bool) is_judged; /* by the index that a capture comes with */
@@ -36,7 +37,7 @@ static reel_status derive(gate_state *state, const reel_info *whole, reel_error 
 
 static reel_status gate_begin(void *self, const reel_info *info, reel_error *error) {
     gate_state *state = self;
-    reel_metric_gate_open(&state->gate, info);
+    reel_metric_gate_open(&state->gate, info, state->metric_was_named);
     REEL_TRY(derive(state, info, error));
     return state->next.begin(state->next.self, &state->subset.whole.info, error);
 }
@@ -70,8 +71,8 @@ static void gate_destroy(void *self) {
     free(state);
 }
 
-const reel_collector *reel_metric_gate_for(const reel_collector *next, reel_warn_fn warn,
-                                           void *user, reel_error *error) {
+const reel_collector *reel_metric_gate_for(const reel_collector *next, bool metric_was_named,
+                                           reel_warn_fn warn, void *user, reel_error *error) {
     gate_state *state = calloc(1, sizeof *state);
     if (!state || reel_collector_adopt(&state->next, next, error) != REEL_OK) {
         if (!state)
@@ -79,6 +80,7 @@ const reel_collector *reel_metric_gate_for(const reel_collector *next, reel_warn
         free(state);
         return NULL;
     }
+    state->metric_was_named = metric_was_named;
     state->warn = warn;
     state->user = user;
     state->collector = state->next;

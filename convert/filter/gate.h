@@ -6,7 +6,7 @@
 
 /* A collector that feeds `next`, which must outlive it and stays the caller's. `warn` may be NULL.
  * NULL on failure. */
-const reel_collector *reel_metric_gate_for(const reel_collector *next, reel_warn_fn warn,
-                                           void *user, reel_error *error);
+const reel_collector *reel_metric_gate_for(const reel_collector *next, bool metric_was_named,
+                                           reel_warn_fn warn, void *user, reel_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "format/base/index.h"
 #include "format/base/text.h"
 
 const reel_metric reel_time_metric = {"time", "nanoseconds", 0, REEL_METRIC_DERIVED};
@@ -33,18 +34,37 @@ bool reel_has_chosen_metric(const reel_info *capture, const reel_info *whole) {
             reel_find_timed_metric(capture) != REEL_NO_METRIC);
 }
 
-void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole) {
-    *gate = (reel_metric_gate){0};
-    for (uint32_t i = 0; i < whole->capture_count && !gate->has_primary; i++)
-        gate->has_primary = !(whole->captures[i]->flags & REEL_CAPTURE_ALTERNATIVE) &&
-                            reel_has_chosen_metric(whole->captures[i], whole);
+static uint64_t hash_event(const reel_info *capture) {
+    const char *event = reel_pair_value(capture->properties, "event");
+    return event ? reel_hash_bytes(event, strlen(event), 0) : 0;
+}
+
+static void note_taken(reel_metric_gate *gate, const reel_info *capture) {
+    uint64_t event = hash_event(capture);
+    gate->has_primary |= !(capture->flags & REEL_CAPTURE_ALTERNATIVE);
+    gate->events_differ |= event && gate->event && event != gate->event;
+    gate->event = event ? event : gate->event;
+}
+
+void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole, bool metric_was_named) {
+    *gate = (reel_metric_gate){.metric_was_named = metric_was_named};
+    for (uint32_t i = 0; i < whole->capture_count; i++)
+        if (!(whole->captures[i]->flags & REEL_CAPTURE_ALTERNATIVE) &&
+            reel_has_chosen_metric(whole->captures[i], whole))
+            note_taken(gate, whole->captures[i]);
+}
+
+/* A run has each event once, so with only that event taken, no run can count twice. */
+static bool takes_alternative(const reel_metric_gate *gate, const reel_info *capture) {
+    return !gate->has_primary || (gate->metric_was_named && !gate->events_differ &&
+                                  (!gate->event || gate->event == hash_event(capture)));
 }
 
 bool reel_metric_gate_admits(reel_metric_gate *gate, const reel_info *capture,
                              const reel_info *whole) {
-    bool is_alternative = capture->flags & REEL_CAPTURE_ALTERNATIVE;
-    if (reel_has_chosen_metric(capture, whole) && !(is_alternative && gate->has_primary)) {
-        gate->has_primary |= !is_alternative;
+    if (reel_has_chosen_metric(capture, whole) &&
+        (!(capture->flags & REEL_CAPTURE_ALTERNATIVE) || takes_alternative(gate, capture))) {
+        note_taken(gate, capture);
         return true;
     }
     const reel_metric *own = &capture->metrics[capture->metric];

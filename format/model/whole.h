@@ -26,15 +26,18 @@ uint32_t reel_find_timed_metric(const reel_info *capture);
 /* Whether a capture has the metric that the whole's reports show. */
 bool reel_has_chosen_metric(const reel_info *capture, const reel_info *whole);
 
-/* Which captures a report takes. Zero it, and ask about each capture in order. */
+/* Which captures a report takes. Open it, and ask about each capture in order. */
 typedef struct {
     bool has_primary; /* one that is no alternative has the chosen metric */
+    bool metric_was_named;
+    uint64_t event; /* the hash of the one that those taken so far name, or 0 if none does */
+    bool events_differ;
     size_t left_out;
     char first_left_out[640]; /* its name, and what it measures */
     bool only_event_picks;    /* it has the chosen metric too, as a second tracepoint does */
 } reel_metric_gate;
 
-void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole);
+void reel_metric_gate_open(reel_metric_gate *gate, const reel_info *whole, bool metric_was_named);
 bool reel_metric_gate_admits(reel_metric_gate *gate, const reel_info *capture,
                              const reel_info *whole);
 /* Says what was left out, if anything was. */

@@ -111,7 +111,7 @@ static period_range find_periods(const reel_info *whole) {
     period_range range = {0};
     const reel_info *first = NULL;
     reel_metric_gate gate;
-    reel_metric_gate_open(&gate, whole);
+    reel_metric_gate_open(&gate, whole, false);
     for (uint32_t i = 0; reel_metric_is_samples(shown_metric(whole)) && i < whole->capture_count;
          i++) {
         const reel_info *capture = whole->captures[i];

@@ -145,7 +145,7 @@ reel_status reel_drop_other_metrics(reel_reader *reader, bool *dropped_any, reel
     if (!new_places)
         return reel_fail_memory(error);
     reel_metric_gate gate;
-    reel_metric_gate_open(&gate, whole);
+    reel_metric_gate_open(&gate, whole, reader->options.metric);
     size_t kept = 0;
     for (size_t i = 0; i < captures->count; i++) {
         new_places[i] = REEL_UNWANTED;

@@ -307,7 +307,8 @@ typedef struct {
 
 enum {
     /* It measures the same run as an earlier capture in another way, as a second perf event does.
-     * Reports take it only if no other capture has the chosen metric. */
+     * Reports take it only if no other capture has the chosen metric, or if that was asked for by
+     * name and the others that have it are of the same event. */
     REEL_CAPTURE_ALTERNATIVE = 1,
     REEL_CAPTURE_COUNTED = 2, /* `samples` is known, as it always is at `finish` */
     /* Its rows are in an order that someone chose, which archives and collapsed text keep. */
