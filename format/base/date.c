@@ -22,7 +22,7 @@ static bool take_number(const char **text, const char *separators, size_t width,
 
 bool reel_looks_like_date(const char *text) {
     int year = 0;
-    return take_number(&text, "", 4, &year) && *text == '-';
+    return strchr(text, ':') || (take_number(&text, "", 4, &year) && *text == '-');
 }
 
 static bool take_fields(const char **text, struct tm *fields, int64_t *nanoseconds) {

@@ -4,7 +4,7 @@
 
 #include "format/base/error.h"
 
-/* Whether it starts as a date does, so that it was not meant as a duration. */
+/* Whether it starts as a date does or has a time of day, so that it was not meant as a duration. */
 bool reel_looks_like_date(const char *text);
 
 /* Nanoseconds since 1970, from RFC 3339. The seconds or the whole time may be left out, a space may
