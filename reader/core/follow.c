@@ -160,7 +160,7 @@ static reel_status end_reading(reel_reader *reader, reel_error *error) {
     if (reel_is_assuming(reader) ||
         (reader->captures.count == 1 && !reader->captures.items[0]->shift_ns))
         REEL_TRY(reel_merge_clocks(whole, &reader->captures, error));
-    reel_reader_release_warnings(reader);
+    reel_reader_end_warnings(reader);
     REEL_TRY(reel_report_stored_events(&reader->events, &reader->options, reader->captures.count,
                                        error));
     return reel_derive_facts(&reader->whole, (const reel_info *const *)reader->captures.items,

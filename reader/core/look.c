@@ -37,7 +37,7 @@ reel_status reel_hear_source(reel_reader *reader, reel_source *source, reel_erro
     if (warnings->failed)
         return reel_fail_memory(error);
     for (size_t at = 0; at < warnings->length; at += strlen(warnings->data + at) + 1)
-        reel_warn(reel_reader_warn, reader, "%s", warnings->data + at);
+        reel_warn_of_input(reader, source->name, false, warnings->data + at);
     warnings->length = 0;
     for (size_t i = 0; i < source->counted.count; i++)
         reel_add_statistic(&reader->statistics, source->counted.items[i].name,
@@ -52,13 +52,17 @@ reel_status reel_judge_input(reel_reader *reader, const reel_reader_input *input
     const reel_source *source = reading->source;
     reel_status status = reading->is_open ? REEL_OK : reading->status;
     bool has_others = reader->inputs.count > 1;
-    bool is_lost = status == REEL_ERROR_DAMAGED && has_others &&
-                   (reader->options.flags & REEL_READ_SALVAGE || (source && source->incomplete));
+    bool is_torn = has_others && source && source->is_torn;
+    bool is_lost =
+        is_torn || (status == REEL_ERROR_DAMAGED && has_others &&
+                    (reader->options.flags & REEL_READ_SALVAGE || (source && source->incomplete)));
     *is_skipped = is_lost || (status == REEL_ERROR_FORMAT && input->file->from_directory) ||
                   (has_others && reading->is_open && reading->is_empty);
     if (*is_skipped) {
-        reel_warn(reel_reader_warn, reader, "skipped %.400s: %s", input->name,
-                  status == REEL_OK ? "it is empty" : reading->error.message);
+        const char *cause =
+            is_torn ? "it is unfinished or damaged before its first sample" : "it is empty";
+        reel_warn_of_input(reader, input->name, true,
+                           status == REEL_OK ? cause : reading->error.message);
         reader->flags |= is_lost ? REEL_READER_INCOMPLETE : 0;
         return REEL_OK;
     }
@@ -147,18 +151,23 @@ static void hear_settled(void *self) {
             reader->tallies.items[part->places.items[i] - 1].is_settled = true;
 }
 
+static void hear_damage(void *self) {
+    ((look_state *)self)->input->is_damaged = true;
+}
+
 /* Leaves the source open instead, if it has no outline to give. */
 static reel_status take_outline(look_state *look, reel_reading *reading, reel_error *error) {
     reel_reader_input *input = look->input;
     reel_source *source = reading->source;
-    reel_outliner outliner = {look, hear_part, hear_stretch, hear_capture, hear_settled};
+    reel_outliner outliner = {look,         hear_part,    hear_stretch,
+                              hear_capture, hear_settled, hear_damage};
     REEL_TRY(source->kind->outline(source, &outliner, error));
     if (!input->part_count) {
         REEL_TRY(reel_input_seek(source->input, 0, error));
         reel_reading_open(reading);
         return REEL_OK;
     }
-    input->can_seek = !source->input->decoder;
+    input->can_seek = !source->input->decoder && !input->is_damaged;
     /* One that is not in memory, and cannot be opened again, is read from its start in one go. */
     if (!input->file->is_file && source->input->file_size) {
         input->can_seek = false;
@@ -170,7 +179,7 @@ static reel_status take_outline(look_state *look, reel_reading *reading, reel_er
     if (!input->file->is_file) {
         REEL_TRY(reel_input_seek(source->input, 0, error));
         input->bytes = source->input;
-        input->can_seek = true;
+        input->can_seek = !input->is_damaged;
         source->input = NULL;
     }
     return REEL_OK;

@@ -20,23 +20,6 @@ typedef struct {
     void *user;
 } origin;
 
-void reel_reader_warn(void *user, const char *message) {
-    reel_reader *reader = user;
-    if (reader->hints.assumes_alike)
-        reel_put(&reader->held_warnings, message, strlen(message) + 1);
-    if (!reader->hints.assumes_alike || reader->held_warnings.failed)
-        reel_warn(reader->options.warn, reader->options.user, "%s", message);
-}
-
-void reel_reader_release_warnings(reel_reader *reader) {
-    reel_buffer *held = &reader->held_warnings;
-    reader->hints.assumes_alike = false;
-    for (size_t at = 0; at < held->length; at += strnlen(held->data + at, held->length - at) + 1)
-        reel_warn(reader->options.warn, reader->options.user, "%.*s", (int)(held->length - at),
-                  held->data + at);
-    held->length = 0;
-}
-
 static reel_status take_options(reel_reader *reader, const reel_reader_options *given,
                                 reel_error *error) {
     reel_reader_options *options = &reader->options;
@@ -181,15 +164,11 @@ bool reel_reader_is_assuming(const reel_reader *reader) {
     return reader->hints.assumes_alike;
 }
 
-void reel_reader_drop_warnings(reel_reader *reader) {
-    reader->held_warnings.length = 0;
-}
-
 void reel_reader_close(reel_reader *reader) {
     if (!reader)
         return;
     reel_stop_units(reader);
-    reel_reader_release_warnings(reader);
+    reel_reader_end_warnings(reader);
     for (size_t i = 0; i < reader->inputs.count; i++) {
         reel_source_close(reader->inputs.items[i].source);
         reel_input_close(reader->inputs.items[i].bytes);
@@ -204,6 +183,9 @@ void reel_reader_close(reel_reader *reader) {
     free(reader->readings.items);
     free(reader->first_seen);
     free(reader->held_warnings.data);
+    REEL_SET_FREE(reader->repeats.hashes);
+    free(reader->repeats.tallies.items);
+    free(reader->repeats.texts.data);
     reel_captures_free(&reader->captures);
     reel_paths_free(&reader->paths);
     reel_adapter_free(&reader->adapter);

@@ -89,7 +89,7 @@ void reel_source_warn(const reel_source *source, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text.message, sizeof text.message, format, arguments);
     va_end(arguments);
-    reel_put_format(source->warnings, "%.400s: %s%c", source->name, text.message, '\0');
+    reel_put_format(source->warnings, "%s%c", text.message, '\0');
 }
 
 void reel_source_count(const reel_source *source, const char *name, uint64_t amount) {

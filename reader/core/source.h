@@ -37,6 +37,7 @@ typedef struct {
     reel_status (*capture)(void *self, uint32_t number, const reel_info *info,
                            reel_time_range times, reel_error *error);
     void (*settle)(void *self); /* those were all of its captures, in their final form */
+    void (*damage)(void *self); /* it passed over broken bytes, which may have held any capture */
 } reel_outliner;
 
 /* A file that people take for a readable profile. Lists end with a NULL description. */
@@ -131,6 +132,7 @@ struct reel_source {
     bool ended;
     bool retiring;   /* all ids end after these rows */
     bool incomplete; /* the input was unfinished, or damage was skipped; also after `open` failed */
+    bool is_torn;    /* set by `open`: the input breaks off before it describes any capture */
     bool joined;     /* set with `ended`: another profile starts at the window */
     uint64_t skipped_samples; /* of capture 0, for being outside the range */
     uint64_t position;        /* optional: input bytes done, where the window does not tell */

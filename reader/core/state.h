@@ -28,6 +28,7 @@ typedef struct {
     reel_input *bytes;            /* the same for one that was outlined */
     bool is_ruled_out;            /* by its folders' names */
     bool can_seek;                /* reading may start inside it */
+    bool is_damaged;              /* so it is read whole, for the reading to say what is lost */
     size_t first_part, part_count;
     uint64_t bytes_before; /* of the inputs before it */
 } reel_reader_input;
@@ -47,6 +48,18 @@ typedef struct {
     bool starts_inside, captures_are_known, is_open_already;
     int64_t shift_ns; /* of the part's capture 0 */
 } reel_unit;
+
+typedef struct {
+    size_t inputs;
+    size_t text_at; /* these two are set once it has more inputs than are named */
+    bool is_skipped;
+} reel_warning_tally;
+
+typedef struct {
+    REEL_SET(uint64_t) hashes;
+    REEL_ARRAY(reel_warning_tally) tallies; /* by the place of its hash */
+    reel_buffer texts;
+} reel_repeated_warnings;
 
 struct reel_reader {
     reel_reader_options options;
@@ -86,6 +99,7 @@ struct reel_reader {
     reel_statistics statistics;
     reel_progress progress;
     reel_buffer held_warnings; /* while it assumes */
+    reel_repeated_warnings repeats;
     uint32_t flags;
     bool has_ended, failed, is_cancelled;
     bool is_stopped;      /* by the progress callback */
@@ -99,6 +113,10 @@ static inline bool reel_is_assuming(const reel_reader *reader) {
 /* A reel_warn_fn for the reader as `user`. It holds the warning back while the reader assumes. */
 void reel_reader_warn(void *user, const char *message);
 void reel_reader_release_warnings(reel_reader *reader);
+/* Of many inputs with the same warning, the first are named and the rest counted. */
+void reel_warn_of_input(reel_reader *reader, const char *name, bool is_skipped, const char *text);
+/* Releases the warnings, and gives those counts. */
+void reel_reader_end_warnings(reel_reader *reader);
 
 /* A stream's `keep_waiting`, for the reader as `context`. */
 bool reel_reader_may_read_on(void *context);

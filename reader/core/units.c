@@ -136,7 +136,7 @@ static bool plan_input(planner *plan, size_t index) {
     if (!input->kind)
         return true;
     /* More captures may turn up in it than the look has seen. */
-    bool is_needed = input->kind->outline ? input->source != NULL
+    bool is_needed = input->kind->outline ? input->source || input->is_damaged
                                           : (reader->options.flags & REEL_READ_ALTERNATIVES) != 0;
     for (size_t part = input->first_part; part < input->first_part + input->part_count; part++) {
         if (input->can_seek && !plan_part(plan, index, part))

@@ -185,6 +185,7 @@ def test_dates(half_minute, text, second):
     [
         ("2026-02-30 10:00", "not a date"),
         ("2026-12-22 14", "not a date"),
+        ("14:00", "not a date"),
         ("2026-12-22 14:00 CET", "not a date"),
         ("2026-10-25 02:30", "comes twice"),
         ("2026-03-29 02:30", "does not exist"),
@@ -276,6 +277,64 @@ def test_a_killed_recorder_costs_only_its_own_capture(tmp_path, flags):
         result = run(*command, tmp_path, *flags, status=3)
         assert result.errors.count(f"skipped {tmp_path}/killed.bin: unfinished") == 1
     assert top(tmp_path, *flags, status=3)["total"] == 7
+
+
+@pytest.mark.parametrize("name", ["0.reel", "z.reel"])
+def test_an_archive_torn_in_its_first_record_has_no_say_in_the_metric(tmp_path, name):
+    go_profile(tmp_path / "good.pb", "a", 0)
+    (tmp_path / name).write_bytes(archive(DEMO)[:40])
+    assert f"skipped {tmp_path / name}: it is unfinished" in run("top", tmp_path, status=3).errors
+    assert top(tmp_path, status=3)["total"] == 3 * 10**7
+
+
+@pytest.mark.parametrize("question", [["list"], ["top", "--where", "host=b"]])
+def test_damage_between_joined_archives_is_never_skipped_in_silence(tmp_path, question):
+    a, b, c = (archive(DEMO, "--meta", f"host={host}") for host in "abc")
+    path = tmp_path / "joined.reel"
+    for data, status in [(a + bytes(len(b)) + c, 1), (a + bytes(len(b)), 1), (a + b[:40], 3)]:
+        path.write_bytes(data)
+        assert f"byte {len(a)}" in run(*question, path, status=status).errors
+        run(*question, "-", "--salvage", stdin=data, status=3)
+
+
+def test_an_archive_after_one_that_was_cut_is_listed_once(tmp_path):
+    cut, whole = archive(DEMO), archive(DEMO, "--meta", "host=b", "--segment-rows", 500)
+    path = tmp_path / "joined.reel"
+    path.write_bytes(cut[: len(cut) // 2] + whole)
+    found = listed(path, "--salvage", "--where", "host=b", status=3)
+    assert [each["samples"] for each in found] == [info(DEMO)["samples"]]
+
+
+def test_a_table_of_captures_past_the_memory_limit_is_called_that(fleet):
+    data = archive(*[fleet] * 30, "--recursive")
+    assert "--max-memory" in run("top", "-", "--max-memory", "1K", stdin=data, status=1).errors
+
+
+@pytest.mark.parametrize("good", ["0.bin", "z.bin"])
+def test_a_warning_of_many_inputs_names_ten_and_counts_the_rest(tmp_path, good):
+    write(tmp_path / good, steady({"a": 7}))
+    (tmp_path / "y.folded").write_text("a 1\n")  # unlike the first, so the reading starts again
+    for number in range(35):
+        (tmp_path / f"a{number}.log").write_text("no profile\n")
+    skipped = [line for line in run("top", tmp_path).errors.splitlines() if "skipped" in line]
+    assert len(skipped) == 11
+    assert "skipped 25 more inputs: not a profile" in skipped[-1]
+    assert run("verify", tmp_path).errors.count(".log: not a profile") == 35
+
+
+def test_a_named_metric_takes_each_recordings_events_of_it_once(tmp_path):
+    recording = DATA / "jfr" / "jdk17.jfr.zst"
+    one = top(recording, "--metric", "alloc")["total"]
+    (tmp_path / "a.reel").write_bytes(archive(recording, "--event", "alloc"))
+    merged = archive(tmp_path / "a.reel", recording)
+    assert top(tmp_path / "a.reel", recording, "--metric", "alloc")["total"] == 2 * one
+    assert top("-", "--metric", "alloc", stdin=merged)["total"] == 2 * one
+    words = ["--metric", "alloc", "-o", tmp_path / "b.reel", "-o", tmp_path / "b.folded"]
+    (tmp_path / "merged.reel").write_bytes(merged)
+    run("convert", tmp_path / "merged.reel", *words)
+    assert collapsed(tmp_path / "b.folded").total() == 2 * one
+    samples = top(recording, "--metric", "samples")["total"]
+    assert top("-", "--metric", "samples", stdin=archive(recording))["total"] == samples
 
 
 def test_a_damaged_file_among_others_is_skipped_only_by_salvage(tmp_path):

@@ -9,12 +9,15 @@ typedef struct {
     archive_record record; /* the one at the window */
     archive_place place;   /* what it says, if it is a segment or end record */
     reel_metadata first, final;
-    reel_status failure; /* of the input or the outliner, which unlike damage ends the outline */
+    bool is_inside;        /* the last such record was a segment */
+    uint64_t searched_end; /* of the last chunk that was searched after all */
+    reel_status failure;   /* of the input or the outliner, which unlike damage ends the outline */
     reel_error *error;
 } outline_state;
 
 static bool seek(outline_state *state, uint64_t offset) {
     state->walker = (archive_walker){.input = state->source->input, .skims = true};
+    state->searched_end = 0;
     if (!state->failure)
         state->failure = reel_input_seek(state->source->input, offset, state->error);
     return !state->failure;
@@ -31,17 +34,37 @@ static bool is_at(const outline_state *state, uint8_t kind) {
            state->record.header.kind == kind;
 }
 
+/* Searches on from what is no record. Chunks are passed unchecked, so the one just before, unless
+ * `chunk_at` is 0, may have been cut short and hold the start of the next archive. */
+static void pass_damage(outline_state *state, uint64_t chunk_at) {
+    reel_input *input = state->source->input;
+    if (state->record.finding != ARCHIVE_CUT || !state->is_inside)
+        state->outliner->damage(state->outliner->self);
+    if (chunk_at <= state->searched_end) {
+        reel_archive_abandon(&state->walker, &state->record);
+        return;
+    }
+    state->searched_end = input->offset;
+    state->walker.searching = true;
+    state->failure = reel_input_seek(input, chunk_at + 1, state->error);
+}
+
 /* Moves to the next intact record that is not a chunk. False if there is none. */
 static bool skim(outline_state *state) {
-    while (peek(state)) {
-        if (state->record.finding != ARCHIVE_FOUND)
-            reel_archive_abandon(&state->walker, &state->record);
-        else if (is_at(state, ARCHIVE_CAPTURES) ||
-                 ((is_at(state, ARCHIVE_SEGMENT) || is_at(state, ARCHIVE_END)) &&
-                  reel_archive_take_place(&state->record, &state->place)))
+    for (uint64_t chunk_at = 0; peek(state);) {
+        if (state->record.finding != ARCHIVE_FOUND) {
+            pass_damage(state, chunk_at);
+            continue;
+        }
+        if (is_at(state, ARCHIVE_SEGMENT) || is_at(state, ARCHIVE_END)) {
+            state->is_inside = is_at(state, ARCHIVE_SEGMENT);
+            if (reel_archive_take_place(&state->record, &state->place))
+                return true;
+        }
+        if (is_at(state, ARCHIVE_CAPTURES))
             return true;
-        else
-            reel_archive_pass(&state->walker, &state->record);
+        chunk_at = is_at(state, ARCHIVE_CHUNK) ? state->source->input->offset : 0;
+        reel_archive_pass(&state->walker, &state->record);
     }
     return false;
 }
@@ -151,8 +174,10 @@ static reel_time_range tell_stretches(outline_state *state, const archive_identi
 
 /* Damage is for the real reading to report, in its place. Says whether all went well. */
 static bool tolerate(outline_state *state, reel_status status) {
-    if (status == REEL_ERROR_MEMORY)
+    if (status == REEL_ERROR_MEMORY || status == REEL_ERROR_LIMIT)
         state->failure = status;
+    else if (status != REEL_OK)
+        state->outliner->damage(state->outliner->self);
     return status == REEL_OK;
 }
 
@@ -176,6 +201,8 @@ static bool tell_finished(outline_state *state, const archive_identity *archive,
                                                           tell_counted, state, error)
                             : tell_counted(state, &only, &state->final.info, error)))
         outliner->settle(outliner->self);
+    else if (!state->failure)
+        (void)tell_capture(state, 0, &state->final.info, REEL_ANY_TIME, error);
     return true;
 }
 

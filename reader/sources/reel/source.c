@@ -298,6 +298,7 @@ static reel_status archive_open(reel_source *source, reel_error *error) {
         if (finding != ARCHIVE_WAITING)
             REEL_TRY(read_record(source, error));
     }
+    source->is_torn = !state->is_identified;
     return reel_namer_start(&state->namer, source, error);
 }
 
