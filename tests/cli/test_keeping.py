@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from helpers import DATA, DEMO, PROGRAM, collapsed, run, seeds, top
+from helpers import DATA, DEMO, PROGRAM, collapsed, info, run, seeds, top
 from recording import STOPS, contents, converting, perf_text, wait_until
 
 CPU_PROFILE = DATA.parent / "fuzz/inputs/pprof/seed"
@@ -122,6 +122,13 @@ def test_a_signal_keeps_all_that_arrived(tmp_path, name, flags, kept):
         assert -recorder.end(signal.SIGCONT) in STOPS
     assert contents(path) == (0, kept)
     assert ("a kill or a crash would lose" in recorder.errors) == (name != "a.reel" or bool(flags))
+
+
+def test_a_signal_leaves_the_duration(tmp_path):
+    with converting("-", "-o", tmp_path / "a.reel") as recorder:
+        recorder.feed(perf_text(2001))
+        assert recorder.end(signal.SIGINT) == -signal.SIGINT
+    assert info(tmp_path / "a.reel")["duration_seconds"] == 2
 
 
 def test_a_signal_says_what_it_cost(tmp_path):

@@ -105,6 +105,9 @@ static reel_status perf_next(reel_source *source, reel_error *error) {
     reel_status status = reel_scanner_feed(scanner, error);
     if ((source->input->stalled || status != REEL_OK) && looks_whole(state))
         reel_perf_end_sample(source, state);
+    /* A stop is the usual end of a recording, which still needs its duration and its warnings. */
+    if (status == REEL_ERROR_CANCELLED && reel_input_raw(source->input)->ends_on_stop)
+        return finish(source, state, error);
     REEL_TRY(status);
     uint64_t start = source->input->offset;
     for (reel_string line; reel_batch_has_room(source, start) && reel_scan_line(scanner, &line);) {
