@@ -106,6 +106,15 @@ def test_groups_by_label(fleet):
     assert "--group rout matches nothing" in run("top", fleet, "--group", "rout").errors
 
 
+def test_a_group_holds_what_where_keeps_when_a_label_and_a_property_differ(tmp_path):
+    pprof(tmp_path / "host=new/a.pb", [("main", 10**9, {"host": "old"})])
+    pprof(tmp_path / "z.pb", [("main", 2 * 10**9, {"host": "old"})])
+    groups = seconds(tmp_path, "--recursive", "--group", "host")
+    assert groups == [("new", 1), ("old", 2)]
+    for host, expected in groups:
+        assert top(tmp_path, "--recursive", "--where", f"host={host}")["seconds"] == expected
+
+
 def test_groups_by_period(fleet, tmp_path):
     by_hour = seconds(fleet, "--group", "2h")
     assert by_hour == [("2026-12-22T12:00:00Z", 10.4), ("2026-12-22T14:00:00Z", 18.2)]

@@ -72,9 +72,11 @@ static uint32_t add_label_value(reel_grouping *grouping, const reel_label *label
     return reel_add_group(grouping, (reel_group){text, REEL_GROUP_VALUE});
 }
 
-/* A sample's label goes before its capture's property. */
+/* As in --where, labels decide only where the capture has no such property. */
 static bool group_by_label(reel_grouping *grouping, const reel_tables *tables,
                            const reel_batch *batch) {
+    if (reel_pair_value(batch->capture_info->properties, grouping->key))
+        return true;
     size_t known = grouping->label_groups.count ? grouping->label_groups.count : 1;
     if (!REEL_EXTEND(grouping->label_groups, tables->labels.count))
         return false;
