@@ -76,6 +76,10 @@ static int store_text(reel_json_parser *parser, reel_string text) {
     return call(parser, parser->field->end);
 }
 
+static bool wants_number(const reel_json_field *field) {
+    return field->type == REEL_JSON_NUMBER || field->type == REEL_JSON_DECIMAL;
+}
+
 static int store_number(reel_json_parser *parser, reel_json_number number) {
     const reel_json_field *field = parser->field;
     int64_t *value = destination(parser);
@@ -89,7 +93,7 @@ static int store_number(reel_json_parser *parser, reel_json_number number) {
 
 __attribute__((noinline)) static int take_any_number(reel_json_parser *parser, reel_string text) {
     const reel_json_field *field = parser->field;
-    if (field && field->type != REEL_JSON_NUMBER && field->type != REEL_JSON_DECIMAL)
+    if (field && !wants_number(field))
         return store_text(parser, text);
     if (field)
         return store_number(parser, reel_json_parse_number(text));
@@ -138,6 +142,8 @@ static int on_null(void *context) {
 static int on_string(void *context, const unsigned char *bytes, size_t length) {
     reel_json_parser *parser = context;
     reel_string text = {(const char *)bytes, length};
+    if (parser->field && wants_number(parser->field) && reel_json_is_number(text))
+        return store_number(parser, reel_json_parse_number(text)); /* some writers quote them */
     if (parser->field)
         return store_text(parser, text);
     if (!parser->column || parser->skipped)

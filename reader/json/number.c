@@ -18,6 +18,24 @@ static int64_t parse_exponent(reel_string text) {
     return *text.data == '-' ? -exponent : exponent;
 }
 
+static bool strip_digits(reel_string *text) {
+    size_t count = 0;
+    while (count < text->length && reel_is_digit(text->data[count]))
+        count++;
+    *text = reel_after(*text, count);
+    return count > 0;
+}
+
+bool reel_json_is_number(reel_string text) {
+    (void)reel_strip_start(&text, "-");
+    if (!strip_digits(&text) || (reel_strip_start(&text, ".") && !strip_digits(&text)))
+        return false;
+    if (!reel_strip_start(&text, "e") && !reel_strip_start(&text, "E"))
+        return !text.length;
+    (void)(reel_strip_start(&text, "-") || reel_strip_start(&text, "+"));
+    return reel_consists_of(text, "0123456789");
+}
+
 reel_json_number reel_json_parse_number(reel_string text) {
     bool is_negative = *text.data == '-';
     bool in_fraction = false;

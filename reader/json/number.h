@@ -14,6 +14,8 @@ typedef struct {
     int32_t exponent;
 } reel_json_number;
 
+bool reel_json_is_number(reel_string text);
+
 /* The text must be a valid JSON number. */
 reel_json_number reel_json_parse_number(reel_string text);
 

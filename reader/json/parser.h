@@ -15,7 +15,7 @@ typedef reel_status (*reel_json_hook)(reel_json *json);
 /* With the type that a value is stored as. A field that is null is left as it was. */
 typedef enum {
     REEL_JSON_END,     /* ends a table of members */
-    REEL_JSON_NUMBER,  /* int64_t, scaled as by reel_column_open. True is 1. */
+    REEL_JSON_NUMBER,  /* int64_t, scaled as by reel_column_open. True is 1, and so is "1". */
     REEL_JSON_DECIMAL, /* reel_json_number, for one whose unit is not yet known */
     REEL_JSON_STRING,  /* uint32_t, a string id. A number gives its text. */
     REEL_JSON_TEXT,    /* reel_buffer: the same, for text that is not to stay in the tables */

@@ -65,6 +65,14 @@ def test_events_become_stretches_of_time():
     ]
 
 
+@pytest.mark.parametrize("start", ["0", "1.5", "-2.5E-05"])
+def test_dotnet_trace_quotes_its_start(start):
+    profile = evented(("O", 0, 1.5), ("C", 0, 4))
+    assert collapsed("-", stdin=file({**profile, "startValue": start})) == {"a": Decimal("2.5")}
+    result = run("top", "-", stdin=file({**profile, "startValue": start + "e"}), status=1)
+    assert '"startValue" should be a number' in result.errors
+
+
 def test_profiles_are_threads_and_may_differ_in_unit():
     content = file(sampled("seconds", name="w"), sampled("milliseconds", name="w", startValue=1))
     assert rows(content, "thread", "time_ns", "time") == [
