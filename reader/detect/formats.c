@@ -2,6 +2,7 @@
 
 #include "reader/detect/settings.h"
 #include "reader/input/decompress.h"
+#include "reader/json/sniff.h"
 #include "reader/sources/foreign.h"
 #include "reader/sources/table.h"
 #include "reader/text/encoding.h"
@@ -58,10 +59,15 @@ static int choose(reel_source *source, size_t length) {
     return best;
 }
 
+/* JSON's indented lines do not count, since the keys that tell may follow any number of them. */
 static bool has_enough_lines(reel_string text) {
+    bool is_json = reel_starts_like_json(text);
     size_t count = 0;
     while (text.length && count < SNIFF_LINES) {
-        reel_string line = reel_trim(reel_take_until(&text, '\n'));
+        reel_string line = reel_take_until(&text, '\n');
+        if (is_json && line.length && reel_is_space(*line.data))
+            continue;
+        line = reel_trim(line);
         count += line.length && *line.data != '#';
     }
     return count == SNIFF_LINES;

@@ -8,7 +8,7 @@ static bool strip_token(reel_string *text, const char *token) {
     return reel_strip_start(text, token);
 }
 
-static bool starts_like_json(reel_string text) {
+bool reel_starts_like_json(reel_string text) {
     (void)strip_token(&text, "[");
     return strip_token(&text, "{") && strip_token(&text, "\"");
 }
@@ -24,7 +24,7 @@ static bool find_value(reel_string *text, const char *key) {
 }
 
 bool reel_json_has_key(reel_string start, const char *const *keys) {
-    for (bool is_json = starts_like_json(start); is_json && *keys; keys++) {
+    for (bool is_json = reel_starts_like_json(start); is_json && *keys; keys++) {
         reel_string text = start;
         if (find_value(&text, *keys))
             return true;
@@ -33,7 +33,7 @@ bool reel_json_has_key(reel_string start, const char *const *keys) {
 }
 
 bool reel_json_has_numbers(reel_string start, const char *key) {
-    if (!starts_like_json(start) || !find_value(&start, key) || !strip_token(&start, "["))
+    if (!reel_starts_like_json(start) || !find_value(&start, key) || !strip_token(&start, "["))
         return false;
     (void)strip_token(&start, "-");
     return start.length && reel_is_digit(*start.data);

@@ -4,6 +4,9 @@
 
 #include <stackreel/format.h>
 
+/* As an object with a key does, or a list of them. */
+bool reel_starts_like_json(reel_string text);
+
 /* Whether the text starts like JSON, and has one of the NULL-terminated keys at any depth. */
 bool reel_json_has_key(reel_string start, const char *const *keys);
 #define REEL_JSON_HAS_KEY(start, ...)                                                              \
