@@ -218,10 +218,14 @@ static const reel_json_field metadata_fields[] = {{FIELD("startTime", STRING, st
 /* What the inspector's Profiler.stop returns, saved as it came. */
 static const reel_json_field reply_fields[] = {
     PROFILE_FIELDS, OLD_PROFILE_FIELDS, {.type = REEL_JSON_END}};
+static const reel_json_field result_fields[] = {{REEL_JSON_GROUP("profile", OBJECT, reply_fields)},
+                                                {.type = REEL_JSON_END}};
+
 static const reel_json_field file_fields[] = {
     PROFILE_FIELDS,
     OLD_PROFILE_FIELDS,
     {REEL_JSON_GROUP("profile", OBJECT, reply_fields)},
+    {REEL_JSON_GROUP("result", OBJECT, result_fields)},
     {REEL_JSON_GROUP("traceEvents", LIST, &event_item), .begin = begin_trace},
     {REEL_JSON_GROUP("metadata", OBJECT, metadata_fields), .is_tentative = true},
     {.type = REEL_JSON_END}};
@@ -238,6 +242,7 @@ reel_status reel_v8_read(v8_file *file, reel_source *source, reel_error *error) 
     begin_part(file);
     REEL_TRY(reel_json_read(source, &(reel_json_layout){&object, &event_list, measure},
                             &file->columns, error));
+    file->may_lack_nodes = file->is_trace && !(source->options->flags & REEL_READ_STRICT);
     if (file->is_trace)
         return REEL_OK;
     /* The nodes that a cut left open are still the callers of those that were finished. */

@@ -64,6 +64,7 @@ typedef struct {
     reel_columns columns;
     uint32_t started_at; /* string id of a trace's date */
     bool is_trace, is_nested, is_heap;
+    bool may_lack_nodes, lacks_nodes; /* a trace drops chunks when its buffer is full */
 
     /* While parsing. */
     v8_draft draft;

@@ -147,11 +147,60 @@ static reel_status measure_profile(v8_profiles *profiles, v8_profile *profile, v
     if (last > 0 && last < (double)REEL_MAX_MAGNITUDE / 2 &&
         profile->start_ns + (int64_t)last > end_ns)
         end_ns = profile->start_ns + (int64_t)last;
+    profile->end_ns = samples > 0 && end_ns > profile->start_ns ? end_ns : profile->start_ns;
     all->start_ns = profile->start_ns < all->start_ns ? profile->start_ns : all->start_ns;
     all->end_ns = end_ns > all->end_ns ? end_ns : all->end_ns;
     all->samples += samples;
     all->sampled_ns += last - first;
     return reel_columns_check(&file->columns, error);
+}
+
+static int order_by_thread_and_start(const void *list, uint32_t first, uint32_t second) {
+    const v8_profile *a = (const v8_profile *)list + first;
+    const v8_profile *b = (const v8_profile *)list + second;
+    return a->thread != b->thread ? REEL_ORDER(a->thread, b->thread)
+                                  : REEL_ORDER(a->start_ns, b->start_ns);
+}
+
+static void rename_thread(v8_profile *profile, size_t number, v8_file *file, reel_tables *tables) {
+    reel_thread thread = tables->threads.items[profile->thread];
+    file->scratch.length = 0;
+    reel_put_string(&file->scratch, tables->strings.items[thread.name]);
+    reel_put_format(&file->scratch, "%sprofiler %zu", thread.name ? ", " : "", number);
+    thread.name = reel_add_buffer(tables, &file->scratch);
+    profile->thread = reel_add_thread(tables, &thread);
+}
+
+/* A trace holds every profile that ran meanwhile, such as that of console.profile or --cpu-prof.
+ * One that starts before the thread's last has ended becomes a thread of its own. */
+static reel_status separate_overlaps(v8_profiles *profiles, v8_file *file, reel_source *source,
+                                     reel_error *error) {
+    reel_ids order = {0};
+    bool has_room = REEL_RESERVE(order, profiles->list.count);
+    for (uint32_t index = 0; has_room && index < profiles->list.count; index++)
+        order.items[order.count++] = index;
+    has_room = has_room && reel_sort_ids(order.items, order.count, order_by_thread_and_start,
+                                         profiles->list.items);
+    const v8_profile *last = NULL;
+    size_t number = 1;
+    bool has_overlap = false;
+    for (size_t i = 0; has_room && i < order.count; i++) {
+        v8_profile *profile = &profiles->list.items[order.items[i]];
+        if (profile->end_ns == profile->start_ns)
+            continue;
+        if (last && last->thread == profile->thread && profile->start_ns < last->end_ns) {
+            rename_thread(profile, ++number, file, &source->tables);
+            has_overlap = true;
+        } else {
+            last = profile;
+            number = 1;
+        }
+    }
+    free(order.items);
+    if (has_overlap)
+        reel_source_warn(source, "several profilers sampled a thread at once, so that time counts "
+                                 "more than once; each is a thread, and --thread picks one");
+    return has_room ? REEL_OK : reel_fail_memory(error);
 }
 
 static void describe(const v8_profiles *profiles, const v8_file *file, const extent *all,
@@ -191,13 +240,15 @@ reel_status reel_v8_find_profiles(v8_profiles *profiles, v8_file *file, reel_sou
         return reel_fail(
             error, REEL_ERROR_FORMAT,
             "this is a Chrome trace with no JavaScript samples; record it in DevTools' Performance "
-            "panel, or with the category disabled-by-default-v8.cpu_profiler");
+            "panel, or with the category disabled-by-default-v8.cpu_profiler; have any other "
+            "recorder write speedscope's format or collapsed stacks");
     if (!file->nodes.count)
         return reel_fail(error, REEL_ERROR_FORMAT,
                          "this JSON is no V8 profile: it has no \"nodes\" and no \"head\"");
     extent all = {.start_ns = INT64_MAX, .end_ns = INT64_MIN};
     for (size_t i = 0; i < profiles->list.count; i++)
         REEL_TRY(measure_profile(profiles, &profiles->list.items[i], file, source, &all, error));
+    REEL_TRY(separate_overlaps(profiles, file, source, error));
     describe(profiles, file, &all, source);
     if (all.samples == 0)
         reel_source_warn(source, "the profile has no samples");

@@ -7,7 +7,7 @@
 typedef struct {
     size_t first, count; /* in `order` */
     uint32_t thread;
-    int64_t start_ns;
+    int64_t start_ns, end_ns; /* the same, if it has no samples */
 } v8_profile;
 
 typedef struct {

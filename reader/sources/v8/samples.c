@@ -46,8 +46,13 @@ static size_t find_stacks(v8_samples *samples, const int64_t *ids, uint32_t *sta
     bool has_lines = samples->part->lines.count;
     for (size_t i = 0; i < count; i++) {
         v8_leaf *leaf = reel_v8_find(&tree, ids[i]);
-        if (REEL_UNLIKELY(!leaf))
-            return i;
+        if (REEL_UNLIKELY(!leaf)) {
+            stacks[i] = ids[i] < 0 ? 0 : reel_v8_add_lost_stack(samples->file, samples->tables);
+            if (!stacks[i])
+                return i;
+            (void)reel_column_next(&samples->line_reader);
+            continue;
+        }
         stacks[i] = has_lines ? reel_v8_move_to_line(samples->tables, leaf->stack,
                                                      reel_column_next(&samples->line_reader))
                               : reel_v8_deal_line(leaf, ticks);
@@ -61,7 +66,7 @@ static void refuse(v8_samples *samples, bool has_time) {
     const reel_column *column = &samples->part->samples;
     uint64_t item = column->count - samples->left;
     int64_t id = samples->ids[samples->count];
-    if (failure->code != REEL_OK)
+    if (failure->code != REEL_OK || reel_tables_check(samples->tables, failure) != REEL_OK)
         return;
     if (!has_time)
         (void)reel_column_fail(&samples->time_reader.column, item, failure,

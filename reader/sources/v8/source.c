@@ -153,6 +153,9 @@ static reel_status v8_next(reel_source *source, reel_error *error) {
         return REEL_OK;
     state->profile = NULL;
     source->ended = state->next_profile == state->profiles.list.count;
+    if (source->ended && state->file.lacks_nodes)
+        reel_source_warn(source, "the trace has lost some chunks of samples, as when its buffer is "
+                                 "full; the calls that they named are shown as [unknown]");
     return reel_columns_check(&state->file.columns, error);
 }
 
@@ -170,6 +173,9 @@ static const reel_lookalike lookalikes[] = {
     {REEL_BYTES("{"), "\"node_fields\"",
      "a V8 heap snapshot, which holds objects and no samples; record with `node --heap-prof`, or "
      "with DevTools' allocation sampling"},
+    {REEL_BYTES(""), "\x0btrack_event\x10",
+     "a trace in Perfetto's binary form; record it as JSON, as with Chrome's "
+     "--trace-startup-format=json"},
     {REEL_BYTES("v8-version,"), NULL,
      "the log of `node --prof`; record with `node --cpu-prof` instead"},
     {{0}, NULL, NULL}};

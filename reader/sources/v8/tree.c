@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "reader/symbols/native.h"
 #include "reader/text/scanner.h"
 
 /* A node's `stack` before it is known. */
@@ -66,15 +67,34 @@ static reel_status add_leaves(v8_tree *tree, const v8_file *file, reel_error *er
     return REEL_OK;
 }
 
+uint32_t reel_v8_add_lost_stack(v8_file *file, reel_tables *tables) {
+    if (!file->may_lack_nodes)
+        return 0;
+    file->lacks_nodes = true;
+    reel_site unknown = {.name = reel_text(REEL_UNKNOWN_SYMBOL), .kind = REEL_KIND_SYNTHETIC};
+    return reel_add_stack(tables, 0, reel_add_site(tables, &unknown));
+}
+
+static reel_status adopt_orphan(v8_file *file, const v8_link *link, reel_tables *tables,
+                                reel_error *error) {
+    v8_node *node = &file->nodes.items[link->node];
+    uint32_t lost = reel_v8_add_lost_stack(file, tables);
+    REEL_TRY(reel_tables_check(tables, error));
+    if (!lost)
+        return reel_fail(error, REEL_ERROR_DAMAGED,
+                         "a node's parent is node %" PRIu32 ", which is not in the profile",
+                         link->other_id);
+    node->stack = node->frame ? reel_add_stack(tables, lost, node->frame) : lost;
+    return REEL_OK;
+}
+
 static reel_status follow_link(const v8_tree *tree, v8_file *file, const v8_link *link,
-                               reel_error *error) {
+                               reel_tables *tables, reel_error *error) {
     const v8_leaf *found = reel_v8_find(tree, link->other_id);
     if (!found && !link->is_parent)
         return REEL_OK; /* it is missed only if a sample names it */
     if (!found)
-        return reel_fail(error, REEL_ERROR_DAMAGED,
-                         "a node's parent is node %" PRIu32 ", which is not in the profile",
-                         link->other_id);
+        return adopt_orphan(file, link, tables, error);
     uint32_t other = tree->nodes.items[found - tree->leaves.items];
     uint32_t parent = link->is_parent ? other : link->node;
     v8_node *child = &file->nodes.items[link->is_parent ? link->node : other];
@@ -149,7 +169,7 @@ reel_status reel_v8_tree_build(v8_tree *tree, v8_file *file, const uint32_t *par
     for (size_t i = 0; i < count; i++) {
         const v8_part *part = &file->parts.items[parts[i]];
         for (uint32_t link = part->first_link; link < part->end_link; link++)
-            REEL_TRY(follow_link(tree, file, &file->links.items[link], error));
+            REEL_TRY(follow_link(tree, file, &file->links.items[link], tables, error));
     }
     for (size_t i = 0; i < tree->nodes.count; i++) {
         const v8_node *node = &file->nodes.items[tree->nodes.items[i]];

@@ -35,6 +35,9 @@ static inline v8_leaf *reel_v8_find(const v8_tree *tree, int64_t id) {
     return &tree->leaves.items[place];
 }
 
+/* The stack that stands for a node that is not in the profile, or 0 if that is damage. */
+uint32_t reel_v8_add_lost_stack(v8_file *file, reel_tables *tables);
+
 /* The same stack, with its innermost frame at another line if that is in a script. */
 uint32_t reel_v8_move_to_line(reel_tables *tables, uint32_t stack, int64_t line);
 

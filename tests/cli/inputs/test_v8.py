@@ -111,6 +111,7 @@ def test_without_samples_the_hit_counts_serve():
 
 
 def test_the_inspectors_reply_is_read_as_its_profile():
+    assert rows({"id": 4, "result": {"profile": profile()}}, "stack") == rows(profile(), "stack")
     assert rows({"profile": profile()}, "time", "stack") == rows(profile(), "time", "stack")
 
 
@@ -192,8 +193,9 @@ def test_samples_are_kept_whatever_their_event_is_called():
     assert top("-", stdin=content)["total"] == 6
 
 
-def test_a_trace_is_known_by_metadata_that_hides_its_events():
-    metadata = {"dataOrigin": "TraceEvents", "sourceMaps": ["x" * 99] * 1000}
+@pytest.mark.parametrize("origin", [{"dataOrigin": "TraceEvents"}, {}])
+def test_a_trace_is_known_though_metadata_hides_its_events(origin):
+    metadata = {**origin, "sourceMaps": ["x" * 99] * 1000}
     content = json.dumps({"metadata": metadata, "traceEvents": events()}, indent=1).encode()
     assert top("-", stdin=content)["total"] == 4
 
@@ -208,6 +210,29 @@ def test_chunks_without_their_profile_are_reported():
     content = text([*events(), chunk(5, [2, 2, 2], pid=3)])
     assert "skipped 3 samples" in run("top", "-", stdin=content).errors
     assert "3 samples" in run("top", "-", "--strict", stdin=content, status=1).errors
+
+
+def test_a_trace_that_lost_a_chunk_keeps_its_samples():
+    orphan = {"id": 9, "parent": 8, "callFrame": frame("orphan", "a.js", 0)}
+    content = [*events(), chunk(50, [8, 9, 2], [orphan], lines=[5, 6, 7])]
+    assert rows(content, "line", "stack")[3:6] == [
+        ("", "[unknown]"),
+        ("6", "[unknown];orphan"),
+        ("7", "first"),
+    ]
+    assert "lost some chunks" in run("top", "-", stdin=text(content)).errors
+    assert "node 8" in run("top", "-", "--strict", stdin=text(content), status=1).errors
+
+
+@pytest.mark.parametrize(("start", "thread"), [(15, "Main, profiler 2"), (40, "Main")])
+def test_profilers_that_sample_a_thread_at_once_are_kept_apart(start, thread):
+    second = [
+        event("Profile", start, {"data": {"startTime": start}}, tid=5),
+        chunk(90, [1], [{"id": 1, "callFrame": frame("again")}]),
+    ]
+    content = [*events(), *({**item, "id": "0x2"} for item in second)]
+    assert {(thread, "again"), ("Main", "first")} <= set(rows(content, "thread", "stack"))
+    assert ("more than once" in run("top", "-", stdin=text(content)).errors) == (start < 40)
 
 
 def test_salvage_keeps_the_samples_before_a_cut():
