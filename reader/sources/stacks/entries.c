@@ -5,7 +5,8 @@
 
 enum {
     DTRACE_KEY_INDENTATION = 2,
-    DTRACE_FRAME_INDENTATION = 14
+    DTRACE_FRAME_INDENTATION = 14,
+    SURELY_BCC = 85 /* above perf's score, as frames with addresses pass for its own */
 };
 
 static size_t indentation_of(reel_string line) {
@@ -158,6 +159,10 @@ static reel_stacks_verdict take_indented_line(reel_stacks_entry *entry, reel_str
         add_key(entry, name);
         return REEL_STACKS_TAKEN;
     }
+    if (entry->frames.length && reel_starts_with(text, "[ ") && reel_ends_with(text, " ]")) {
+        add_frame(entry, text); /* from a runtime's helper, and indented further */
+        return REEL_STACKS_TAKEN;
+    }
     bool follows_dtrace_frame = entry->indentation == DTRACE_FRAME_INDENTATION;
     if (follows_dtrace_frame && indentation != DTRACE_FRAME_INDENTATION &&
         !reel_stacks_is_code(text))
@@ -208,6 +213,7 @@ int reel_stacks_sniff(reel_string start) {
     bool is_in_map = false;
     bool has_frame = false;
     bool has_mark = false;
+    bool has_heading = false;
     while (start.length) {
         reel_string line = reel_trim_end(reel_take_until(&start, '\n'));
         reel_string text = reel_trim(line);
@@ -222,13 +228,16 @@ int reel_stacks_sniff(reel_string start) {
             return 95;
         } else if (text.length == line.length) {
             has_frame = has_frame && !text.length;
-            has_mark = has_mark || reel_starts_with(text, "Tracing ");
+            has_heading = has_heading || reel_starts_with(text, "Tracing ");
+        } else if (reel_starts_with(text, "-        ") && split_process(text, &rest, &pid)) {
+            return SURELY_BCC;
         } else if (reel_stacks_is_code(text) || split_process(text, &rest, &pid)) {
             has_mark = has_frame = true;
-        } else if (has_frame && has_mark && parse_count(reel_take_last_word(&text), &count) &&
+        } else if (has_frame && (has_mark || has_heading) &&
+                   parse_count(reel_take_last_word(&text), &count) &&
                    (!reel_trim(text).length || reel_ends_with(text, "  ") ||
                     indentation_of(line) == DTRACE_KEY_INDENTATION)) {
-            return 80;
+            return has_heading ? SURELY_BCC : 80;
         } else {
             has_frame = true;
         }

@@ -8,9 +8,10 @@ enum {
 };
 
 typedef struct {
-    reel_string module, symbol;
+    reel_string module, symbol, file;
     uint64_t address, offset;
-    bool is_dtrace, is_kernel;
+    int32_t number; /* of the line in the file */
+    bool is_dtrace, is_kernel, is_inlined;
 } frame_line;
 
 /* Removes "+0x1f" or "+31". */
@@ -47,25 +48,53 @@ static void take_address(frame_line *line) {
     if (first.length < 6 || !reel_parse_hex(first, &address) || reel_consists_of(first, "abcdef"))
         return;
     line->address = address;
-    if (reel_split_parenthesis(reel_trim(rest), &rest, &module) && reel_stacks_is_code(rest)) {
+    if (reel_split_parenthesis(reel_trim(rest), &rest, &module) &&
+        (reel_equals(module, "inlined") || reel_stacks_is_code(rest))) {
         symbol = rest;
-        line->module = module;
+        line->is_inlined = reel_equals(module, "inlined");
+        line->module = line->is_inlined ? line->module : module;
     }
     if (symbol.length)
         line->symbol = symbol;
 }
 
+/* With debug information, bpftrace prints "[inlined] name+12@/src/a.c:40". A name may have an '@'
+ * of its own, and so may a path. */
+static void take_place(frame_line *line) {
+    line->is_inlined = reel_strip_start(&line->symbol, "[inlined] ");
+    reel_string text = line->symbol;
+    size_t colon = reel_last_of(text, ':');
+    int32_t number = 0;
+    if (colon == text.length || !reel_parse_line_number(reel_after(text, colon + 1), &number))
+        return;
+    for (size_t at = 0, start = 0; at < colon; at++) {
+        reel_string part = reel_slice(text, start, at);
+        uint64_t offset = 0;
+        if (text.data[at] != '@')
+            continue;
+        if (strip_offset(&part, &offset) || (line->is_inlined && at)) {
+            line->symbol = reel_first_bytes(text, at);
+            line->file = reel_slice(text, at + 1, colon);
+            line->number = number;
+            return;
+        }
+        start = at;
+    }
+}
+
 static frame_line split_line(reel_string text) {
-    frame_line line = {.module = {"", 0}, .symbol = text};
+    frame_line line = {.module = {"", 0}, .symbol = text, .file = {"", 0}};
     /* Some of bcc's tools print Python's notation for bytes. */
     if (reel_starts_with(text, "b'") && reel_strip_end(&text, "'") && text.length > 2)
         line.symbol = reel_after(text, 2);
     line.is_kernel = reel_strip_end(&line.symbol, "_[k]");
     line.is_dtrace = reel_first_of(line.symbol, '`') < line.symbol.length;
-    if (line.is_dtrace)
+    if (line.is_dtrace) {
         line.module = reel_take_until(&line.symbol, '`');
-    else
+    } else {
+        take_place(&line);
         take_address(&line);
+    }
     if (!strip_offset(&line.symbol, &line.offset) || line.offset > UINT32_MAX)
         line.offset = 0;
     return line;
@@ -103,7 +132,10 @@ static uint32_t add_frame(reel_stacks_frames *frames, reel_tables *tables, const
                           reel_string symbol, bool is_inlined) {
     reel_frame frame = {.address = line->address,
                         .offset = (uint32_t)line->offset,
-                        .flags = is_inlined ? REEL_FRAME_INLINED : 0};
+                        .line = line->number,
+                        .end_line = line->number,
+                        .flags = is_inlined || line->is_inlined ? REEL_FRAME_INLINED : 0};
+    frame.flags |= line->number ? REEL_FRAME_HAS_LINE : 0;
     uint64_t bare = 0;
     if (parse_address(symbol, &bare) || (line->address && reel_parse_hex(symbol, &bare))) {
         frame.address = bare;
@@ -121,6 +153,7 @@ static uint32_t add_frame(reel_stacks_frames *frames, reel_tables *tables, const
                      line->module);
     reel_function function = {.name = add_text(frames, tables)};
     function.module = reel_add_string(tables, line->module);
+    function.file = reel_add_string(tables, line->file);
     function.symbol = reel_add_string(tables, symbol);
     function.symbol = function.symbol == function.name ? 0 : function.symbol;
     frame.function = reel_add_function(tables, &function);

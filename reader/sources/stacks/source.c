@@ -191,10 +191,13 @@ static void stacks_close(reel_source *source) {
 
 static const reel_option settings[] = {REEL_EVENT_SETTING, REEL_SYMBOLS_SETTING, {0}};
 
-#define NO_STACKS "output with no stack and count in it; the probe may never have fired"
+#define NO_STACKS                                                                                  \
+    "output with no stack and count in it; the probe may never have fired, or may print stacks "   \
+    "without counting them"
 
 static const reel_lookalike lookalikes[] = {
     {REEL_BYTES("Attaching "), " probe", "bpftrace's " NO_STACKS},
+    {REEL_BYTES("{\"type\": "), "\"data\": {\"@", "bpftrace's JSON; run it without `-f json`"},
     {REEL_BYTES("CPU "), "FUNCTION:NAME", "DTrace's " NO_STACKS},
     {REEL_BYTES("Sampling at "), " stack", "bcc's " NO_STACKS},
     {{0}, NULL, NULL}};

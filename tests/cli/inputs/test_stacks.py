@@ -71,6 +71,19 @@ TEXTS = {
         "@[\n\t7f12aa A::f(int, char)+12 (/lib/a.so)\n\t401136 0x401136 ([unknown])\n]: 2\n",
         {"0x401136;A::f": 2},
     ),
+    "bpftrace, debug information": (
+        "@[\n    [inlined] g@a.h:3\n    f@plt+2@/src/v@2/a.c:9\n    main+7@/src/a.c:40\n]: 2\n"
+        "@[\n\t401136 g (inlined)\n\t401136 main+9 (/bin/app)\n]: 1\n",
+        {"main;f@plt;g": 2, "main;g": 1},
+    ),
+    "dtrace, a helper's frames": (
+        dtrace("py`eval+0x1", "  [ a.py:3 (f) ]", "py`main+0x2") + count(3),
+        {"py`main;[ a.py:3 (f) ];py`eval": 3},
+    ),
+    "bcc, with addresses": (
+        bcc(["ffffffff81189249 sys_read", "00007f5f2e2b1234 main"], 5),
+        {"my_app;main;sys_read": 5},
+    ),
     "bcc": (
         BCC_HEAD + bcc(["sys_read_[k]", "--", "b'read'", "[unknown]"], 5) + bcc([], 2, "sh (3)"),
         {"my_app;[unknown];read;sys_read": 5, "sh": 2},
@@ -108,6 +121,15 @@ def test_reports_keep_whole_names_where_collapsed_text_cuts_them():
     assert fold(text) == {"app`<a::D>::f;app`a::C;app`a::B<T>::run;app`Task<T>::poll": 1}
     found = {row["name"] for row in top("-", stdin=text.encode())["rows"]}
     assert found == {"Task<T>::poll", "a::B<T>::run", "a::C<T>::go", "<a::D>::f"}
+
+
+def test_bpftrace_gives_files_and_lines():
+    text = b"@[\n    main+7@/src/v@2/a.c:40\n]: 2\n@[\n    main+9@/src/v@2/a.c:41\n]: 1\n"
+    rows = top("-", "--by", "line", stdin=text)["rows"]
+    assert [(row["name"], row["file"], row["line"], row["self"]) for row in rows] == [
+        ("main", "/src/v@2/a.c", 40, 2),
+        ("main", "/src/v@2/a.c", 41, 1),
+    ]
 
 
 def test_bccs_heading_says_what_is_counted():
@@ -163,6 +185,7 @@ def test_a_cut_is_an_error_since_the_largest_stacks_come_last(rest):
     ("text", "words"),
     [
         ("Attaching 2 probes...\n\n\n", "bpftrace's output with no stack"),
+        ('{"type": "map", "data": {"@": {"\\n    f+1\\n": 5}}}\n', "without `-f json`"),
         (DTRACE_HEAD, "DTrace's output with no stack"),
         ("Contents\n\n  Introduction\n  Method\n    12\n\n  Results\n    19\n", "not a profile"),
     ],
