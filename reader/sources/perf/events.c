@@ -28,6 +28,7 @@ static void describe(reel_metadata *metadata, const reel_perf_event *kept) {
     reel_info *info = &metadata->info;
     const char *event = reel_metadata_keep(metadata, reel_perf_event_base(kept->identity));
     bool is_clock = strcmp(event, "cpu-clock") == 0 || strcmp(event, "task-clock") == 0;
+    bool is_time = is_clock || strcmp(event, "offcpu-time") == 0;
     if (kept->has_threads)
         info->columns |= REEL_COLUMN_THREADS;
     if (header->fields & REEL_PERF_CPU)
@@ -41,7 +42,7 @@ static void describe(reel_metadata *metadata, const reel_perf_event *kept) {
     }
     if (header->fields & REEL_PERF_PERIOD) {
         reel_metric periods = {.name = *event && strcmp(event, "samples") != 0 ? event : "period",
-                               .unit = is_clock ? "nanoseconds" : "count"};
+                               .unit = is_time ? "nanoseconds" : "count"};
         info->metric = reel_metadata_add_metric(metadata, &periods);
         info->interval_ns = is_clock ? (int64_t)header->period : 0;
     }

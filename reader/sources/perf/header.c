@@ -12,6 +12,8 @@ enum {
     PERIOD_WIDTH = 10,
     LATENCY_COMMAND_WIDTH = 8, /* with -L */
     LATENCY_CPU_WIDTH = 3,
+    MAX_COMMAND_BYTES = 15,
+    TIME_DECIMALS = 6,
     MAX_HEAD_BYTES = 256 /* before the time or event: a command is short */
 };
 
@@ -20,8 +22,13 @@ static size_t offset_in(reel_string whole, reel_string part) {
 }
 
 static bool parse_time(reel_string word, int64_t *time_ns) {
-    return reel_strip_end(&word, ":") && reel_first_of(word, '.') < word.length &&
-           reel_parse_decimal(word, 9, time_ns);
+    if (!reel_strip_end(&word, ":") || reel_first_of(word, '.') == word.length)
+        return false;
+    if (reel_parse_decimal(word, 9, time_ns))
+        return true;
+    /* `perf record --off-cpu` gives its totals a time near 2^64, which sorts them last. */
+    *time_ns = REEL_PERF_AT_THE_END;
+    return reel_starts_with(word, "18446744069.");
 }
 
 static bool is_event(reel_string word) {
@@ -237,11 +244,26 @@ static void parse_untimed(reel_string line, unsigned absent, reel_perf_header *h
     parse_head(head, header->fields ? absent : absent | REEL_PERF_SHORT_ID, header);
 }
 
+/* A command such as "job 1.5: io" has what passes for a time, before one as perf prints them. */
+static bool is_in_command(reel_string line, reel_string word, reel_string rest) {
+    if (word.length - reel_first_of(word, '.') > TIME_DECIMALS + 1 ||
+        reel_trim(reel_first_bytes(line, offset_in(line, rest))).length > MAX_COMMAND_BYTES)
+        return false;
+    int64_t time_ns = 0;
+    for (rest = reel_first_bytes(rest, MAX_HEAD_BYTES); rest.length;) {
+        word = reel_take_word(&rest);
+        if (is_event(word))
+            return parse_time(word, &time_ns);
+    }
+    return false;
+}
+
 reel_perf_header reel_perf_parse_header(reel_string line, unsigned absent) {
     reel_perf_header header = {.event = {"", 0}, .date = {"", 0}};
     for (reel_string rest = line; rest.length && offset_in(line, rest) < MAX_HEAD_BYTES;) {
         reel_string word = reel_take_word(&rest);
-        if (is_event(word) && parse_time(word, &header.time_ns)) {
+        if (is_event(word) && parse_time(word, &header.time_ns) &&
+            !is_in_command(line, word, rest)) {
             header.fields = REEL_PERF_TIME;
             parse_head(reel_slice(line, 0, offset_in(line, word)), absent, &header);
             parse_after_time(rest, &header);

@@ -19,13 +19,15 @@ enum {
     REEL_PERF_LONE_MISC = 256
 };
 
+#define REEL_PERF_AT_THE_END INT64_C(-1)
+
 typedef struct {
     unsigned fields; /* REEL_PERF_* */
     reel_string command, event;
     reel_string date; /* with the time of day, in the zone where it was printed */
     reel_string rest; /* what follows the fields */
     uint64_t pid, tid, cpu, period;
-    int64_t time_ns;
+    int64_t time_ns; /* REEL_PERF_AT_THE_END where it is no real one */
 } reel_perf_header;
 
 /* Any line passes for a bare command, so the caller judges by the fields that were found. Those of

@@ -28,12 +28,18 @@ static bool is_sure_header(reel_string line, const reel_perf_header *header) {
             header->fields & (REEL_PERF_TID | REEL_PERF_EVENT));
 }
 
+/* Other text, too, has a number, some words, and one more in parentheses. */
+static bool is_sure_module(reel_string line, const reel_perf_frame *frame) {
+    return frame->module.length && (*line.data == '\t' || frame->offset ||
+                                    !reel_consists_of(frame->module, "abcdefghijklmnopqrstuvwxyz"));
+}
+
 static bool is_sure_frame(reel_string line) {
     reel_perf_frame frame;
     reel_string rest = line;
     return reel_is_space(*line.data) && !is_english(reel_take_word(&rest)) &&
            reel_perf_parse_frame(line, &frame) &&
-           ((frame.module.length && rest.length) ||
+           ((is_sure_module(line, &frame) && rest.length) ||
             (*line.data == '\t' && line.length - rest.length > REEL_PERF_ADDRESS_WIDTH));
 }
 

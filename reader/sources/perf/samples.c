@@ -91,7 +91,7 @@ static bool read_side_record(reel_source *source, reel_string text) {
     return reel_starts_with(kind, "PERF_RECORD_");
 }
 
-static bool read_header(reel_source *source, reel_perf_state *state, const reel_perf_header *header,
+static bool read_header(reel_source *source, reel_perf_state *state, reel_perf_header *header,
                         reel_string line) {
     if (read_side_record(source, header->rest) || read_side_record(source, line)) {
         reel_perf_end_sample(source, state);
@@ -105,6 +105,9 @@ static bool read_header(reel_source *source, reel_perf_state *state, const reel_
     reel_perf_end_sample(source, state);
     state->header_line = state->scanner.number;
     state->in_command_line = false;
+    if (header->time_ns == REEL_PERF_AT_THE_END)
+        header->time_ns = state->header_ns;
+    state->header_ns = header->time_ns;
     begin_sample(source, state, header, reel_is_space(*line.data));
     return true;
 }

@@ -38,6 +38,7 @@ typedef struct {
     bool in_command_line; /* which --header prints, and which may span lines */
     bool saw_chain, saw_text;
     uint64_t header_line; /* the number of the last one */
+    int64_t header_ns;    /* and its time, whatever its event */
     uint64_t samples;
 } reel_perf_state;
 

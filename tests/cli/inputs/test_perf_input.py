@@ -39,6 +39,7 @@ def test_files_fold_as_the_reference_scripts_do(path):
         ("V8 Worker 12  7002 12.5: 9 cycles:", "V8_Worker_12-?/7002;", 9),
         ("pool 1/2 [3]  7002 [001] 12.5: 9 cycles:", "pool_1/2_[3]-?/7002;", 9),
         ("job: 12  7002 12.5: 9 cycles:", "job:_12-?/7002;", 9),
+        ("job 1.5: 2  7002 12.500000: 9 cycles:", "job_1.5:_2-?/7002;", 9),
         ("#1  7002 12.5: 9 cycles:", "#1-?/7002;", 9),
         ("app 7002 12.5: sched:sched_switch: prev_comm=a 3.5: ==> pid=0", "app-?/7002;", 1),
         ("app 7002 12.5:          3 page-faults:     7ffd00001000", "app-?/7002;", 3),
@@ -121,6 +122,17 @@ def test_periods_are_weights_and_not_samples():
     assert report["total"] == 750000
     assert report["unit"] != "samples"
     assert collapsed("-", "--label", "cpu=3", stdin=text) == {"app;main;leaf": 750000}
+
+
+def test_off_cpu_totals_are_times_and_come_at_the_last_samples():
+    waits = f"app  7001/7002  [003] 18446744069.414584:    5000000 offcpu-time: \n{CHAIN}"
+    text = HEADER + CHAIN + waits * 2
+    assert fold(text, "--event", "offcpu-time") == {"app;main;leaf": 10**7}
+    facts = info("-", "--event", "offcpu-time", stdin=text.encode())
+    assert (facts["start_ns"], facts["duration_seconds"]) == (12_500_000_000, 0)
+    assert (
+        top("-", "--event", "offcpu-time", stdin=text.encode())["rows"][0]["self_seconds"] == 0.01
+    )
 
 
 def test_a_command_line_that_spans_lines():
