@@ -71,6 +71,7 @@ void reel_column_open(reel_column_reader *reader, reel_columns *columns, const r
     reader->column = *column;
     reader->place = place;
     reader->decimals = decimals;
+    reader->is_lenient = false;
     reader->decoded = reader->next = reader->count = 0;
     reader->cursor = reel_cursor_over(reader->bytes, 0);
 }
@@ -124,10 +125,12 @@ static reel_cell_tag take_from_row(reel_column_reader *reader, reel_json_number 
     }
 }
 
-static void refuse(reel_column_reader *reader, const char *reason) {
-    if (reader->columns->failure.code == REEL_OK)
-        (void)reel_column_fail(&reader->column, reader->decoded - 1, &reader->columns->failure,
-                               "%s", reason);
+static void refuse(reel_column_reader *reader, reel_status code, const char *reason) {
+    reel_error *failure = &reader->columns->failure;
+    if (reader->is_lenient || failure->code != REEL_OK)
+        return;
+    (void)reel_column_fail(&reader->column, reader->decoded - 1, failure, "%s", reason);
+    failure->code = code;
 }
 
 bool reel_column_next_exact(reel_column_reader *reader, reel_json_number *number) {
@@ -137,7 +140,7 @@ bool reel_column_next_exact(reel_column_reader *reader, reel_json_number *number
     reel_cell_tag tag = reader->place == REEL_WHOLE_ITEMS ? take_cell(reader, number)
                                                           : take_from_row(reader, number);
     if (tag != REEL_CELL_NUMBER && tag != REEL_CELL_NULL)
-        refuse(reader, "is not of the kind that belongs there");
+        refuse(reader, REEL_ERROR_DAMAGED, "is not of the kind that belongs there");
     return tag == REEL_CELL_NUMBER;
 }
 
@@ -146,12 +149,10 @@ static int64_t take_value(reel_column_reader *reader) {
     int64_t value = REEL_JSON_NULL;
     if (!reel_column_next_exact(reader, &number))
         return value;
-    if (number.exponent < 0 && !reader->decimals) {
-        refuse(reader, "is not a whole number");
-    } else if (!reel_json_scale(number, reader->decimals, &value)) {
-        refuse(reader, "passes the limit of 2^62");
-        reader->columns->failure.code = REEL_ERROR_LIMIT;
-    }
+    if (number.exponent < 0 && !reader->decimals)
+        refuse(reader, REEL_ERROR_DAMAGED, "is not a whole number");
+    else if (!reel_json_scale(number, reader->decimals, &value))
+        refuse(reader, REEL_ERROR_LIMIT, "passes the limit of 2^62");
     return value;
 }
 

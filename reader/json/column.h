@@ -85,6 +85,7 @@ typedef struct {
     reel_column column; /* `start` moves on */
     int64_t place;
     uint32_t decimals;
+    bool is_lenient;  /* an item that cannot be read is null; may be set once it is opened */
     uint64_t decoded; /* items */
     size_t next, count;
     reel_cursor cursor;

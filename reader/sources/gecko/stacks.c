@@ -18,6 +18,8 @@ static reel_status load_column(gecko_stacks *stacks, gecko_column column, reel_e
         return reel_fail_memory(error);
     reel_column_reader reader;
     reel_gecko_open_column(&reader, stacks->file, stacks->tables, column, 0);
+    /* Some recorders put text there, or a kernel's addresses. Names do not depend on them. */
+    reader.is_lenient = column == GECKO_FRAME_ADDRESS;
     while (values->count < count)
         values->items[values->count++] = reel_column_next(&reader);
     return reel_columns_check(&stacks->file->columns, error);

@@ -105,6 +105,12 @@ def test_weights(kind, weights, metric, total):
     assert top("-", stdin=content)["total"] == total
 
 
+@pytest.mark.parametrize("address", ["", "4368", 0xFFFFFFFF81000000])
+def test_an_address_that_cannot_be_read_is_unknown(address):
+    content = with_change("frameTable", address=[-1, address])
+    assert rows(content, "stack") == rows(seed("seed"), "stack")
+
+
 def test_another_version_is_read_if_it_can_be_and_is_named():
     content = seed("seed-shared")
     content["meta"]["preprocessedProfileVersion"] = 99
