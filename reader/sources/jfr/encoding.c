@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
+#include "format/base/text.h"
 #include "reader/text/encoding.h"
+
+enum {
+    SURROGATE_BYTES = 3
+};
 
 reel_jfr_string reel_jfr_take_string(reel_cursor *cursor) {
     uint8_t form = reel_take_byte(cursor);
@@ -33,9 +38,39 @@ static bool is_ascii(reel_string text) {
     return true;
 }
 
+/* The UTF-16 unit that three bytes at `at` spell, if it is half of a pair; or else 0. */
+static uint16_t surrogate_at(reel_string text, size_t at) {
+    const uint8_t *bytes = (const uint8_t *)text.data + at;
+    if (at + SURROGATE_BYTES > text.length || bytes[0] != 0xed || (bytes[1] & 0xe0) != 0xa0)
+        return 0;
+    return (uint16_t)(0xd000 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f));
+}
+
+/* The JVM's UTF-8 spells each half of a UTF-16 pair by itself. */
+static void put_modified_utf8(reel_buffer *out, reel_string text) {
+    size_t copied = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        uint16_t high = surrogate_at(text, at);
+        uint16_t low = high ? surrogate_at(text, at + SURROGATE_BYTES) : 0;
+        if (!low)
+            continue;
+        char pair[4];
+        reel_store_le(pair, (uint32_t)low << 16 | high, sizeof pair);
+        reel_put_string(out, reel_slice(text, copied, at));
+        reel_put_utf16le(out, (reel_string){pair, sizeof pair});
+        copied = at + SURROGATE_BYTES + SURROGATE_BYTES;
+        at = copied - 1;
+    }
+    reel_put_string(out, reel_slice(text, copied, text.length));
+}
+
 void reel_jfr_put_string(reel_buffer *out, reel_jfr_string string) {
-    if (string.form == JFR_STRING_UTF8 || is_ascii(string.bytes)) {
+    if (is_ascii(string.bytes)) {
         reel_put_string(out, string.bytes);
+        return;
+    }
+    if (string.form == JFR_STRING_UTF8) {
+        put_modified_utf8(out, string.bytes);
         return;
     }
     reel_buffer units = {0};

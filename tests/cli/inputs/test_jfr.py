@@ -91,6 +91,12 @@ def test_every_form_of_string(form, name):
     assert weights(Chunk(string_form=form).sample(f"B.{name}")) == {f"B.{name}": 1}
 
 
+def test_the_jvms_own_utf8_has_pairs_of_surrogates():
+    pair = "\ud83d\ude00".encode(errors="surrogatepass")
+    data = Chunk().sample("B.é______x______").bytes().replace(b"______", pair)
+    assert weights(data) == {"B.é😀x😀": 1}
+
+
 def every_measure():
     chunk = Chunk(profiler=True).settings(version="4.0", event="cpu", interval=10**6, wall=10**8)
     chunk.sample("B.spin", "STATE_DEFAULT").sample("B.sleep", "STATE_SLEEPING").sample("B.spin")
