@@ -36,6 +36,8 @@ static const reel_lookalike foreign_files[] = {
     {REEL_BYTES("%PDF-"), NULL, "a PDF document" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("# callgrind format"), NULL,
      "a Callgrind file, which holds calls and no stacks; record with `perf record -g` instead"},
+    {REEL_BYTES("Analysis of sampling "), NULL,
+     "a report of macOS's `sample`; FlameGraph's stackcollapse-sample.awk makes it readable"},
     {REEL_BYTES("<!DOCTYPE html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("<!doctype html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},
     {REEL_BYTES("<html"), NULL, "an HTML page" REEL_READ_THE_CAPTURE},

@@ -121,9 +121,16 @@ static void gecko_close(reel_source *source) {
     free(state->markers.changes.items);
 }
 
+static const reel_lookalike lookalikes[] = {
+    {REEL_BYTES("\xdc\xdfJSLB"), NULL,
+     "a Firefox profile in the binary form JSLB; have its recorder write JSON, or open it in the "
+     "Firefox Profiler and download it from there"},
+    {{0}, NULL, NULL}};
+
 const reel_source_kind reel_gecko_source = {
     .about = {"gecko",
               "the Firefox Profiler's formats, from Firefox, samply, CPython or stackreel"},
+    .lookalikes = lookalikes,
     .state_size = sizeof(gecko_state),
     .sniff = gecko_sniff,
     .open = gecko_open,

@@ -201,9 +201,21 @@ static void jfr_close(reel_source *source) {
 
 static const reel_option settings[] = {REEL_EVENT_SETTING, {0}};
 
+#define PRINTED "the output of `jfr print`; name the .jfr file itself"
+
+static const reel_lookalike lookalikes[] = {
+    {REEL_BYTES("jdk."), " {", PRINTED},
+    {REEL_BYTES("{"), "\"recording\": {", PRINTED},
+    {REEL_BYTES("--- Execution profile ---"), NULL,
+     "async-profiler's summary; record with `-o jfr` or `-o collapsed`"},
+    {REEL_BYTES("<!DOCTYPE html"), "github.com/async-profiler/",
+     "async-profiler's flame graph; its `jfrconv -o collapsed` makes it readable"},
+    {{0}, NULL, NULL}};
+
 const reel_source_kind reel_jfr_source = {
     .about = {"jfr", "Java Flight Recorder files, of the JDK or async-profiler"},
     .settings = settings,
+    .lookalikes = lookalikes,
     .event_is_called = reel_equals,
     .state_size = sizeof(jfr_state),
     .sniff = jfr_sniff,
