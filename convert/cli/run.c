@@ -22,6 +22,9 @@ int run_job(cli_arguments *arguments, reel_job *job, reel_outcome *outcome) {
     job->reader = &arguments->reader;
     job->filters = arguments->groups[GROUP_FILTER].items;
     job->settings = arguments->groups[GROUP_SETTING].items;
+    /* What convert writes to standard output may be a recording, which has to be closed. */
+    if (is_only_shown(job->outputs) && strcmp(arguments->command->name, "convert") != 0)
+        set_stop_deadline();
     reel_status status = reel_run(job, &result, &error);
     clear_progress();
     if (is_interrupted() && status != REEL_OK && status != REEL_ERROR_CANCELLED &&

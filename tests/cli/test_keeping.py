@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from helpers import DATA, DEMO, PROGRAM, collapsed, info, run, seeds, top
-from recording import STOPS, contents, converting, perf_text, wait_until
+from recording import STOPS, contents, converting, heed_stops, perf_text, wait_until
 
 CPU_PROFILE = DATA.parent / "fuzz/inputs/pprof/seed"
 
@@ -147,6 +147,23 @@ def test_a_signal_ends_the_wait_for_a_full_pipe():
     with converting(DEMO, "-f", "csv", stdout=subprocess.PIPE) as process:
         process.stdout.read(10)
         assert process.end(signal.SIGTERM) == -signal.SIGTERM
+
+
+def test_a_signal_ends_a_question_in_work_that_never_looks_for_it(tmp_path):
+    stuck = tmp_path / "c++filt"
+    stuck.write_text("#!/bin/sh\ntouch started\nwhile kill -0 $PPID; do sleep 0.1; done\n")
+    stuck.chmod(0o755)
+    (tmp_path / "a.folded").write_text("_ZN3foo3barEv 1\n")
+    command = [PROGRAM, "top", "a.folded", "--demangle"]
+    variables = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    with subprocess.Popen(command, cwd=tmp_path, env=variables, preexec_fn=heed_stops) as process:
+        try:
+            wait_until((tmp_path / "started").exists)
+            process.terminate()
+            wait_until(lambda: process.poll() is not None)
+        finally:
+            process.kill()
+    assert process.returncode == -signal.SIGTERM
 
 
 def in_shell(script, directory):

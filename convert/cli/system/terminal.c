@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,10 +23,11 @@ enum {
     FIRST_DRAW_MS = 500,
     REDRAW_MS = 100,
     SAME_REQUEST_MS = 1000,
+    STOP_DEADLINE_MS = 500,
     BAR_CELLS = 30
 };
 
-static volatile sig_atomic_t stop_signal;
+static volatile sig_atomic_t stop_signal, has_stop_deadline;
 static reel_error truncation;
 static bool progress_shown;
 static int output_failure; /* errno of the first failed write to standard output */
@@ -137,6 +139,10 @@ static void note_stop(int number) {
     if (!stop_signal) {
         first_ms = now_ms();
         stop_signal = number;
+        if (has_stop_deadline)
+            (void)setitimer(ITIMER_REAL,
+                            &(struct itimerval){.it_value.tv_usec = STOP_DEADLINE_MS * 1000L},
+                            NULL);
     } else if (now_ms() - first_ms >= SAME_REQUEST_MS) {
         die_of(number);
     }
@@ -166,6 +172,15 @@ void install_signal_handlers(const char *const *inputs) {
     /* These become failed writes, which clean up after themselves. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+static void pass_deadline(int number) {
+    die_of(stop_signal ? (int)stop_signal : number);
+}
+
+void set_stop_deadline(void) {
+    (void)sigaction(SIGALRM, &(struct sigaction){.sa_handler = pass_deadline}, NULL);
+    has_stop_deadline = true;
 }
 
 bool is_interrupted(void) {

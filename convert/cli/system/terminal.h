@@ -17,6 +17,9 @@ void clear_progress(void);
 bool wants_color(void);
 
 void install_signal_handlers(const char *const *inputs);
+/* For work that leaves nothing to close or remove: soon after a request to stop, the program dies,
+ * even in the middle of a long sort. */
+void set_stop_deadline(void);
 /* If a signal asked the program to stop, dies of it, so that the shell sees why. */
 void die_if_interrupted(void);
 bool is_interrupted(void);
