@@ -154,13 +154,17 @@ static int error_number(const reel_error *error) {
 }
 
 static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) {
-    const stream_state *state = stream->private_data;
-    return reel_arrow_describe(&state->columns, out) ? 0 : ENOMEM;
+    stream_state *state = stream->private_data;
+    if (reel_arrow_describe(&state->columns, out))
+        return 0;
+    (void)reel_fail_memory(&state->error);
+    return ENOMEM;
 }
 
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     stream_state *state = stream->private_data;
-    advance(state);
+    if (!state->error.code)
+        advance(state);
     *out = state->batch;
     state->batch.release = NULL;
     return error_number(&state->error);

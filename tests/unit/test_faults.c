@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <glob.h>
+#include <stackreel/arrow.h>
 #include <stackreel/convert.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -191,13 +192,71 @@ static void in_filters_and_merges(void **state) {
     fail_each_in_turn(job, "out", "collapsed", ALLOCATION);
 }
 
+/* All the lengths and null counts in a batch. A fault that went unseen would change them. */
+static int64_t measure(const struct ArrowArray *array) { /* NOLINT(misc-no-recursion) */
+    int64_t sum = array->length + array->null_count;
+    for (int64_t i = 0; i < array->n_children; i++)
+        sum += measure(array->children[i]);
+    return sum + (array->dictionary ? measure(array->dictionary) : 0);
+}
+
+/* Returns an errno. */
+static int drain_stream(const reel_job *job, uint64_t flags, int64_t *sum) {
+    reel_arrow_options options = {.size = sizeof options, .flags = flags};
+    struct ArrowArrayStream stream;
+    struct ArrowSchema schema;
+    struct ArrowArray batch;
+    reel_error error;
+    if (reel_arrow_open(job, &options, &stream, &error) != REEL_OK)
+        return error.code == REEL_ERROR_MEMORY || error.system_errno == ENOMEM ? ENOMEM : EINVAL;
+    int number = stream.get_schema(&stream, &schema);
+    if (!number)
+        schema.release(&schema);
+    while (!number && !(number = stream.get_next(&stream, &batch)) && batch.release) {
+        *sum += measure(&batch);
+        batch.release(&batch);
+    }
+    if (number && !stream.get_last_error(&stream))
+        number = EINVAL;
+    stream.release(&stream);
+    return number;
+}
+
+static void fail_in_stream(const char *const *inputs, uint64_t flags) {
+    reel_job job = {.size = sizeof job, .inputs = inputs};
+    int64_t expected = 0;
+    assert_int_equal(drain_stream(&job, flags, &expected), 0);
+    assert_true(expected > 0);
+    faults.kind = ALLOCATION;
+    for (long turn = 1, left = 0; !left; turn++) {
+        long blocks = faults.blocks;
+        int64_t sum = 0;
+        faults.countdown = turn;
+        int number = drain_stream(&job, flags, &sum);
+        left = faults.countdown;
+        faults.countdown = 0;
+        if (faults.blocks != blocks || (number ? number != ENOMEM : sum != expected))
+            fail_msg("%s, fault %ld: %ld blocks leaked; errno %d", inputs[0], turn,
+                     faults.blocks - blocks, number);
+    }
+}
+
+static void in_arrow_streams(void **state) {
+    (void)state;
+    for (uint64_t flags = 0; flags <= REEL_ARROW_STACKS; flags++) {
+        fail_in_stream((const char *[]){CAPTURE, DRIVE_INPUTS "perf/seed", NULL}, flags);
+        fail_in_stream((const char *[]){DRIVE_INPUTS "pprof/seed", NULL}, flags);
+    }
+}
+
 int main(void) {
     char directory[] = "/tmp/stackreel-faults-XXXXXX";
     if (!mkdtemp(directory) || chdir(directory) != 0)
         return 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_every_output), cmocka_unit_test(in_groups),
-        cmocka_unit_test(in_every_input), cmocka_unit_test(in_filters_and_merges)};
+        cmocka_unit_test(in_every_input), cmocka_unit_test(in_arrow_streams),
+        cmocka_unit_test(in_filters_and_merges)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     return rmdir(directory) != 0 || failed;
 }
