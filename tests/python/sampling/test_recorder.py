@@ -114,7 +114,7 @@ def test_a_killed_recorder_leaves_its_samples_and_can_be_appended_to():
     assert second["properties"]["command"].endswith("-m app")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
 def test_a_signal_goes_on_to_the_program(number):
     write_app("serve()")
     recorder, _ = start_serving("-o", "a.reel", "app.py")
@@ -163,6 +163,60 @@ else:
     assert samples_in(":work:", "a.reel") > 0
 
 
+def test_a_recorder_that_the_program_starts_does_not_record_itself():
+    write_app(f"""
+def child():
+    wait_until(lambda: is_recorded(":child:"))
+
+if sys.argv[1:]:
+    child()
+else:
+    recorder = subprocess.Popen({RECORD} + ["-o", "a.reel", "--subprocesses", f"-p{{os.getpid()}}"])
+    subprocess.run([sys.executable, "app.py", "child"])
+    recorder.terminate()
+    sys.exit(recorder.wait())
+""")
+    subprocess.run([sys.executable, "app.py"], check=True, timeout=120)
+    commands = [each["properties"].get("command", "") for each in captures("a.reel")]
+    assert any(command.endswith("app.py child") for command in commands)
+    assert not any("stackreel record" in command for command in commands)
+
+
+def test_sampling_goes_on_after_an_exec():
+    write_app("""
+def after():
+    wait_until(lambda: is_recorded(":after:"))
+
+if sys.argv[1:]:
+    after()
+else:
+    work()
+    os.execv(sys.executable, [sys.executable, "app.py", "again"])
+""")
+    record("-o", "a.reel", "app.py")
+    assert samples_in(":after:", "a.reel") > 0
+
+
+@pytest.mark.parametrize("error", ["ValueError", "OverflowError"])
+def test_any_error_in_reading_the_programs_memory_costs_one_sample(error):
+    write_app("work()")
+    script = f"""
+import itertools, sys
+from profiling.sampling.sample import SampleProfiler
+from stackreel.__main__ import main
+
+def fail_first(*arguments, read=SampleProfiler._get_stack_trace, calls=itertools.count()):
+    if next(calls) == 0:
+        raise {error}
+    return read(*arguments)
+
+SampleProfiler._get_stack_trace = fail_first
+sys.exit(main(["record", "-r", "200", "-o", "a.reel", "app.py"]))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+    assert samples_in(":work:", "a.reel") > 0
+
+
 def test_async_tasks():
     write_app("""
 import asyncio
@@ -207,6 +261,9 @@ def test_a_full_disk_stops_the_recording_and_not_the_program():
         ("-o app.py app.py", 2, "also the script"),
         ("-o a.reel --rotate often app.py", 2, "--rotate"),
         ("-o a.reel --async-aware --native app.py", 2, "--async-aware"),
+        ("-o a.bin app.py", 2, "names the tachyon format"),
+        ("-o a.reel -d 0 app.py", 2, "--duration"),
+        ("-o /dev/null --subprocesses app.py", 2, "needs a file"),
         ("-o a.reel -m none", 1, "did not start"),
         ("-o none/a.reel app.py", 1, "none/a.reel"),
     ],

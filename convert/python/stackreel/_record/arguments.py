@@ -60,6 +60,11 @@ def _find_fault(options: argparse.Namespace) -> str | None:
         return f"{options.output}: the output is also the script"
     if options.output == "-" and (options.program or options.subprocesses or sys.stdout.isatty()):
         return "-o - needs --pid without --subprocesses, and a pipe or file to write to"
+    is_special = os.path.exists(options.output) and not os.path.isfile(options.output)
+    if options.subprocesses and is_special:
+        return f"--subprocesses needs a file to write to, which {options.output} is not"
+    if options.duration is not None and options.duration <= 0:
+        return "--duration must be positive"
     if options.async_mode != "running" and not options.async_aware:
         return "--async-mode needs --async-aware"
     if options.async_aware and (

@@ -25,6 +25,10 @@ def _sampling_flags(options: Namespace) -> list[str]:
     return flags + [f"--meta={key}={value}" for key, value in options.meta]
 
 
+def _descendants(pid: int) -> set[int]:
+    return set(_remote_debugging.get_child_pids(pid, recursive=True))
+
+
 class ChildRecorders:
     """Each child is recorded into a file beside the output, with its pid in the name.
 
@@ -45,7 +49,9 @@ class ChildRecorders:
         while not self._stopping.wait(_POLL_SECONDS):
             # Processes come and go while they are listed.
             with contextlib.suppress(OSError, RuntimeError):
-                children = set(_remote_debugging.get_child_pids(self._parent, recursive=True))
+                children = _descendants(self._parent)
+                if os.getpid() in children:  # or else each recorder would get a recorder
+                    children -= {os.getpid(), *_descendants(os.getpid())}
                 self._forget_ended(children)
                 for pid in sorted(children - self._recorders.keys()):
                     if _remote_debugging.is_python_process(pid):

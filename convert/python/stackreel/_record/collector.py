@@ -23,6 +23,7 @@ class ArchiveCollector:
         self._pid = pid
         self._is_async: bool = options.async_aware
         self._measured: Facts | None = None
+        self._failure: Exception | None = None
         properties = {
             "host": socket.gethostname(),
             "pid": pid,
@@ -53,8 +54,9 @@ class ArchiveCollector:
         try:
             with self._archive.lock:
                 self._archive.writer.add_interpreters(stack_frames, time_ns, self._pid)
-        except (OSError, MemoryError, ValueError):
+        except (OSError, MemoryError, ValueError) as error:
             # The sampler would take a full disk for a failed sample. `close` reports it.
+            self._failure = error
             self.running = False
 
     def collect_failed_sample(self) -> None:
@@ -69,3 +71,5 @@ class ArchiveCollector:
 
     def close(self) -> None:
         self._archive.close(self._measured)
+        if self._failure:
+            raise self._failure

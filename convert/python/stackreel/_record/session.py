@@ -8,29 +8,30 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from profiling.sampling import cli
-from profiling.sampling.sample import SampleProfiler
 
 from .._errors import describe
 from .arguments import parse_arguments
 from .children import ChildRecorders
 from .collector import ArchiveCollector
+from .sampler import Sampler
 
 _ATTACH_SECONDS = 2.0  # a process that has just started has no interpreter to find yet
 _GRACE_SECONDS = 2.0
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_PROGRAM_SIGNALS = (*_STOP_SIGNALS, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
 
 
-def _on_stop_signals(handler: Callable[[int], None]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+def _on_signals(numbers: Iterable[int], handler: Callable[[int], None]) -> None:
+    for number in numbers:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda number, _: handler(number))
 
 
 def _is_in_foreground() -> bool:
-    """If so, the terminal sends its Ctrl-C to the program as well."""
+    """If so, the terminal sends its Ctrl-C and Ctrl-\\ to the program as well."""
     try:
         with open(os.ctermid(), "rb", buffering=0) as terminal:
             return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
@@ -46,24 +47,12 @@ def _command_of(pid: int) -> str:
         return ""
 
 
-def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -> Any:
+def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -> Sampler | None:
     """None if the process ended first."""
     deadline = time.monotonic() + _ATTACH_SECONDS
     while True:
         try:
-            sampler = SampleProfiler(
-                pid,
-                options.sample_interval_usec,
-                options.all_threads,
-                mode=cli._parse_mode(options.mode),
-                native=options.native,
-                gc=options.gc,
-                opcodes=options.opcodes,
-                collect_stats=options.realtime_stats,
-                blocking=options.blocking,
-            )
-            sampler.realtime_stats = options.realtime_stats
-            return sampler
+            return Sampler(options, pid)
         except (SystemExit, OSError) as error:
             if has_ended():
                 return None
@@ -75,7 +64,7 @@ def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -
             time.sleep(0.02)
 
 
-def _record(options: Namespace, sampler: Any, collector: ArchiveCollector) -> bool:
+def _record(options: Namespace, sampler: Sampler, collector: ArchiveCollector) -> bool:
     """Samples to the end, and closes the archive. False if a subprocess could not be recorded."""
     children = ChildRecorders(options, sampler.pid) if options.subprocesses else None
     try:
@@ -104,7 +93,7 @@ def _attach(options: Namespace) -> int:
     if not sampler:
         raise OSError(f"there is no process {options.pid}")
     collector = ArchiveCollector(options, options.pid, _command_of(options.pid))
-    _on_stop_signals(lambda _: setattr(collector, "running", False))
+    _on_signals(_STOP_SIGNALS, lambda _: setattr(collector, "running", False))
     return 0 if _record(options, sampler, collector) else 1
 
 
@@ -125,10 +114,10 @@ def _run(options: Namespace) -> int:
         raise OSError(f"{options.program[0]} did not start: {error}") from error
 
     def pass_on(number: int) -> None:
-        if number != signal.SIGINT or not _is_in_foreground():
+        if number not in (signal.SIGINT, signal.SIGQUIT) or not _is_in_foreground():
             program.send_signal(number)
 
-    _on_stop_signals(pass_on)
+    _on_signals(_PROGRAM_SIGNALS, pass_on)
     try:
         sampler = _make_sampler(options, program.pid, lambda: program.poll() is not None)
         collector = ArchiveCollector(options, program.pid, shlex.join(command))
