@@ -11,8 +11,8 @@ static bool is_tuple_of(PyObject *value, Py_ssize_t size, const char *what) {
 }
 
 static bool read_integer(PyObject *value, int64_t least, int64_t most, int64_t *number) {
-    if (!PyLong_Check(value)) {
-        PyErr_SetString(PyExc_TypeError, "a line, column, opcode or number must be an int");
+    if (!PyIndex_Check(value)) {
+        PyErr_SetString(PyExc_TypeError, "a line must be an int, and a label an int or a str");
         return false;
     }
     *number = PyLong_AsLongLong(value);

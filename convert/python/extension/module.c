@@ -53,6 +53,15 @@ static bool append_name(PyObject *list, const char *name) {
     return appended;
 }
 
+static bool add_format(PyObject *dict, const reel_format *format) {
+    PyObject *extensions = PyList_New(0);
+    bool fine = extensions && PyDict_SetItemString(dict, format->name, extensions) == 0;
+    for (const char *const *each = format->extensions; fine && each && *each; each++)
+        fine = append_name(extensions, *each);
+    Py_XDECREF(extensions);
+    return fine;
+}
+
 static bool add_options(PyObject *dict, const reel_option *option) {
     bool fine = true;
     for (; fine && option && option->name; option++) {
@@ -67,18 +76,23 @@ static bool add_options(PyObject *dict, const reel_option *option) {
 static bool add_names(PyObject *module) {
     PyObject *filters = PyDict_New();
     PyObject *settings = PyDict_New();
-    PyObject *formats = PyList_New(0);
-    bool fine = filters && settings && formats && add_options(filters, reel_filter_options());
+    PyObject *formats = PyDict_New();
+    PyObject *output_settings = PyDict_New();
+    bool fine = filters && settings && formats && output_settings &&
+                add_options(filters, reel_filter_options());
     for (size_t i = 0; fine && reel_input_format(i); i++)
         fine = add_options(settings, reel_input_settings(i));
     for (size_t i = 0; fine && reel_output_format(i); i++)
-        fine = append_name(formats, reel_output_format(i)->name);
+        fine = add_format(formats, reel_output_format(i)) &&
+               add_options(output_settings, reel_output_format(i)->settings);
     fine = fine && PyModule_AddObjectRef(module, "FILTERS", filters) == 0 &&
            PyModule_AddObjectRef(module, "INPUT_SETTINGS", settings) == 0 &&
+           PyModule_AddObjectRef(module, "OUTPUT_SETTINGS", output_settings) == 0 &&
            PyModule_AddObjectRef(module, "OUTPUT_FORMATS", formats) == 0;
     Py_XDECREF(filters);
     Py_XDECREF(settings);
     Py_XDECREF(formats);
+    Py_XDECREF(output_settings);
     return fine;
 }
 

@@ -1,6 +1,7 @@
 """Inputs that can be read more than once."""
 
 import contextlib
+import io
 import os
 import shutil
 import stat
@@ -15,17 +16,37 @@ from ._job import Path
 Source = Path | IO[bytes]
 
 
+def _remove_copies(folders: list[str], owner: int) -> None:
+    """A forked child that exits leaves them to its parent."""
+    while folders and os.getpid() == owner:
+        shutil.rmtree(folders.pop(), ignore_errors=True)
+
+
+def _working_folder() -> bytes | None:
+    with contextlib.suppress(FileNotFoundError):
+        return os.getcwdb()
+    return None
+
+
 class Inputs:
     """Paths. Pipes and file objects are copied into temporary files, which last until `close`."""
 
     def __init__(self, sources: Iterable[Source]):
-        self._copies = contextlib.ExitStack()
-        self.close = weakref.finalize(self, self._copies.close)
-        self.paths = [self._path_of(source) for source in sources]
+        self._copies: list[str] = []
+        self.close = weakref.finalize(self, _remove_copies, self._copies, os.getpid())
+        self._folder = _working_folder()
+        self._paths = [self._path_of(source) for source in sources]
+
+    @property
+    def paths(self) -> list[bytes]:
+        """As they were given, unless a change of directory would make them other files."""
+        if self._folder is None or self._folder == _working_folder():
+            return self._paths
+        return [os.path.join(self._folder, path) for path in self._paths]
 
     def _path_of(self, source: Source) -> bytes:
         if not isinstance(source, str | bytes | os.PathLike):
-            if not hasattr(source, "read"):
+            if not hasattr(source, "read") or isinstance(source, io.TextIOBase):
                 raise TypeError(f"expected a path or a binary file, not {type(source).__name__}")
             return self._copy(source)
         path = os.fsencode(source)
@@ -38,8 +59,8 @@ class Inputs:
             return self._copy(stream)
 
     def _copy(self, stream: IO[bytes]) -> bytes:
-        folder = self._copies.enter_context(tempfile.TemporaryDirectory(prefix="stackreel-"))
-        path = os.path.join(folder, "stream")
+        self._copies.append(tempfile.mkdtemp(prefix="stackreel-"))
+        path = os.path.join(self._copies[-1], "stream")
         with open(path, "wb") as copy:
             shutil.copyfileobj(stream, copy)
         return os.fsencode(path)

@@ -2,8 +2,10 @@
 
 import dataclasses
 import datetime
+import numbers
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from . import _native
@@ -11,6 +13,7 @@ from ._errors import Error
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Duration = str | datetime.timedelta
+_SINGLE_VALUE = (str, bytes, os.PathLike, numbers.Number, datetime.date, datetime.timedelta)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,16 +57,38 @@ def spell(value: object) -> bytes:
     return os.fsencode(value if isinstance(value, bytes | os.PathLike) else str(value))
 
 
-def _values(value: object) -> Iterator[bytes]:
-    if isinstance(value, Mapping):
-        for key, wanted in value.items():
-            yield from (spell(key) + b"=" + text for text in _values(wanted))
-    elif isinstance(value, list | tuple | set | frozenset):
-        if not value:
-            raise Error("an empty list of alternatives would match nothing")
-        yield from map(spell, value)
-    else:
+def _values(flag: str, value: object) -> Iterator[bytes]:
+    """The text of any other object would pass for a pattern or a name, and match by chance."""
+    if isinstance(value, _SINGLE_VALUE) and not isinstance(value, bool):
         yield spell(value)
+    elif isinstance(value, Mapping):
+        for key, wanted in value.items():
+            yield from (spell(key) + b"=" + text for text in _values(flag, wanted))
+    elif isinstance(value, Collection):
+        if len(value) == 0:
+            raise Error(f"{flag}: an empty list has no alternatives; None leaves the keyword out")
+        for each in value:
+            yield from _values(flag, each)
+    else:
+        raise TypeError(f"{flag}: {value!r} is not a text, a number, a time, or a list of them")
+
+
+def _is_absent(value: object) -> bool:
+    return value is None or value is False
+
+
+def _is_on(flag: str, value: object) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{flag}: {value!r} is neither True nor False")
+    return bool(value)
+
+
+def _texts(flag: str, value: object) -> Iterable[bytes]:
+    if _is_absent(value):
+        return []
+    if flag in _SWITCHES:
+        return [b""] if _is_on(flag, value) else []
+    return _values(flag, value)
 
 
 def pairs(keywords: Mapping[str, object]) -> tuple[bytes, ...]:
@@ -71,19 +96,42 @@ def pairs(keywords: Mapping[str, object]) -> tuple[bytes, ...]:
     return tuple(
         word
         for keyword, value in keywords.items()
-        if value is not None and value is not False
-        for text in ([b""] if value is True else _values(value))
+        for text in _texts(flag_name(keyword), value)
         for word in (flag_name(keyword).encode(), text)
     )
+
+
+def condition_key(condition: bytes) -> bytes:
+    """Of KEY=VALUE, KEY!=VALUE or KEY~REGEX."""
+    return re.split(rb"!=|[=~]", condition)[0]
+
+
+def combine(earlier: Mapping[str, object], later: Mapping[str, object]) -> dict[str, object]:
+    """A later keyword replaces an earlier one, but conditions on other keys stay."""
+    keywords = {**earlier, **later}
+    for flag in ("where", "label"):
+        if added := list(_texts(flag, later.get(flag))):
+            keys = set(map(condition_key, added))
+            held = _texts(flag, earlier.get(flag))
+            keywords[flag] = [each for each in held if condition_key(each) not in keys] + added
+        elif not _is_absent(later.get(flag)):  # an empty dict
+            keywords[flag] = earlier.get(flag)
+    return keywords
 
 
 def nanoseconds(duration: Duration) -> int:
     return _native.parse_duration(spell(duration).decode())
 
 
-def byte_count(size: int | str) -> int:
+def byte_count(size: str | bytes) -> int:
     """From a number, or a text such as "512M"."""
-    return _native.parse_size(str(size))
+    return _native.parse_size(spell(size).decode())
+
+
+def _thread_count(text: bytes) -> int:
+    if not text.isdigit():
+        raise Error(f"{os.fsdecode(text)!r} is not a number of threads")
+    return max(1, int(text))
 
 
 def _usable_cores() -> int:
@@ -101,11 +149,11 @@ _READER_OPTIONS = {
     "metric": _ReaderOption("metric", spell, "NAME"),
     "interval": _ReaderOption("interval_ns", nanoseconds, "DURATION"),
     "max-memory": _ReaderOption("max_memory", byte_count, "SIZE"),
-    "jobs": _ReaderOption("jobs", lambda count: max(1, int(count)), "N"),
+    "jobs": _ReaderOption("jobs", _thread_count, "N"),
     "start": _ReaderOption("start", spell, "TIME|mtime"),
-    "recursive": _ReaderOption("recursive", bool, None),
-    "strict": _ReaderOption("strict", bool, None),
-    "salvage": _ReaderOption("salvage", bool, None),
+    "recursive": _ReaderOption("recursive", lambda _: True, None),
+    "strict": _ReaderOption("strict", lambda _: True, None),
+    "salvage": _ReaderOption("salvage", lambda _: True, None),
 }
 
 # The filters and input options: each one's argument, which is None for a switch, and its help.
@@ -113,6 +161,13 @@ READING_FLAGS = {
     **_native.FILTERS,
     **_native.INPUT_SETTINGS,
     **{name: (each.argument, "as in stackreel convert") for name, each in _READER_OPTIONS.items()},
+}
+
+
+_SWITCHES = {
+    name
+    for name, (argument, _) in {**_native.OUTPUT_SETTINGS, **READING_FLAGS}.items()
+    if argument is None
 }
 
 
@@ -128,9 +183,15 @@ def make_job(inputs: Iterable[Path], keywords: Mapping[str, object], quiet: bool
     for keyword, value in keywords.items():
         if not is_reading_keyword(keyword):
             raise TypeError(f"{keyword!r} is not a filter or an input option")
-        if value is not None and flag_name(keyword) in _READER_OPTIONS:
-            field, convert, _ = _READER_OPTIONS[flag_name(keyword)]
-            options[field] = convert(value)
+        flag = flag_name(keyword)
+        if flag in _READER_OPTIONS and (texts := list(_texts(flag, value))):
+            if len(texts) > 1:
+                raise Error(f"{flag}: it takes one value")
+            field, convert, _ = _READER_OPTIONS[flag]
+            try:
+                options[field] = convert(texts[0])
+            except Error as error:
+                raise Error(f"--{flag}: {error}") from None
     return Job(
         inputs=tuple(map(os.fsencode, inputs)),
         filters=among(_native.FILTERS),

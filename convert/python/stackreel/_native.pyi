@@ -8,7 +8,8 @@ VERSION: str
 # By name: the argument, which is None for a switch, and the help.
 FILTERS: dict[str, tuple[str | None, str]]
 INPUT_SETTINGS: dict[str, tuple[str | None, str]]
-OUTPUT_FORMATS: list[str]
+OUTPUT_SETTINGS: dict[str, tuple[str | None, str]]
+OUTPUT_FORMATS: dict[str, list[str]]  # with their extensions
 
 class FrameInfo(NamedTuple):
     filename: str

@@ -65,6 +65,13 @@ def write_parquet(rows: Rows, path: str) -> None:
             allow_truncated_timestamps=True,
         ) as writer,
     ):
+        writer.add_key_value_metadata(
+            {
+                f"{field.name}.unit": field.metadata[b"unit"]
+                for field in reader.schema
+                if field.metadata
+            }
+        )
         for batches in _row_groups(reader):
             table = pyarrow.Table.from_batches(batches).unify_dictionaries()
             writer.write_table(table, row_group_size=table.num_rows)

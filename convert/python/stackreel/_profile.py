@@ -12,7 +12,7 @@ from . import _native
 from ._binary_reader import Collector, replay
 from ._errors import Error
 from ._inputs import Inputs, Source
-from ._job import Job, Path, is_reading_keyword, make_job, pairs
+from ._job import Job, Path, combine, is_reading_keyword, make_job, pairs
 from ._writer import Frame
 
 _NOTEBOOK_PAGE_BYTES = 4 << 20
@@ -36,13 +36,21 @@ class Rows:
 
     __module__ = "stackreel"
 
-    def __init__(self, profile: "Profile", by_stack: bool, columns: Iterable[str] | None):
+    def __init__(
+        self,
+        profile: "Profile",
+        by_stack: bool,
+        columns: Iterable[str] | None,
+        filters: Mapping[str, object],
+    ):
+        profile._job(filters)  # refuses a mistake here, and not inside another library
         self._profile = profile
+        self._filters = filters
         self._by_stack = by_stack
         self._columns = None if columns is None else tuple(name.encode() for name in columns)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        job = self._profile._job()
+        job = self._profile._job(self._filters)
         return _native.arrow_stream(
             dataclasses.replace(job, by_stack=self._by_stack, columns=self._columns)
         )
@@ -69,7 +77,8 @@ def _write(job: Job, path: Path, name: str | None, settings: Mapping[str, object
 class Profile:
     """Inputs and filters. It holds no samples: each method reads the inputs again.
 
-    Beside their own settings, the methods take more filters, which replace those of the same name.
+    Beside their own settings, the methods take more filters, which replace those of the same name;
+    in `where` and `label`, those of the same key.
     """
 
     __module__ = "stackreel"
@@ -78,10 +87,13 @@ class Profile:
         self._inputs: Inputs | None = inputs
         self._keywords = dict(keywords)
 
-    def _job(self, keywords: Mapping[str, object] | None = None) -> Job:
+    def _open_inputs(self) -> Inputs:
         if not self._inputs:
             raise ValueError("the profile is closed")
-        return make_job(self._inputs.paths, {**self._keywords, **(keywords or {})})
+        return self._inputs
+
+    def _job(self, keywords: Mapping[str, object] | None = None) -> Job:
+        return make_job(self._open_inputs().paths, combine(self._keywords, keywords or {}))
 
     def _split(self, keywords: Mapping[str, object]) -> tuple[Job, dict[str, object]]:
         reading = {key: value for key, value in keywords.items() if is_reading_keyword(key)}
@@ -121,12 +133,16 @@ class Profile:
         ]
 
     def rows(
-        self, per: Literal["sample", "stack"] = "sample", columns: Iterable[str] | None = None
+        self,
+        per: Literal["sample", "stack"] = "sample",
+        columns: Iterable[str] | None = None,
+        **filters: object,
     ) -> Rows:
         """A row for each sample, or for each distinct stack of a capture."""
         if per not in ("sample", "stack"):
             raise Error(f"per: {per!r} is neither 'sample' nor 'stack'")
-        return Rows(self, per == "stack", [columns] if isinstance(columns, str) else columns)
+        names = [columns] if isinstance(columns, str) else columns
+        return Rows(self, per == "stack", names, filters)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.rows().__arrow_c_stream__(requested_schema)
@@ -142,7 +158,7 @@ class Profile:
 
     def diff(
         self,
-        new: "Profile | Source",
+        new: "Profile | Source | Iterable[Source]",
         output: Path | None = None,
         format: str | None = None,
         **keywords: object,
@@ -151,16 +167,20 @@ class Profile:
 
         Gives the fields of an Outcome, and without an `output` also those of `diff -f json`.
         """
+        if format is not None and output is None:
+            raise Error("a format needs an output to write to")
         if not isinstance(new, Profile):
-            new = Profile(Inputs([new]), self._keywords)
+            new = Profile(_gather([new]), self._keywords)
         ours, theirs = dict(self._keywords), dict(new._keywords)
         wheres = {"base_where": ours.pop("where", None), "new_where": theirs.pop("where", None)}
-        if different := [
-            key for key in sorted({*ours, *theirs}) if ours.get(key) != theirs.get(key)
-        ]:
-            raise Error(f"the profiles differ in {different[0]!r}; give it to diff() for both")
-        sides = {key: keywords.pop(key, value) for key, value in wheres.items()}
-        job, settings = new._split({"where": None, **keywords})
+        for key in sorted({*ours, *theirs} - {*keywords, "jobs"}):
+            if pairs({key: ours.get(key)}) != pairs({key: theirs.get(key)}):
+                raise Error(f"the profiles differ in {key!r}; give it to diff() for both")
+        sides = {
+            key: combine({"where": where}, {"where": keywords.pop(key, {})})["where"]
+            for key, where in wheres.items()
+        }
+        job, settings = Profile(new._open_inputs(), theirs)._split(keywords)
         job = dataclasses.replace(
             job, baseline=self._job().inputs, filters=job.filters + pairs(sides)
         )
@@ -203,18 +223,22 @@ class Profile:
         self.close()
 
 
+def _gather(inputs: Iterable[Source | Iterable[Source]]) -> Inputs:
+    sources: list[Any] = []
+    for each in inputs:
+        is_single = isinstance(each, str | bytes | bytearray) or hasattr(each, "read")
+        sources += each if isinstance(each, Iterable) and not is_single else [each]
+    if not sources:
+        raise Error("no input was named")
+    return Inputs(sources)
+
+
 def open_profile(*inputs: Source | Iterable[Source], **keywords: object) -> Profile:
     """Opens files, directories or binary file objects, of any format, as one profile.
 
     The keywords are the command's filters and input options, such as `recursive=True`,
     `where="host=web-3"` and `from_="10s"`. A list repeats a flag.
     """
-    sources: list[Any] = []
-    for each in inputs:
-        is_single = isinstance(each, str | bytes) or hasattr(each, "read")
-        sources += each if isinstance(each, Iterable) and not is_single else [each]
-    if not sources:
-        raise Error("no input was named")
-    profile = Profile(Inputs(sources), keywords)
+    profile = Profile(_gather(inputs), keywords)
     _native.check(dataclasses.replace(profile._job(), quiet=True))
     return profile

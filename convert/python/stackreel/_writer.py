@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import operator
 import os
 import threading
 import time
@@ -60,17 +61,24 @@ def flatten(mapping: Mapping[str, object]) -> tuple[bytes, ...]:
 
 
 def make_destination(
-    path: Path, append: bool, rotate: Duration | int | None, fsync: bool = False
+    path: Path, append: bool, rotate: Duration | None, fsync: bool = False
 ) -> Destination:
     destination = Destination(os.fsencode(path), append, fsync)
+    for name, extensions in _native.OUTPUT_FORMATS.items():
+        if name != "reel" and os.fsdecode(path).endswith(tuple(extensions)):
+            raise Error(
+                f"output: {os.fsdecode(path)} names the {name} format, but a recording is a .reel "
+                "archive; convert that afterwards"
+            )
     if rotate is None:
         return destination
     with contextlib.suppress(Error):
-        if not isinstance(rotate, int) and (period := nanoseconds(rotate)):
+        if period := nanoseconds(rotate):
             return dataclasses.replace(destination, rotate_ns=period)
     with contextlib.suppress(Error):
-        if isinstance(rotate, int) or not str(rotate).isdigit():  # "60" could mean seconds
-            return dataclasses.replace(destination, rotate_bytes=byte_count(str(rotate)))
+        # A bare 60 could mean seconds.
+        if not str(rotate)[-1:].isdigit() and (size := byte_count(str(rotate))):
+            return dataclasses.replace(destination, rotate_bytes=size)
     raise Error(f"rotate: {rotate!r} is neither a duration such as 1h nor a size such as 100M")
 
 
@@ -127,12 +135,14 @@ class Writer:
         properties: Mapping[str, object] | None = None,
         states: bool = False,
         append: bool = False,
-        rotate: Duration | int | None = None,
+        rotate: Duration | None = None,
         fsync: bool = False,
     ):
         if mode is not None and mode not in MODES:
             raise Error(f"mode: {mode!r} is not one of {', '.join(MODES)}")
         self._metrics = list(metrics or {})
+        if "samples" in self._metrics:
+            raise Error("metrics: every profile has 'samples', and add() takes their number")
         self._facts = Facts(
             metrics=flatten(metrics or {}),
             properties=flatten(properties or {}),
@@ -177,11 +187,14 @@ class Writer:
             raise OverflowError("the pid, tid or state is out of range")
         frames = tuple(Frame(each) if isinstance(each, str) else Frame(*each) for each in stack)
         numbers = (samples, *(values.get(name, 0) for name in self._metrics))
-        pairs = tuple((labels or {}).items())
+        # An archive has no empty label: it would read back as the number 0.
+        pairs = tuple(pair for pair in (labels or {}).items() if pair[1] != "")
         archive = self._owned()
         with archive.lock:
             when = time.time_ns() if time_ns is None else time_ns
-            archive.writer.add(frames, numbers, when, pid, tid, thread, state, pairs)
+            archive.writer.add(
+                frames, numbers, when, pid, operator.index(tid), thread, state, pairs
+            )
 
     def flush(self) -> None:
         """Writes out the samples that wait, which otherwise happens within half a second."""

@@ -2,9 +2,12 @@
 
 import datetime
 import html
+import io
 import json
 import os
 import re
+import subprocess
+import sys
 import threading
 from collections import Counter
 
@@ -32,6 +35,8 @@ def fleet(tmp_path):
         ({"state": "running", "app": True, "reverse": False}, "--state running --app"),
         ({"state": ["gil", "idle"], "skip": 100}, "--state gil --state idle --skip 100"),
         ({"from_": datetime.timedelta(seconds=0.5), "to": "1s"}, "--from 500ms --to 1s"),
+        ({"app": 0, "reverse": 1, "metric": False}, "--reverse"),
+        ({"ignore": {"wait": 1}.keys(), "thread": None}, "--ignore wait"),
         ({"interval": "5ms", "jobs": 1, "max_memory": "1G"}, "--interval 5ms"),
     ],
 )
@@ -54,6 +59,40 @@ def test_captures_groups_and_where(fleet):
         ((("main", "", 0), ("read", "", 0)), 30, 30),
         ((("main", "", 0), ("sign", "", 0)), 10, 10),
     ]
+
+
+def test_a_methods_conditions_replace_only_those_on_the_same_key(tmp_path):
+    for count, folder in enumerate(["host=a/v=1", "host=a/v=2", "host=b/v=1", "host=b/v=2"]):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "stacks.txt").write_text(f"main {2**count}\n")
+    profile = stackreel.open(tmp_path, recursive=True, where="host=a")
+    for where, wanted in [("v=2", 2), ({"host": "b"}, 12), ({}, 3), (None, 15)]:
+        assert profile.stacks(where=where)[0].samples == wanted
+    result = profile.diff(profile, base_where="v=1", new_where="v=2")
+    assert (result["base"]["total"], result["new"]["total"]) == (1, 2)
+
+
+def test_a_change_of_directory_does_not_change_the_inputs(fleet, monkeypatch):
+    monkeypatch.chdir(fleet / "host=a")
+    profile = stackreel.open("stacks.txt")
+    assert profile.captures()[0]["name"] == "stacks.txt"
+    with stackreel.BinaryReader("stacks.txt") as reader:
+        monkeypatch.chdir(fleet / "host=b")
+        assert profile.captures()[0]["samples"] == reader.sample_count == 40
+
+
+def test_a_forked_child_leaves_copies_and_streams_to_its_parent():
+    script = """
+import io, os, signal, sys, stackreel
+profile = stackreel.open(io.BytesIO(b"main 3"))
+stream = profile.__arrow_c_stream__()
+if os.fork() == 0:
+    signal.alarm(60)
+    del stream
+    sys.exit(0)
+print(os.wait()[1], profile.top()[0]["self"])
+"""
+    assert subprocess.check_output([sys.executable, "-W", "ignore", "-c", script]) == b"0 3\n"
 
 
 @pytest.mark.parametrize("path", [DEMO, GO_CPU, DATA / "pprof/go-heap.pb.gz"])
@@ -83,6 +122,12 @@ def test_diff(fleet, tmp_path):
     assert stackreel.open(DEMO).diff(DEMO, fail_above=1)["regressed"] is False
     with pytest.raises(stackreel.Error, match="differ in 'app'"):
         stackreel.open(DEMO).diff(stackreel.open(DEMO, app=True))
+    stackreel.open(DEMO).diff(stackreel.open(DEMO, app=True), app=True)
+    stackreel.open(DEMO, jobs=1).diff(stackreel.open(DEMO, app=False))
+    result = stackreel.open(DEMO).diff([DEMO, DEMO])
+    assert result["new"]["total"] == 2 * result["base"]["total"]
+    with pytest.raises(stackreel.Error, match="needs an output"):
+        base.diff(new, format="markdown")
 
 
 def test_a_notebook_gets_the_flame_graph():
@@ -103,6 +148,28 @@ def test_mistakes_are_refused_at_once(tmp_path):
         stackreel.open(DEMO, focus="a\0b")
     with pytest.raises(FileNotFoundError):
         stackreel.open(tmp_path / "none")
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"app": "false"},
+        {"salvage": "no"},
+        {"full_names": "false"},
+        {"focus": True},
+        {"ignore": re.compile("wait")},
+        {"ignore": iter(["wait"])},
+        {"where": {"host": None}},
+    ],
+)
+def test_a_value_of_the_wrong_type_is_not_taken_as_its_text(keywords):
+    with pytest.raises(TypeError, match=next(iter(keywords)).replace("_", "-")):
+        stackreel.open(DEMO).top(**keywords)
+
+
+def test_a_text_file_is_refused():
+    with pytest.raises(TypeError, match="binary file"):
+        stackreel.open(io.StringIO("main 1"))
 
 
 def test_warnings_and_unfinished_inputs(tmp_path):

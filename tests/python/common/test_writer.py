@@ -134,5 +134,20 @@ def test_rotate(tmp_path):
             writer.add(["f"], time_ns=NOON_NS + hour * 3600 * 10**9)
     assert [info(tmp_path / name)["samples"] for name in os.listdir(tmp_path)] == [1, 1, 1]
     run("verify", *tmp_path.iterdir())
-    with pytest.raises(stackreel.Error, match="neither a duration"):
-        stackreel.Writer(tmp_path / "a.reel", rotate="often")
+    for rotate in ("often", 3600, "3600"):
+        with pytest.raises(stackreel.Error, match="neither a duration"):
+            stackreel.Writer(tmp_path / "a.reel", rotate=rotate)
+
+
+def test_an_empty_label_is_not_the_number_zero(tmp_path):
+    with stackreel.Writer(tmp_path / "a.reel") as writer:
+        writer.add(["empty"], labels={"user": ""})
+        writer.add(["zero"], labels={"user": 0})
+    assert collapsed(tmp_path / "a.reel", "--label", "user=0", "--merge-threads") == {"zero": 1}
+
+
+def test_misleading_names_are_refused(tmp_path):
+    with pytest.raises(stackreel.Error, match="names the flamegraph format"):
+        stackreel.Writer(tmp_path / "a.html")
+    with pytest.raises(stackreel.Error, match="every profile has 'samples'"):
+        stackreel.Writer(tmp_path / "a.reel", metrics={"samples": "count"})

@@ -8,6 +8,7 @@ import warnings
 from collections import Counter
 
 import duckdb
+import numpy
 import pandas
 import polars
 import pyarrow
@@ -172,3 +173,20 @@ def test_ctrl_c_stops_a_stream():
         signal.signal(signal.SIGALRM, previous)
     with pytest.raises(OSError, match="KeyboardInterrupt"):
         reader.read_all()
+
+
+def test_rows_take_filters():
+    rows = stackreel.open(DEMO).rows("stack", ["samples"], state="running")
+    wanted = top(DEMO, "--state", "running")["total"]
+    assert sum(pyarrow.table(rows)["samples"].to_pylist()) == wanted
+
+
+def test_numpy_values_mean_what_pythons_do(tmp_path):
+    number = numpy.int64(3)
+    with stackreel.Writer(tmp_path / "a.reel") as writer:
+        writer.add([("f", "a.py", number)], samples=number, tid=number, labels={"n": number})
+        writer.add(["g"], tid=3, labels={"n": 3})
+    keywords = {"reverse": numpy.False_, "thread": number, "ignore": numpy.array(["g", "h"])}
+    with pytest.warns(stackreel.ProfileWarning, match="--ignore h matches nothing"):
+        stacks = stackreel.open(tmp_path / "a.reel", label="n=3", **keywords).stacks()
+    assert stacks == [((("f", "a.py", 3),), 3, 3)]

@@ -47,11 +47,18 @@ def test_statuses_and_what_is_left(tmp_path):
     damaged = DATA / "golden/invalid/damaged-zstd.reel"
     assert damaged.name in parquet(damaged, "-o", output, status=1).stderr
     assert "--state" in parquet(DEMO, "-o", output, "--state", "busy", status=2).stderr
+    assert "--jobs" in parquet(DEMO, "-o", output, "--jobs", "all", status=2).stderr
     assert "also an input" in parquet(output, "-o", output, status=1).stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]
     unfinished = DATA / "golden/invalid/unfinished-no-end.reel"
     assert "warning" in parquet(unfinished, "-o", output, "--columns", "samples", status=3).stderr
     assert pyarrow.parquet.read_table(output).column_names == ["samples"]
+
+
+def test_units_are_kept(tmp_path):
+    parquet(DATA / "pprof/go-heap.pb.gz", "-o", tmp_path / "a.parquet", "--metric", "alloc_space")
+    metadata = pyarrow.parquet.read_metadata(tmp_path / "a.parquet").metadata
+    assert (metadata[b"weight.unit"], metadata[b"alloc_objects.unit"]) == (b"bytes", b"count")
 
 
 def test_help():
