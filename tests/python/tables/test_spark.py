@@ -1,8 +1,10 @@
 """The data source, on two executor processes."""
 
 import datetime
+import json
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -144,3 +146,37 @@ def test_damage_fails_the_job_by_name_unless_salvaged(spark, tmp_path):
         total(load(spark, tmp_path, columns="samples"))
     salvaged = total(load(spark, tmp_path, columns="samples", salvage=True))
     assert salvaged == top(tmp_path, "--salvage", status=3)["total"] < top(DEMO)["total"]
+
+
+def read_partitions(*paths, **options):
+    """Without Spark: self weight by function, from a partition for each capture."""
+    source = stackreel.spark.Source(
+        {"paths": json.dumps(list(map(str, paths))), "partition_samples": "1", **options}
+    )
+    reader = source.reader(source.schema())
+    totals = Counter()
+    for batch in (each for partition in reader.partitions() for each in reader.read(partition)):
+        for row in batch.to_pylist():
+            totals[row["function"]] += row["weight"]
+    return totals
+
+
+def test_app_is_decided_for_the_whole_and_not_for_each_partition(tmp_path):
+    (tmp_path / "idle.txt").write_text("runtime.main;runtime.gc 5\n")
+    with pytest.warns(stackreel.ProfileWarning, match="no application code"):
+        assert read_partitions(tmp_path, app="true") == {"runtime.gc": 5}
+    (tmp_path / "busy.txt").write_text("runtime.main;main.work;runtime.gc 7\n")
+    assert read_partitions(tmp_path, app="true") == {"main.work": 7}
+
+
+def test_paths_and_filters_are_checked_by_load(tmp_path):
+    (tmp_path / "in").mkdir()
+    (path := tmp_path / "in/a.txt").write_text("main 5\n")
+    assert read_partitions(f"file:{path}") == read_partitions(f"file://{path}") == {"main": 5}
+    for other, recursive in [(path, "false"), (path.parent, "false"), (tmp_path, "true")]:
+        with pytest.raises(stackreel.Error, match="named twice"):
+            read_partitions(path, other, recursive=recursive)
+    with pytest.raises(stackreel.Error, match="mount the store"):
+        read_partitions("s3a://bucket/profiles")
+    with pytest.raises(stackreel.Error, match="--focus"):
+        stackreel.spark.Source({"path": str(path), "focus": "("}).schema()

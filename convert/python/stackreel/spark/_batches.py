@@ -8,7 +8,7 @@ import pyarrow
 
 from .. import _native
 from .._job import Job
-from ._plan import Run, open_conditions, with_filters
+from ._plan import Run, lacks_application, open_conditions, with_filters
 
 _TEXT = pyarrow.string()
 _MAP = pyarrow.map_(_TEXT, _TEXT)
@@ -63,7 +63,10 @@ def read_run(job: Job, run: Run, schema: Any, properties: list[str]) -> Iterator
     for key in properties:
         described[key] = pyarrow.array([each.properties.get(key) for each in run.captures], _TEXT)
     streamed = ["capture", *(name for name in schema.names if name not in described)]
-    for batch in open_stream(_job_of(job, run, streamed)):
+    job = _job_of(job, run, streamed)
+    if lacks_application(job):  # the whole has some, so `top` hides all of this run
+        return
+    for batch in open_stream(job):
         columns = [
             described[field.name].take(batch["capture"])
             if field.name in described

@@ -5,12 +5,12 @@ import dataclasses
 import datetime
 import itertools
 import math
-import re
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .. import _native
-from .._job import Job
+from .._job import Job, condition_key
 
 # What opening a file, and starting a capture, cost in samples.
 _FILE_COST = 15_000
@@ -94,6 +94,15 @@ def list_captures(job: Job) -> tuple[list[Capture], bytes]:
     return captures, metric
 
 
+def lacks_application(job: Job) -> bool:
+    """Whether `app` would fall back on showing everything, which only its warning tells."""
+    if all(key != b"app" for key, _ in filter_pairs(job)):
+        return False
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        _native.check(job)
+    return any("--app finds no application code" in str(note.message) for note in notes)
+
+
 def is_cut(job: Job) -> bool:
     return any(key in (b"from", b"to") for key, _ in filter_pairs(job))
 
@@ -125,7 +134,7 @@ def open_conditions(job: Job, capture: Capture) -> list[tuple[bytes, bytes]]:
     return [
         (key, value)
         for key, value in filter_pairs(job)
-        if key != b"where" or re.split(r"!=|[=~]", value.decode())[0] not in capture.properties
+        if key != b"where" or condition_key(value).decode() not in capture.properties
     ]
 
 

@@ -1,20 +1,38 @@
 """From the options of a `load` to its job, its captures and its schema."""
 
+import collections
 import dataclasses
 import json
 import os
+import pathlib
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import pyarrow
 
-from .._errors import Error
+from .. import _native
+from .._errors import Error, warn
 from .._job import READING_FLAGS, Job, flag_name, make_job
 from ._batches import open_stream, plain_type
-from ._plan import Capture, filter_pairs, list_captures
+from ._plan import Capture, filter_pairs, lacks_application, list_captures, with_filters
 
 _PARTITION_SAMPLES = 2_000_000
+
+
+def _local_path(text: str) -> str:
+    if re.match(r"(?!file:)[a-z][a-z0-9+.-]*://", text):
+        raise Error(f"{text}: the source reads only paths; mount the store on every executor")
+    return os.path.abspath(re.sub(r"^file:/+", "/", text))
+
+
+def _refuse_overlap(paths: list[str], is_recursive: bool) -> None:
+    """A capture is known by its file and its place there, so a file must be listed once."""
+    counts = collections.Counter(map(pathlib.Path, paths))
+    for path, count in counts.items():
+        folders = path.parents if is_recursive else path.parents[:1] if path.is_file() else []
+        if count > 1 or any(folder in counts for folder in folders):
+            raise Error(f"{path} is named twice, or is inside a folder that is named too")
 
 
 def _make_job(options: dict[str, str]) -> Job:
@@ -31,7 +49,9 @@ def _make_job(options: dict[str, str]) -> Job:
             keywords[name] = text.lower() == "true"
         else:
             keywords[name] = json.loads(text) if text.startswith('["') else text
-    job = make_job([os.path.abspath(path.removeprefix("file://")) for path in paths], keywords)
+    paths = list(map(_local_path, paths))
+    job = make_job(paths, keywords)
+    _refuse_overlap(paths, job.recursive)
     for key, value in filter_pairs(job):
         if key == b"skip" or (key in (b"from", b"to") and not re.match(rb"\d{4}-", value)):
             raise Error(
@@ -65,6 +85,10 @@ def describe(given: Mapping[str, str]) -> Table:
     job = _make_job(options)
     captures, metric = list_captures(job)
     job = dataclasses.replace(job, metric=metric)
+    _native.check(dataclasses.replace(job, quiet=True))
+    if lacks_application(job):
+        warn("--app finds no application code, so everything is shown")
+        job = with_filters(job, (pair for pair in filter_pairs(job) if pair[0] != b"app"))
 
     types = _column_types(dataclasses.replace(job, by_stack=False))
     offered = _column_types(job) if job.by_stack and not names else types
