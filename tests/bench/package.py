@@ -26,4 +26,7 @@ def python(version: str, *words: str | Path) -> Command:
 
 def output(command: Command) -> str:
     words = [str(word) for word in command]
-    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+    result = subprocess.run(words, check=False, capture_output=True, text=True)
+    if result.returncode:
+        raise RuntimeError(f"{' '.join(words)} exited with {result.returncode}:\n{result.stderr}")
+    return result.stdout
