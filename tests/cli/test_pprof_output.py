@@ -1,6 +1,7 @@
 """What a pprof file must be like for Parca and Pyroscope to take it, and what it keeps."""
 
 import gzip
+import json
 
 import pytest
 
@@ -153,3 +154,20 @@ def test_the_start_is_given_or_follows_a_cut():
     given = Exported(REPORTED / "inline.perf", "--start", "2026-12-22T14:00:00Z")
     assert (given.top[9], given.errors) == ([1797948000 * 10**9], "")
     assert Exported(REPORTED / "web-1.perf", "--from", "1s").top[9] == [1797948001 * 10**9]
+
+
+@pytest.mark.parametrize(
+    ("unit", "weight", "expected"),
+    [
+        ("seconds", 0.25, ("time", "nanoseconds", 250_000_000)),
+        ("milliseconds", 2, ("time", "milliseconds", 2)),
+        ("bytes", 0.25, ("bytes_x100", "bytes", 25)),
+    ],
+)
+def test_a_time_with_fractions_has_a_unit_that_is_true(unit, weight, expected):
+    profile = {"type": "sampled", "unit": unit, "samples": [[0]], "weights": [weight]}
+    content = json.dumps({"profiles": [profile], "shared": {"frames": [{"name": "f"}]}})
+    file = Exported("-", stdin=content.encode())
+    (kind,), (sample,) = file.types, file.samples
+    assert (file.text(kind, 1), file.text(kind, 2)) == expected[:2]
+    assert packed(sample[2][0]) == [expected[2]]

@@ -16,6 +16,7 @@ typedef struct {
     reel_buffer message, part;
     reel_buffer text; /* for reel_pprof_built_text */
     reel_buffer valid;
+    uint64_t factors[REEL_MAX_METRICS]; /* of each metric's values; set with the metadata */
     bool failed;
 } reel_pprof_writer;
 

@@ -29,7 +29,7 @@ static bool becomes_cpu(const reel_info *info, const reel_metric *metric) {
     size_t rivals = 0;
     for (const reel_metric *other = info->metrics; other < info->metrics + info->metric_count;
          other++)
-        rivals += other != metric &&
+        rivals += other->name != metric->name &&
                   (strcmp(other->name, "cpu") == 0 || strpbrk(other->name, refused_in_types));
     return info->mode == REEL_MODE_CPU && strcmp(metric->unit, "nanoseconds") == 0 &&
            strpbrk(metric->name, refused_in_types) && !rivals;
@@ -59,6 +59,23 @@ static void put_type(reel_pprof_writer *writer, unsigned field, const reel_metri
 
 static uint64_t nanoseconds_of(double seconds) {
     return seconds > 0 && seconds < 4e9 ? (uint64_t)(seconds * 1e9 + 0.5) : 0;
+}
+
+/* A time with fractions becomes nanoseconds if its sum has room, so that its unit stays true. */
+static reel_metric make_whole(reel_pprof_writer *writer, uint32_t index) {
+    const reel_profile *profile = writer->profile;
+    reel_metric metric = profile->metadata.info.metrics[index];
+    uint64_t factor = nanoseconds_of(reel_metric_seconds(&profile->metadata.info, index));
+    writer->factors[index] = 1;
+    if (!metric.decimals || !factor || reel_metric_is_samples(&metric))
+        return metric;
+    double sum = 0;
+    for (size_t row = 0; row < profile->rows.count; row++)
+        sum += (double)llabs(reel_profile_value(profile, row, index));
+    if (sum * (double)factor > (double)REEL_MAX_MAGNITUDE)
+        return metric;
+    writer->factors[index] = factor;
+    return (reel_metric){metric.name, "nanoseconds", 0, metric.flags};
 }
 
 /* The time that a sample stands for, or else the period that a pprof input had. */
@@ -121,11 +138,14 @@ static void put_properties(reel_pprof_writer *writer, const reel_pair *propertie
 void reel_pprof_put_metadata(reel_pprof_writer *writer) {
     const reel_info *info = &writer->profile->metadata.info;
     reel_buffer *out = writer->out;
-    for (uint32_t metric = reel_pprof_first_metric(info); metric < info->metric_count; metric++)
-        put_type(writer, PPROF_SAMPLE_TYPE, &info->metrics[metric]);
+    reel_metric metrics[REEL_MAX_METRICS];
+    for (uint32_t metric = reel_pprof_first_metric(info); metric < info->metric_count; metric++) {
+        metrics[metric] = make_whole(writer, metric);
+        put_type(writer, PPROF_SAMPLE_TYPE, &metrics[metric]);
+    }
     if (info->metric + 1 < info->metric_count) /* the last needs no mention */
         reel_put_number_field(out, PPROF_DEFAULT_SAMPLE_TYPE,
-                              index_of_type(writer, &info->metrics[info->metric]));
+                              index_of_type(writer, &metrics[info->metric]));
     put_period(writer, info);
     reel_put_number_field(out, PPROF_TIME_NANOS, (uint64_t)reel_pprof_start(info));
     if (info->known & REEL_KNOWN_DURATION)

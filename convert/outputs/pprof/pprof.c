@@ -12,7 +12,8 @@ static void put_sample(reel_pprof_writer *writer, reel_pprof_locations *location
     const reel_profile_key *key = &profile->rows.items[row];
     reel_pprof_put_stack(locations, writer, key->capture, key->stack);
     for (uint32_t metric = reel_pprof_first_metric(info); metric < info->metric_count; metric++)
-        reel_put_varint(&writer->part, (uint64_t)reel_profile_value(profile, row, metric));
+        reel_put_varint(&writer->part, (uint64_t)reel_profile_value(profile, row, metric) *
+                                           writer->factors[metric]);
     reel_put_message(&writer->message, PPROF_SAMPLE_VALUE, &writer->part);
     reel_pprof_put_labels(writer, key);
     reel_put_message(writer->out, PPROF_SAMPLE, &writer->message);
