@@ -238,7 +238,12 @@ static const reel_json_field process_fields[] = {
 static const reel_json_field process_item = {
     .type = REEL_JSON_OBJECT, .inside = process_fields, .begin = begin_process, .end = end_process};
 
+/* What the Performance panel of Firefox's older DevTools saved has a raw profile inside. */
+static const reel_json_field recording_fields[] = {
+    {REEL_JSON_GROUP("meta", OBJECT, meta_fields), .end = end_meta}, PROCESS_FIELDS, END};
+
 static const reel_json_field file_fields[] = {
+    {REEL_JSON_GROUP("profile", OBJECT, recording_fields)},
     {REEL_JSON_GROUP("meta", OBJECT, meta_fields), .end = end_meta},
     {FIELD("shared", OBJECT, shared), .inside = shared_fields},
     PROCESS_FIELDS,

@@ -53,6 +53,11 @@ def test_the_spellings_of_a_raw_location(location, name, file):
     assert rows(content, "function", "file")[0] == (name, file)
 
 
+def test_a_recording_of_the_older_devtools_is_read_as_its_profile():
+    recording = {"label": "a", "markers": [], "profile": seed("seed-raw"), "version": 2}
+    assert rows(recording, "time_ns", "stack") == rows(seed("seed-raw"), "time_ns", "stack")
+
+
 def test_a_real_firefox_profile():
     path = DATA / "gecko/raw.json"
     threads = [(row["name"], row["samples"]) for row in info(path)["thread_list"]]
