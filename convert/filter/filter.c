@@ -111,6 +111,7 @@ static void warn_of_captures(const filter_state *state, const reel_info *whole) 
     const char *objection = NULL;
     reel_mention left_out = {0};
     reel_mention unplaced = {0};
+    reel_mention earlier = {0};
     bool times_matter = (replay->collector->needs & REEL_COLUMN_TIMES && replay->shows_times) ||
                         state->selector.is_cut;
     for (uint32_t i = 0; i < whole->capture_count; i++) {
@@ -118,6 +119,9 @@ static void warn_of_captures(const filter_state *state, const reel_info *whole) 
         const char *own = reel_selector_objection(&state->selector, capture);
         if (reel_capture_is_empty(capture) || capture->flags & REEL_CAPTURE_ALTERNATIVE)
             continue;
+        if (state->selector.expects_more && replay->rules->has_durations &&
+            capture->start_ns + capture->shift_ns < whole->start_ns)
+            reel_mention_capture(&earlier, capture);
         if (own && objection != own)
             reel_warn_of_mention(&left_out, objection, replay->options);
         objection = own ? own : objection;
@@ -131,6 +135,10 @@ static void warn_of_captures(const filter_state *state, const reel_info *whole) 
     reel_warn_of_mention(&unplaced,
                          "not aligned in time with the rest, for having no wall clock, which "
                          "--start gives",
+                         replay->options);
+    reel_warn_of_mention(&earlier,
+                         "durations count from the start of a stream's first capture, though "
+                         "these started before it",
                          replay->options);
     reel_warn_of_mention(&replay->rules->undated,
                          "left out, for having no wall clock, which --start gives",
@@ -236,6 +244,7 @@ static reel_status start(filter_state *state, reel_error *error) {
     const reel_info *info = reel_reader_info(state->reader);
     state->selector.expects_more =
         reel_reader_flags(state->reader) & REEL_READER_STREAM && !replay->hints->stores_pipes;
+    state->selector.expects_alternatives = replay->options->flags & REEL_READ_ALTERNATIVES;
     REEL_TRY(reel_prefix_error(error, reel_selector_start(&state->selector, info, error),
                                input_name(replay)));
     REEL_TRY(reel_rewriter_start(&state->rewriter, info, error));

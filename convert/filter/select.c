@@ -2,6 +2,7 @@
 
 #include "convert/tree/detail.h"
 #include "format/base/text.h"
+#include "format/model/whole.h"
 
 enum {
     PASSES_FOCUS = 1,
@@ -25,13 +26,19 @@ static reel_status lacks(const reel_rule *rule, const char *what, reel_error *er
                      reel_filter_options()[rule->kind].name, rule->text, what);
 }
 
+static bool has_cpu_capture(const reel_info *whole) {
+    for (uint32_t i = 0; i < whole->capture_count; i++)
+        if (whole->captures[i]->mode == REEL_MODE_CPU)
+            return true;
+    return false;
+}
+
 static reel_status add_state(reel_selector *selector, const reel_rule *rule, const reel_info *info,
                              reel_error *error) {
     reel_when when = (reel_when)rule->number;
     bool recorded = info->columns & REEL_COLUMN_STATES;
     /* A CPU profile has no states because every sample of it is on the CPU. */
-    bool implied = !recorded && info->mode == REEL_MODE_CPU &&
-                   (when == REEL_WHEN_RUNNING || when == REEL_WHEN_CPU);
+    bool implied = (when == REEL_WHEN_RUNNING || when == REEL_WHEN_CPU) && has_cpu_capture(info);
     if (!recorded && !implied && when != REEL_WHEN_GC)
         return lacks(rule, "thread states", error);
     if (when == REEL_WHEN_CPU && info->mode == REEL_MODE_WALL)
@@ -42,7 +49,7 @@ static reel_status add_state(reel_selector *selector, const reel_rule *rule, con
     selector->needs_states |= when != REEL_WHEN_GC;
     selector->needs_cpu_state |= when == REEL_WHEN_CPU;
     for (unsigned state = 0; state < REEL_COUNT(selector->states); state++)
-        selector->states[state] |= implied || is_in_state(when, (uint8_t)state);
+        selector->states[state] |= is_in_state(when, (uint8_t)state);
     return REEL_OK;
 }
 
@@ -105,7 +112,7 @@ reel_status reel_selector_start(reel_selector *selector, const reel_info *info, 
         if (info->capture_count) /* with none, nothing is lacking */
             REEL_TRY(status);
     }
-    if (selector->expects_more && rules->key_bits)
+    if ((selector->expects_more || selector->expects_alternatives) && rules->key_bits)
         selector->columns |= REEL_COLUMN_LABELS;
     if (selector->gc_counts)
         selector->columns |= REEL_COLUMN_STACKS;
@@ -235,8 +242,10 @@ static size_t find_kept(reel_selector *selector, const reel_batch *batch) {
         NARROW(selector->threads.items[batch->threads[row]]);
     if (selector->columns & REEL_COLUMN_LABELS)
         NARROW(!(open_keys & ~selector->labels.items[batch->labels[row]]));
+    bool has_states = batch->capture_info->columns & REEL_COLUMN_STATES;
+    uint8_t implied = reel_implied_state(batch->capture_info);
     if (selector->columns & REEL_COLUMN_STATES)
-        NARROW(selector->states[batch->states[row]] |
+        NARROW(selector->states[has_states ? batch->states[row] : implied] |
                (selector->gc_counts && stacks[batch->stacks[row]] & PASSES_GC));
     if (selector->columns & REEL_COLUMN_STACKS)
         NARROW((stacks[batch->stacks[row]] & (focus | PASSES_IGNORED)) == focus);

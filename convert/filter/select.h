@@ -14,12 +14,13 @@ typedef struct {
     int64_t time_ns, ties;
 } reel_cutoff;
 
-/* Zero it, and set the first three. */
+/* Zero it, and set the first four. */
 typedef struct {
     reel_filter_rules *rules;
     reel_cutoff cutoff;
-    bool expects_more; /* captures, from a stream */
-    uint32_t columns;  /* that it reads; 0 if it keeps everything */
+    bool expects_more;         /* captures, from a stream */
+    bool expects_alternatives; /* which a source describes only as it reads them */
+    uint32_t columns;          /* that it reads; 0 if it keeps everything */
     reel_windows windows;
     bool is_cut; /* the windows leave some time out */
     bool needs_states, needs_cpu_state;

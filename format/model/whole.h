@@ -26,6 +26,11 @@ uint32_t reel_find_timed_metric(const reel_info *capture);
 /* Whether a capture has the metric that the whole's reports show. */
 bool reel_has_chosen_metric(const reel_info *capture, const reel_info *whole);
 
+/* The state of every sample of a capture that records none. */
+static inline uint8_t reel_implied_state(const reel_info *capture) {
+    return capture->mode == REEL_MODE_CPU ? REEL_STATE_CPU : REEL_STATE_CPU_UNKNOWN;
+}
+
 /* Which captures a report takes. Open it, and ask about each capture in order. */
 typedef struct {
     bool has_primary; /* one that is no alternative has the chosen metric */

@@ -109,9 +109,7 @@ static reel_status adapt_states(reel_adapter *adapter, const reel_info *whole,
     if (!(whole->columns & adapter->needs & REEL_COLUMN_STATES))
         return REEL_OK;
     REEL_TRY(make_room(adapter, whole, error));
-    batch->states = memset(adapter->made.states,
-                           capture->mode == REEL_MODE_CPU ? REEL_STATE_CPU : REEL_STATE_CPU_UNKNOWN,
-                           batch->count);
+    batch->states = memset(adapter->made.states, reel_implied_state(capture), batch->count);
     return REEL_OK;
 }
 

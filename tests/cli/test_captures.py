@@ -337,6 +337,31 @@ def test_a_named_metric_takes_each_recordings_events_of_it_once(tmp_path):
     assert top("-", "--metric", "samples", stdin=archive(recording))["total"] == samples
 
 
+def test_where_tests_the_labels_of_a_recordings_further_events():
+    recording = DATA / "jfr" / "jdk17.jfr.zst"
+    where = ["--where", "class=byte[]"]
+    (kept,) = [each for each in listed("-", stdin=archive(recording, *where)) if each["samples"]]
+    assert kept["samples"] == top(recording, "--event", "alloc", *where)["samples"]
+
+
+def test_running_goes_by_each_captures_own_states_or_mode(tmp_path):
+    cpu, running = go_profile(tmp_path / "a.pb", "a", 0), ["--state", "running"]
+    (tmp_path / "b.folded").write_text("b 5\n")
+    result = run("top", tmp_path, *running, "--metric", "samples", "--json")
+    assert json.loads(result.text)["total"] == 3
+    assert f"no thread states: {tmp_path}/b.folded" in result.errors
+    streamed = archive("-", *running, stdin=archive(cpu) + archive(DEMO))
+    expected = [3, listed("-", stdin=archive(DEMO, *running))[0]["samples"]]
+    assert [each["samples"] for each in listed("-", stdin=streamed)] == expected
+
+
+def test_a_stream_says_when_its_first_capture_is_not_the_earliest():
+    late, early = (archive(DEMO, "--start", date(ms)) for ms in (5000, 0))
+    words = ["convert", "-", "--to", "1s", "-f", "reel"]
+    assert "started before it" in run(*words, stdin=late + early).errors
+    assert not run(*words, stdin=early + late).errors
+
+
 def test_a_damaged_file_among_others_is_skipped_only_by_salvage(tmp_path):
     good = write(tmp_path / "a.bin", steady({"a": 7}))
     (tmp_path / "b.bin").write_bytes(good.read_bytes()[:-5])
