@@ -1,5 +1,6 @@
 #include "convert/diff/match.h"
 
+#include "convert/diff/compiled.h"
 #include "convert/tree/detail.h"
 #include "format/base/text.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     source_file *files[2]; /* by string id */
     reel_tables keys;      /* each function here is a name, and a path or the end of one */
     REEL_ARRAY(candidates) by_key;
+    bool ignores_clones; /* once all that have the same name are matched */
 } matcher;
 
 reel_string reel_path_end(reel_string path, size_t components) {
@@ -37,8 +39,10 @@ reel_string reel_path_end(reel_string path, size_t components) {
 }
 
 static bool add_candidate(matcher *state, size_t side, uint32_t frame, reel_string path) {
-    reel_function key = {.name =
-                             reel_add_string(&state->keys, reel_name_of(state->sides[side], frame)),
+    reel_string name = reel_name_of(state->sides[side], frame);
+    if (state->ignores_clones)
+        name = reel_without_clone_suffixes(name);
+    reel_function key = {.name = reel_add_string(&state->keys, name),
                          .file = reel_add_string(&state->keys, path)};
     uint32_t id = reel_add_function(&state->keys, &key);
     if (state->keys.failure || !REEL_EXTEND(state->by_key, (size_t)id + 1))
@@ -177,7 +181,8 @@ uint32_t *reel_match_functions(const reel_tables *before, const reel_tables *aft
     }
     for (size_t components = WHOLE_PATH + 1; fine && components-- > 0;)
         fine = match_round(&state, components);
-    fine = fine && match_renamed_files(&state);
+    state.ignores_clones = true;
+    fine = fine && match_round(&state, 1) && match_round(&state, 0) && match_renamed_files(&state);
     if (fine)
         note_renames(&state, notes);
     reel_tables_free(&state.keys);

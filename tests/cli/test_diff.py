@@ -212,6 +212,34 @@ def test_a_javascript_function_is_one_whatever_its_tier_and_line(tmp_path, befor
     assert (row["total"]["base"], row["total"]["new"]) == (100, 100)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "function"),
+    [
+        ("Shop$$Lambda$8{n}+0x00007f0e9c00{n}a08.214704675{n}.run", "Shop$$Lambda.run"),
+        ("a.Shop$$Lambda$61{n}.67274606{n}.accept", "a.Shop$$Lambda.accept"),
+        ("a/Shop$$Lambda/0x00007ff32c0{n}.apply", "a/Shop$$Lambda.apply"),
+        ("invoke.LambdaForm$MH+0x7f0e{n}.20{n}.invoke", "invoke.LambdaForm$MH.invoke"),
+        ("jdk.proxy2.$Proxy1{n}.find", "jdk.proxy2.$Proxy.find"),
+        ("reflect.GeneratedMethodAccessor{n}.invoke", "reflect.GeneratedMethodAccessor.invoke"),
+    ],
+)
+def test_a_generated_java_class_is_one_in_every_run(pair, pattern, function):
+    runs = [{f"{pattern.format(n=n)};Shop.lambda$main$1": 1000} for n in range(4)]
+    for sides in ((runs[0], runs[1]), (runs[:2], runs[2:])):
+        report = diff(*pair(*sides), "--fail-above", "0", "--fail-on", "total")
+        assert set(by_name(report)) == {function, "Shop.lambda$main$1"}
+
+
+def test_a_compilers_copy_of_a_function_is_matched_whatever_its_suffix(tmp_path):
+    same = {"scan": 100, "scan.part.0": 200}
+    base = {**same, "hash.llvm.2428": 300, "sum.isra.1": 400, "main.f.func1.1": 50}
+    new = {**same, "hash.llvm.5298": 300, "sum.constprop.0.isra.0": 400, "main.f.func1.2": 50}
+    report = diff(perf(tmp_path / "a.txt", 1, base), perf(tmp_path / "b.txt", 1, new))
+    changes = {name: row["self"]["change"] for name, row in by_name(report).items()}
+    assert set(changes) == {*new, "main.f.func1.1"}
+    assert {name for name in changes if changes[name]} == {"main.f.func1.1", "main.f.func1.2"}
+
+
 def script(path, files):
     counts = {stack(name, file): 100 for file, names in files.items() for name in names.split()}
     return write(path, steady(counts))
