@@ -122,8 +122,8 @@ static bool is_displaced(const reel_comparison *comparison, reel_change share, r
     if (share.is_noise || !comparison->has_amounts)
         return false;
     reel_change whole = reel_whole_change(comparison);
-    /* What its own change would have made of its share, as a part of what became of it. */
-    double own_part = reel_percent_of_before(whole, amount.difference) / share.difference;
+    /* The part of the change in its share that would be gone, had its amount stood still. */
+    double own_part = 100 * amount.difference / fabs(whole.after) / share.difference;
     return !whole.is_noise && (own_part <= 0 || (amount.is_noise && own_part < 0.5));
 }
 

@@ -12,9 +12,32 @@ static void put_name(reel_comparison *comparison, int side) {
     reel_put_quoted(&comparison->notes.text, reel_buffer_text(&comparison->sides[side].name));
 }
 
-static bool is_time_like(const reel_info *info) {
-    return reel_metric_is_samples(&info->metrics[info->metric]) ||
-           reel_metric_seconds(info, info->metric) > 0;
+static bool have_unlike_modes(const reel_info *before, const reel_info *after) {
+    return before->mode && after->mode && before->mode != after->mode;
+}
+
+/* The metric, or for a count of samples the event that triggered them. NULL if that is unknown. */
+static const char *subject_of(const reel_info *info) {
+    const reel_metric *metric = &info->metrics[info->metric];
+    return reel_metric_is_samples(metric) ? reel_pair_value(info->properties, "event")
+                                          : metric->name;
+}
+
+/* Such as CPU time against time spent waiting for locks. */
+static void note_subjects(reel_comparison *comparison, const reel_info *before,
+                          const reel_info *after) {
+    const char *subjects[] = {subject_of(before), subject_of(after)};
+    reel_buffer *text = &comparison->notes.text;
+    if (!subjects[REEL_BEFORE] || !subjects[REEL_AFTER] ||
+        strcmp(subjects[REEL_BEFORE], subjects[REEL_AFTER]) == 0)
+        return;
+    for (int side = 0; side < REEL_SIDES; side++) {
+        reel_put_text(text, side ? " but " : "");
+        put_name(comparison, side);
+        reel_put_text(text, " measures ");
+        reel_put_quoted(text, reel_text(subjects[side]));
+    }
+    reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
 }
 
 reel_status reel_check_metrics(reel_comparison *comparison, const reel_info *after,
@@ -23,37 +46,29 @@ reel_status reel_check_metrics(reel_comparison *comparison, const reel_info *aft
     const reel_info *before = info_of(&comparison->sides[REEL_BEFORE]);
     const reel_metric *first = &before->metrics[before->metric];
     const reel_metric *second = &after->metrics[after->metric];
-    reel_buffer *text = &comparison->notes.text;
-    bool counts_time = is_time_like(before) && is_time_like(after);
+    bool counts_time = reel_is_time_like(before) && reel_is_time_like(after);
     if (!counts_time && strcmp(reel_unit_name(first), reel_unit_name(second)) != 0)
         return reel_fail(error, REEL_ERROR_UNSUPPORTED,
                          "cannot compare %s, which measures %s (%s), with %s, which measures %s "
                          "(%s); --metric picks one that they share",
                          context->baseline_name, first->name, first->unit, context->input_name,
                          second->name, second->unit);
-    if (!counts_time && strcmp(first->name, second->name) != 0) {
-        for (int side = 0; side < REEL_SIDES; side++) {
-            reel_put_text(text, side ? " but " : "");
-            put_name(comparison, side);
-            reel_put_text(text, " measures ");
-            reel_put_quoted(text, reel_text(side ? second->name : first->name));
-        }
-        reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
-    }
+    if (!counts_time || !have_unlike_modes(before, after)) /* which note_modes says */
+        note_subjects(comparison, before, after);
     return REEL_OK;
 }
 
 static void note_modes(reel_comparison *comparison) {
-    uint32_t before = info_of(&comparison->sides[REEL_BEFORE])->mode;
-    uint32_t after = info_of(&comparison->sides[REEL_AFTER])->mode;
-    if (!before || !after || before == after)
+    const reel_info *before = info_of(&comparison->sides[REEL_BEFORE]);
+    const reel_info *after = info_of(&comparison->sides[REEL_AFTER]);
+    if (!have_unlike_modes(before, after))
         return;
     put_name(comparison, REEL_BEFORE);
-    reel_put_format(&comparison->notes.text, " is a %s capture but ", reel_mode_name(before));
+    reel_put_format(&comparison->notes.text, " is a %s capture but ", reel_mode_name(before->mode));
     put_name(comparison, REEL_AFTER);
     reel_put_format(&comparison->notes.text,
                     " is a %s capture, so their shares measure different things",
-                    reel_mode_name(after));
+                    reel_mode_name(after->mode));
     reel_end_note(&comparison->notes, REEL_NOTE_WARNING);
 }
 

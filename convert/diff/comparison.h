@@ -6,6 +6,7 @@
 #include "convert/diff/noise.h"
 #include "convert/diff/notes.h"
 #include "convert/diff/settings.h"
+#include "convert/text/quantity.h"
 #include "convert/tree/tree.h"
 
 enum {
@@ -75,6 +76,11 @@ typedef struct {
 } reel_comparison_report;
 
 const reel_collector *reel_comparison_create(const reel_output_context *context, reel_error *error);
+
+static inline bool reel_is_time_like(const reel_info *info) {
+    return reel_metric_is_samples(&info->metrics[info->metric]) ||
+           reel_metric_seconds(info, info->metric) > 0;
+}
 
 static inline bool reel_has_spread(const reel_comparison *comparison) {
     return comparison->limits.degrees_of_freedom > 0;

@@ -41,19 +41,25 @@ static uint32_t first_that_grew(const reel_comparison *comparison) {
     return 0;
 }
 
+static void put_focus(reel_buffer *text, const reel_pair *filters) {
+    const char *link = " under";
+    for (; filters && filters->key; filters++)
+        if (strcmp(filters->key, "focus") == 0 && filters->value) {
+            reel_put_format(text, "%s --focus ", link);
+            reel_put_quoted(text, reel_text(filters->value));
+            link = "";
+        }
+}
+
 static void limit_growth(reel_comparison *comparison) {
     reel_buffer *text = &comparison->notes.text;
     reel_change whole = reel_whole_change(comparison);
     double limit = comparison->settings.fail_growth;
     if (reel_percent_of_before(whole, whole.difference) <= limit * (1 + 1e-9))
         return;
-    const char *focus = reel_pair_value(comparison->context->filters, "focus");
     reel_put_text(text,
                   comparison->settings.compare == REEL_COMPARE_RATE ? "the rate" : "the total");
-    if (focus) {
-        reel_put_text(text, " under --focus ");
-        reel_put_quoted(text, reel_text(focus));
-    }
+    put_focus(text, comparison->context->filters);
     reel_put_text(text, " grew ");
     reel_put_from_to(text, comparison, whole);
     reel_put_text(text, " (");
@@ -74,16 +80,21 @@ static void limit_growth(reel_comparison *comparison) {
 }
 
 static void put_share_growth(reel_comparison *comparison, uint32_t frame, reel_change share) {
+    const reel_profile *profile = comparison->sides[REEL_AFTER].profile;
     reel_buffer *text = &comparison->notes.text;
     reel_put_quoted(text, reel_name_of(&comparison->tables, frame));
     reel_put_text(text, " grew from ");
     reel_put_places(text, share.before, 1);
     reel_put_text(text, "% to ");
     reel_put_places(text, share.after, 1);
-    reel_put_format(text, "%% of %s time, by more than ",
-                    reel_part_names[comparison->settings.fail_on]);
+    reel_put_format(text, "%% of %s ", reel_part_names[comparison->settings.fail_on]);
+    if (reel_is_time_like(&profile->metadata.info))
+        reel_put_text(text, "time");
+    else
+        reel_put_quoted(text, reel_text(reel_profile_metric(profile)->name));
+    reel_put_text(text, ", by more than ");
     reel_put_double(text, comparison->settings.fail_above, 6);
-    reel_put_text(text, " points");
+    reel_put_text(text, comparison->settings.fail_above == 1 ? " point" : " points");
     if (reel_place_of(&comparison->tables, frame).length) {
         reel_put_text(text, " (");
         reel_put_quoted(text, reel_place_of(&comparison->tables, frame));
@@ -119,7 +130,7 @@ static void limit_shares(reel_comparison *comparison) {
             fail_share(comparison, frame, share);
     }
     if (failures > MOST_TOTALS_NAMED && part == REEL_PART_TOTAL) {
-        reel_put_format(&comparison->notes.text, "%zu more of the functions passed that limit",
+        reel_put_format(&comparison->notes.text, "%zu more of the functions grew by more than that",
                         failures - MOST_TOTALS_NAMED);
         fail(comparison);
     }

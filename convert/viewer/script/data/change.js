@@ -116,7 +116,7 @@ export function displacementOf(profile, parts, values) {
   const [share, whole] = [changeOf(profile, parts, values), wholeChange(profile, parts)];
   if (share.isNoise || whole.isNoise) return "";
   const amount = changeOf(profile, parts, values, "amount");
-  const ownPart = amount.points / share.difference;
+  const ownPart = percentOf(amount.difference, Math.abs(whole.after)) / share.difference;
   if (ownPart > 0 && (!amount.isNoise || ownPart >= 0.5)) return "";
   return whole.difference < 0 ? "others shrank" : "others grew";
 }
