@@ -33,12 +33,24 @@ static bool name_thread(facet_finder *finder, const reel_origin *origin) {
     return origin->thread;
 }
 
+/* A file's name, after those of the folders just above it that are named KEY=VALUE. */
+static reel_string tagged_name(reel_string path) {
+    size_t start = path.length - reel_basename(path).length;
+    while (start) {
+        reel_string folder = reel_basename(reel_slice(path, 0, start - 1));
+        if (!reel_find(folder, "="))
+            break;
+        start -= folder.length + 1;
+    }
+    return reel_slice(path, start, path.length);
+}
+
 /* Numbered, as the files of two hosts often have one name. */
 static bool name_capture(facet_finder *finder, const reel_origin *origin) {
     const char *name = capture_of(finder->profile, origin->capture)->name;
     reel_put_unsigned(&finder->text, (uint64_t)origin->capture + 1);
     reel_put_text(&finder->text, ". ");
-    reel_put_string(&finder->text, reel_basename(reel_text(name ? name : "")));
+    reel_put_string(&finder->text, tagged_name(reel_text(name ? name : "")));
     return true;
 }
 

@@ -1,14 +1,29 @@
 #include "convert/viewer/data/timeline.h"
 
-#define SECOND_NS INT64_C(1000000000)
+#include <math.h>
 
-/* The narrowest width that a clock suggests and that keeps a span within the slots. */
-static int64_t round_slot_ns(int64_t span_ns) {
+#define SECOND_NS INT64_C(1000000000)
+/* A capture that was asked to last a minute may last a little less. */
+#define SLACK 1.05
+
+/* The widths that a clock suggests, from the narrowest. */
+static int64_t next_slot_ns(int64_t slot_ns) {
     static const int32_t seconds[] = {1,   2,   5,    10,   15,   30,    60,    120,  300,
                                       600, 900, 1800, 3600, 7200, 10800, 21600, 43200};
-    int64_t slot_ns = 0;
-    for (size_t i = 0; !slot_ns || span_ns / slot_ns >= REEL_MOST_SLOTS - 1; i++)
-        slot_ns = i < REEL_COUNT(seconds) ? seconds[i] * SECOND_NS : 2 * slot_ns;
+    for (size_t i = 0; i < REEL_COUNT(seconds); i++)
+        if (seconds[i] * SECOND_NS > slot_ns)
+            return seconds[i] * SECOND_NS;
+    return 2 * slot_ns;
+}
+
+/* Keeps a span within the slots. Slots much shorter than the captures would show gaps where one was
+ * being recorded. */
+static int64_t round_slot_ns(int64_t span_ns, double shortest_seconds) {
+    double filled_ns = fmin(shortest_seconds * (double)SECOND_NS * SLACK, (double)span_ns);
+    int64_t slot_ns = SECOND_NS;
+    while (span_ns / slot_ns >= REEL_MOST_SLOTS - 1 ||
+           (slot_ns <= INT64_MAX / 2 && (double)next_slot_ns(slot_ns) <= filled_ns))
+        slot_ns = next_slot_ns(slot_ns);
     return slot_ns;
 }
 
@@ -18,14 +33,18 @@ static reel_page_timeline place_captures(const reel_profile *profile, const reel
     const reel_info *whole = &profile->metadata.info;
     int64_t first_ns = INT64_MAX;
     int64_t last_ns = 0;
+    double shortest_seconds = INFINITY;
     for (uint32_t i = 0; i < whole->capture_count; i++) {
         int64_t start_ns = whole->captures[i]->unix_start_ns;
         first_ns = start_ns > 0 && start_ns < first_ns ? start_ns : first_ns;
         last_ns = start_ns > last_ns ? start_ns : last_ns;
+        shortest_seconds = fmin(shortest_seconds, whole->captures[i]->known & REEL_KNOWN_DURATION
+                                                      ? whole->captures[i]->duration_seconds
+                                                      : 0);
     }
     if (first_ns >= last_ns)
         return (reel_page_timeline){0};
-    int64_t slot_ns = round_slot_ns(last_ns - first_ns);
+    int64_t slot_ns = round_slot_ns(last_ns - first_ns, shortest_seconds);
     int64_t origin_ns = first_ns - first_ns % slot_ns;
     for (size_t row = 0; row < profile->rows.count; row++) {
         int64_t start_ns = whole->captures[origins[rows[row].group].capture]->unix_start_ns;
