@@ -1,6 +1,7 @@
 #include "convert/diff/notes.h"
 
 #include "convert/text/escape.h"
+#include "convert/viewer/look/caption.h"
 #include "format/base/text.h"
 
 enum {
@@ -46,14 +47,16 @@ reel_string reel_plain_note(reel_buffer *plain, const reel_notes *notes, size_t 
     return reel_unquote(plain);
 }
 
-bool reel_put_notes_json(reel_buffer *out, const reel_notes *notes, bool failures) {
+bool reel_put_notes_json(reel_buffer *out, const reel_notes *notes, bool failures,
+                         const reel_output_context *page) {
     reel_buffer plain = {0};
     const char *separator = "";
     reel_put_char(out, '[');
     for (size_t i = 0; i < notes->list.count; i++)
         if ((notes->list.items[i].kind == REEL_NOTE_FAILURE) == failures) {
+            reel_string note = reel_plain_note(&plain, notes, i);
             reel_put_text(out, separator);
-            reel_put_json(out, reel_plain_note(&plain, notes, i));
+            reel_put_json(out, page ? reel_without_input_folder(page, note) : note);
             separator = ",";
         }
     reel_put_char(out, ']');

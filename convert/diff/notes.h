@@ -2,6 +2,8 @@
 #ifndef REEL_NOTES_H
 #define REEL_NOTES_H
 
+#include <stackreel/convert.h>
+
 #include "format/base/array.h"
 #include "format/io/buffer.h"
 
@@ -39,7 +41,9 @@ reel_string reel_unquote(reel_buffer *text);
 /* Replaces the contents of `plain` with a note that has no REEL_QUOTEs, and gives that. */
 reel_string reel_plain_note(reel_buffer *plain, const reel_notes *notes, size_t index);
 
-/* A JSON array of the failures, or of all other notes. False when memory runs out. */
-bool reel_put_notes_json(reel_buffer *out, const reel_notes *notes, bool failures);
+/* A JSON array of the failures, or of all other notes. With a `page`, each is as that shows a
+ * warning, without its input's folder. False when memory runs out. */
+bool reel_put_notes_json(reel_buffer *out, const reel_notes *notes, bool failures,
+                         const reel_output_context *page);
 
 #endif

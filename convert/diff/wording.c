@@ -155,7 +155,10 @@ void reel_put_scale(reel_buffer *out, const reel_comparison *comparison) {
         return;
     }
     reel_put_text(out, "Figures are ");
-    put_unit(out, strcmp(side->unit, "nanoseconds") == 0 ? "times" : side->unit);
+    if (strcmp(side->unit, "nanoseconds") == 0)
+        reel_put_text(out, "the time spent");
+    else
+        put_unit(out, side->unit);
     if (divisor_name(comparison))
         reel_put_format(out, " %s", divisor_name(comparison));
     reel_put_char(out, '.');
@@ -171,6 +174,12 @@ void reel_put_noise_source(reel_buffer *out, const reel_comparison *comparison) 
     else
         reel_put_text(out, "With one run a side and no sampling noise known, weights are taken as "
                            "exact.");
+}
+
+const char *reel_verdict(const reel_comparison *comparison) {
+    if (!reel_has_gate(&comparison->settings))
+        return NULL;
+    return reel_has_regressed(comparison) ? "failed" : "passed";
 }
 
 const char *reel_displacement_remark(const reel_comparison *comparison) {

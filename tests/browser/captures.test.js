@@ -62,6 +62,39 @@ for (const [kind, extension] of [
   });
 }
 
+test("a filter that rules out captures does not claim to have kept everything", async (t) => {
+  for (const host of "ab") writeScratch(`hosts/host=${host}/0.folded`, "main 10\n");
+  const input = [join(SCRATCH, "hosts"), "--recursive"];
+  const page = await openPage(t, ["convert", ...input, "--where", "host=a"]);
+  assert.doesNotMatch(await page.innerText("#notices"), /100%/);
+  const sides = ["--base-where", "host=a", "--new-where", "host=b"];
+  assert.ok(await (await openPage(t, ["diff", ...input, ...sides])).isHidden("#notices"));
+  const titled = await openPage(t, ["diff", ...input, ...sides, "--title", "Hosts"]);
+  assert.equal(await titled.innerText("#notices"), `Filtered with ${sides.join(" ")}.`);
+});
+
+test("captures of one name are told apart by their folders' properties", async (t) => {
+  for (const host of "ab") writeScratch(`named/host=${host}/0.folded`, "main 10\n");
+  const page = await openPage(t, ["convert", join(SCRATCH, "named"), "--recursive"]);
+  await page.click(".facet[data-name=capture]");
+  assert.deepEqual(await page.locator("#picker-list button").allTextContents(), [
+    "1. host=a/0.folded",
+    "2. host=b/0.folded",
+  ]);
+});
+
+test("captures that follow one another leave no gaps in the timeline", async (t) => {
+  const sample = (time) => `app 7 ${time}: cycles:\n\t10 main (/bin/app)\n\n`;
+  const minute = writeScratch("minute.txt", sample("1.0") + sample("60.9"));
+  for (let index = 0; index < 5; index++) {
+    const path = writeScratch(`minutes/${index}.pb.gz`, "");
+    stackreel("convert", minute, "--start", `2026-12-22T14:0${index}:00Z`, "-o", path);
+  }
+  const page = await openPage(t, ["convert", join(SCRATCH, "minutes")]);
+  await dragRange(page, 0.28, 0.38);
+  assert.equal(await fact(page, "Samples"), "2 of 10");
+});
+
 test("too many captures cost the page its list of them and its finest slots, but no sample", async (t) => {
   for (let index = 0; index < 120; index++) {
     const lines = Array.from(

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
-import { boxColor, fact, hoverBox, openPage, stackreel, writeScratch } from "./harness.js";
+import { boxColor, DEMO, fact, hoverBox, openPage, stackreel, writeScratch } from "./harness.js";
 
 const BASE = writeScratch("base.folded", "main;parse 300\nmain;dedupe 500\nmain;render 200\n");
 const FIXED = writeScratch("fixed.folded", "main;parse 300\nmain;render 200\nmain;stray 1\n");
@@ -48,13 +48,18 @@ test("a displaced share is said to be one, and a stray sample is not new", async
     [parse, dedupe, stray].map(([, total]) => total.text),
     ["+29.9 others shrank", "−50.0 gone", "+0.20"],
   );
+  const long = writeScratch("long.folded", "big 10000\nsmall 2\n");
+  const short = writeScratch("short.folded", "big 100\nsmall 8\n");
+  const { small } = await tableChanges(await openPage(t, ["diff", long, short]));
+  assert.equal(small[1].text, "+7.4");
 });
 
 test("an empty side gets a notice, and nothing is new", async (t) => {
   const page = await openPage(t, ["diff", writeScratch("empty.folded", ""), BASE]);
-  assert.match(
-    await page.innerText("#notices"),
-    /empty.folded has no samples, so there is nothing/,
+  const notices = await page.locator("#notices li").allTextContents();
+  assert.deepEqual(
+    notices.filter((notice) => notice.includes("compare")),
+    ["empty.folded has no samples, so there is nothing to compare."],
   );
   assert.doesNotMatch(await page.innerText("#table-rows"), /new/);
   assert.doesNotMatch(await hoverBox(page, 0.3, 2), /New/);
@@ -90,4 +95,23 @@ test("intervals from the spread between captures are those of the command", asyn
     }
     assert.deepEqual([shown.work[0].isNoise, shown.rare[0].isNoise], [false, true]);
   }
+});
+
+test("sides with unlike numbers of captures are captioned per capture", async (t) => {
+  for (const name of "abcd") writeScratch(`four/${name}.folded`, "main;work 1000\n");
+  const four = dirname(writeScratch("four/e.folded", "main;work 1000\n"));
+  const one = writeScratch("one.folded", "main;work 1500\n");
+  const page = await openPage(t, ["diff", four, one, "--fail-growth", "60"]);
+  await hoverBox(page, 0.5, 2);
+  assert.match(await page.innerText("#status"), /^work: 1,000 → 1,500 samples per capture,/);
+  assert.equal(await fact(page, "Gate"), "passed");
+});
+
+test("a comparison has no switch for states, and its whole legend in a narrow window", async (t) => {
+  const page = await openPage(t, ["diff", DEMO, DEMO], { viewport: { width: 960, height: 700 } });
+  assert.ok(await page.isHidden("#running-switch"));
+  const tops = await page.$$eval("#legend > span", (keys) => keys.map((key) => key.offsetTop));
+  assert.deepEqual(tops, Array(4).fill(tops[0]));
+  await page.setViewportSize({ width: 400, height: 700 });
+  assert.ok((await page.locator("#table-rows .name").first().boundingBox()).width > 150);
 });

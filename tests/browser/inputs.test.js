@@ -97,7 +97,7 @@ test("fractions and counts past 2^32 are exact, and what is not recorded is left
     ["c", 0.25, 0.25],
     ["a", 0, 5e9 + 0.25],
   ]);
-  assert.deepEqual(await page.locator("#summary dt").allTextContents(), ["Samples", "Recorded by"]);
+  assert.deepEqual(await page.locator("#summary dt").allTextContents(), ["Samples", "Format"]);
   assert.ok(await page.isHidden("#selection"));
 });
 

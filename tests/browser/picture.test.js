@@ -62,6 +62,20 @@ test("a search marks its boxes, and counts recursion once", async (t) => {
   assert.equal(await page.locator(".match").count(), 0);
 });
 
+test("a search in a comparison gives the new side's share, without the code that is gone", async (t) => {
+  const base = writeScratch("was.folded", "main;f(1);old 6000\nmain;f(1) 1000\nmain;g 3000\n");
+  const later = writeScratch("is.folded", "main;f(1) 2500\nmain;g 7500\n");
+  const page = await openPage(t, ["diff", base, later], { extension: "svg" });
+  for (const [text, share] of [
+    ["f(1)", "25.00% matched"],
+    ["old", "0.00% matched"],
+  ]) {
+    page.once("dialog", (dialog) => dialog.accept(text));
+    await page.keyboard.press("/");
+    assert.equal(await page.textContent("#matched"), share);
+  }
+});
+
 test("packages have the colours that they have on the page", async (t) => {
   const picture = await open(t, [CAPTURE]);
   const page = await openPage(t, ["convert", CAPTURE]);

@@ -64,12 +64,22 @@ def test_a_share_that_grew_as_others_shrank_is_said_to(pair):
     assert not by_name(diff(*truly))["parse"]["self"]["displaced"]
 
 
+@pytest.mark.parametrize("before", [0, 2])
+def test_a_share_that_grew_by_its_own_samples_is_not_laid_on_others(pair, before):
+    sides = pair({"big": 10_000, "small": before}, {"big": 100, "small": 8})
+    assert "only because" not in run("diff", *sides, "--fail-above", "5", status=4).errors
+    assert not by_name(diff(*sides))["small"]["self"]["displaced"]
+
+
 def test_focus_gives_one_function_a_budget(pair):
     sides = pair(BASE, {**FIXED, "main;parse": 600})
     run("diff", *sides, "--fail-growth", "10")
     errors = run("diff", *sides, "--fail-growth", "10", "--focus", "^parse$", status=4).errors
     assert "the total under --focus ^parse$ grew from 300 to 600 samples" in errors
     run("diff", *sides, "--fail-growth", "10", "--focus", "^render$")
+    both = ["--focus", "parse", "--focus", "render"]
+    errors = run("diff", *sides, "--fail-growth", "10", *both, status=4).errors
+    assert "under --focus parse --focus render grew from 500 to 800" in errors
 
 
 @pytest.mark.parametrize(
@@ -132,6 +142,37 @@ def test_what_cannot_be_compared_as_asked_is_refused(pair, tmp_path):
 )
 def test_wrong_settings_are_wrong_usage(pair, flags):
     assert flags.split("=")[0] in run("diff", *pair(BASE, BASE), flags, status=2).errors
+
+
+def events(path, event, counts):
+    samples = [f"app 7 1.5: {event}:\n\t10 {name} (/a)\n\n" * n for name, n in counts.items()]
+    path.write_text("".join(samples))
+    return path
+
+
+@pytest.mark.parametrize("names", [("cycles", "cache-misses"), ("9 cpu-clock", "9 task-clock")])
+def test_sides_that_measure_unlike_things_get_a_warning(tmp_path, names):
+    base, new = (events(tmp_path / str(at), name, {"f": 1}) for at, name in enumerate(names))
+    before, after = (name.split()[-1] for name in names)
+    assert f"{base} measures {before} but {new} measures {after}" in run("diff", base, new).errors
+    assert run("diff", base, base).errors == ""
+
+
+def test_only_time_is_called_time(tmp_path):
+    base = events(tmp_path / "a", "9 cache-misses", {"f": 100, "g": 900})
+    new = events(tmp_path / "b", "9 cache-misses", {"f": 900, "g": 100})
+    errors = run("diff", base, new, "--fail-above", "1", status=4).errors
+    assert "to 90.0% of self cache-misses, by more than 1 point (" in errors
+
+
+def test_the_picture_gives_the_verdict_and_no_folder(pair, tmp_path):
+    for limit, status, verdict in (("5", 4, "failed"), ("500", 0, "passed")):
+        flags = ["-f", "svg", "--fail-growth", limit]
+        text = run("diff", *pair(BASE, scaled(BASE, 2)), *flags, status=status).text
+        assert f"; the gate {verdict}" in text
+    text = run("diff", *pair({}, BASE), "-f", "svg").text
+    assert "base.folded has" in text
+    assert tmp_path.name not in text
 
 
 def test_bytes_are_not_judged_by_their_rows():

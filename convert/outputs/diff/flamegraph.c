@@ -1,6 +1,7 @@
 /* The page that compares two profiles. */
 #include "convert/diff/change.h"
 #include "convert/diff/spread.h"
+#include "convert/diff/wording.h"
 #include "convert/outputs/table.h"
 #include "convert/text/json.h"
 #include "convert/viewer/page.h"
@@ -59,13 +60,14 @@ static void put_method(reel_buffer *out, const reel_comparison *comparison) {
                     comparison->is_sampled ? "true" : "false",
                     comparison->has_amounts ? "true" : "false");
     reel_json_text(out, "compare", reel_compared_names[comparison->settings.compare]);
+    reel_json_text(out, "verdict", reel_verdict(comparison));
     reel_json_text(out, "unit", comparison->sides[REEL_AFTER].unit);
     put_limits(out, "sampling", comparison->limits.sampling);
     put_limits(out, "spread", comparison->limits.spread);
     reel_json_key(out, "failures");
-    out->failed |= !reel_put_notes_json(out, &comparison->notes, true);
+    out->failed |= !reel_put_notes_json(out, &comparison->notes, true, comparison->context);
     reel_json_key(out, "notes");
-    out->failed |= !reel_put_notes_json(out, &comparison->notes, false);
+    out->failed |= !reel_put_notes_json(out, &comparison->notes, false, comparison->context);
     for (int side = 0; side < REEL_SIDES; side++) {
         reel_put_text(out, side ? "," : ",\"sides\":[");
         put_side(out, comparison, side);

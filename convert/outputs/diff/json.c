@@ -121,9 +121,9 @@ static reel_status render(const reel_comparison *comparison, reel_buffer *out, r
                                                : NULL);
     put_cause(out, comparison);
     reel_json_key(out, "failures");
-    bool fits = reel_put_notes_json(out, &comparison->notes, true);
+    bool fits = reel_put_notes_json(out, &comparison->notes, true, NULL);
     reel_json_key(out, "notes");
-    fits = reel_put_notes_json(out, &comparison->notes, false) && fits;
+    fits = reel_put_notes_json(out, &comparison->notes, false, NULL) && fits;
     reel_put_text(out, ",\"rows\":[");
     for (size_t i = 0; i < rows.frames.count && !out->failed; i++) {
         reel_put_text(out, i ? ",\n" : "\n");

@@ -8,6 +8,7 @@
 #include "convert/outputs/svg/drawing.h"
 #include "convert/outputs/table.h"
 #include "convert/text/quantity.h"
+#include "convert/viewer/look/caption.h"
 #include "format/base/text.h"
 
 /* The strongest colour is for a change of this percentage of the base's whole, in every picture. */
@@ -79,7 +80,10 @@ static reel_weights *find_widths(const reel_comparison *comparison) {
 
 /* Both totals, and after a NUL, the subtitle. */
 static void put_captions(reel_buffer *text, const reel_comparison *comparison) {
+    reel_buffer plain = {0};
     reel_put_headline(text, comparison);
+    if (reel_verdict(comparison))
+        reel_put_format(text, "; the gate %s", reel_verdict(comparison));
     reel_put_char(text, '\0');
     reel_put_text(text, REEL_DIFF_SVG_TEXT " ");
     reel_put_scale(text, comparison);
@@ -90,11 +94,14 @@ static void put_captions(reel_buffer *text, const reel_comparison *comparison) {
         if (is_failure && failures++)
             continue;
         reel_put_text(text, is_failure ? " Failed: " : " Note: ");
-        reel_put_string(text, reel_note_at(&comparison->notes, i));
+        reel_string note = reel_plain_note(&plain, &comparison->notes, i);
+        reel_put_string(text, reel_without_input_folder(comparison->context, note));
         reel_put_char(text, '.');
     }
     reel_put_char(text, '\0');
     (void)reel_unquote(text);
+    text->failed |= plain.failed;
+    free(plain.data);
 }
 
 static reel_status draw(const reel_comparison *comparison, const reel_tables *spelled,

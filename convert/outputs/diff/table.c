@@ -13,8 +13,8 @@ static void put_heading(const reel_comparison *comparison, reel_buffer *text) {
         reel_put_text(text, side == REEL_BEFORE ? "\nBase: " : "\nNew:  ");
         reel_put_side(text, comparison, side);
     }
-    if (reel_has_gate(&comparison->settings))
-        reel_put_format(text, "\nGate: %s", reel_has_regressed(comparison) ? "failed" : "passed");
+    if (reel_verdict(comparison))
+        reel_put_format(text, "\nGate: %s", reel_verdict(comparison));
     for (size_t i = 0; i < notes->list.count; i++)
         if (notes->list.items[i].kind == REEL_NOTE_REMARK) {
             reel_put_char(text, '\n');

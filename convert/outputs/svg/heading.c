@@ -60,10 +60,12 @@ static void describe_subject(reel_buffer *text, const reel_drawing *drawing) {
     reel_put_input_names(text, context);
     if (drawing->measure)
         reel_put_format(text, SEPARATOR "%s", drawing->measure);
-    if (context->filters && context->filters->key) {
-        reel_put_text(text, SEPARATOR);
-        reel_put_filter_flags(text, context->filters);
-    }
+    reel_buffer flags = {0};
+    reel_put_filter_flags(&flags, context->filters, false);
+    reel_put_text(text, flags.length ? SEPARATOR : "");
+    reel_put_string(text, reel_buffer_text(&flags));
+    text->failed |= flags.failed;
+    free(flags.data);
 }
 
 static void describe_boxes(reel_buffer *text, const reel_drawing *drawing, size_t pruned) {

@@ -100,6 +100,12 @@ function zoomPicture(boxes, target) {
   part("unzoom").classList.toggle("hidden", target === boxes[0]);
 }
 
+/** Its title's figure. A comparison's box is wider, by the code that is gone. @param {Box} box */
+function amountOf({ group }) {
+  const title = group.children[0].textContent;
+  return parseFloat(title.slice(title.lastIndexOf("(") + 1).replaceAll(",", ""));
+}
+
 /** A match under another adds nothing to the share. @param {Box[]} boxes @param {string} text */
 function searchPicture(boxes, text) {
   const [root, ...calls] = boxes;
@@ -114,13 +120,15 @@ function searchPicture(boxes, text) {
   );
   for (const box of calls) box.group.classList.toggle("match", matches.has(box));
   let [covered, reached] = [0, 0];
-  for (const { start, end } of [...matches].sort((a, b) => a.start - b.start)) {
-    covered += Math.max(0, end - Math.max(start, reached));
-    reached = Math.max(reached, end);
+  for (const box of [...matches].sort((a, b) => a.start - b.start || a.y - b.y)) {
+    if ((box.start + box.end) / 2 < reached) continue;
+    covered += amountOf(box);
+    reached = box.end;
   }
   part("frames").classList.toggle("searched", Boolean(text));
   part("search").textContent = text ? "Clear search" : "Search";
-  const share = matches.size ? `${((100 * covered) / root.end).toFixed(2)}% matched` : "No match";
+  const percent = covered && (100 * covered) / amountOf(root);
+  const share = matches.size ? `${percent.toFixed(2)}% matched` : "No match";
   part("matched").textContent = text && share;
 }
 

@@ -75,7 +75,8 @@ static void put_facts(reel_buffer *out, const reel_profile *profile) {
     const reel_info *info = &profile->metadata.info;
     const char *features = reel_pair_value(info->properties, TACHYON_FEATURES_PROPERTY);
     reel_put_text(out, "{\"producer\":");
-    reel_put_json(out, reel_text(*info->producer ? info->producer : info->format));
+    reel_put_json(out, reel_text(info->producer));
+    reel_json_text(out, "format", info->format);
     reel_json_integer(out, "captureCount", info->capture_count, true);
     reel_json_integer(out, "unixStartMs", info->unix_start_ns / 1000000, info->unix_start_ns);
     put_properties(out, info->properties);
@@ -98,7 +99,8 @@ static void put_omissions(reel_buffer *out, const reel_page_content *content,
                           reel_buffer *scratch) {
     const reel_output_context *context = content->context;
     scratch->length = 0;
-    reel_put_filter_flags(scratch, context->filters);
+    /* A title takes the place of the sides' names. */
+    reel_put_filter_flags(scratch, context->filters, reel_pair_value(context->settings, "title"));
     reel_json_key(out, "filters");
     reel_put_json(out, reel_buffer_text(scratch));
     reel_json_integer(out, "inputSamples", (int64_t)context->outcome->samples, true);
@@ -196,7 +198,7 @@ static void put_warnings(reel_buffer *out, const reel_output_context *context) {
     reel_put_text(out, ",\n\"warnings\":[");
     for (const char *const *each = context->warnings; each && *each; each++) {
         reel_put_text(out, each == context->warnings ? "" : ",");
-        reel_put_json(out, reel_without_input_folder(context, *each));
+        reel_put_json(out, reel_without_input_folder(context, reel_text(*each)));
     }
     reel_put_char(out, ']');
 }
@@ -234,7 +236,9 @@ bool reel_put_page_header(reel_buffer *out, const reel_page_content *content,
         put_causes(out, content->causes);
     }
     reel_json_text(out, "view", content->opens_on_sources ? "source" : "graph");
-    put_flag_field(out, "hasStates", profile->shape.columns & REEL_COLUMN_STATES);
+    /* A comparison's rows are by stack alone. */
+    put_flag_field(out, "hasStates",
+                   !content->baseline && (profile->shape.columns & REEL_COLUMN_STATES));
     put_timeline(out, &content->timeline);
     put_metrics(out, content);
     reel_buffer scratch = {0};

@@ -51,20 +51,24 @@ void reel_put_input_names(reel_buffer *out, const reel_output_context *context) 
     put_conditions(out, context->filters, "new-where");
 }
 
-reel_string reel_without_input_folder(const reel_output_context *context, const char *message) {
+reel_string reel_without_input_folder(const reel_output_context *context, reel_string message) {
     const char *paths[] = {context->input_name, context->baseline_name};
     for (size_t i = 0; i < REEL_COUNT(paths) && paths[i]; i++) {
         const char *path = reel_input_name(paths[i]);
         size_t folder = (size_t)(input_name(paths[i]).data - path);
-        if (folder && strncmp(message, path, folder) == 0)
-            return reel_text(message + folder);
+        if (folder && folder < message.length && memcmp(message.data, path, folder) == 0)
+            return reel_slice(message, folder, message.length);
     }
-    return reel_text(message);
+    return message;
 }
 
-void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters) {
+void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters, bool with_sides) {
+    const char *separator = "";
     for (const reel_pair *filter = filters; filter && filter->key; filter++) {
-        reel_put_format(out, "%s--%s", filter == filters ? "" : " ", filter->key);
+        if (!with_sides && reel_ends_with(reel_text(filter->key), "-where"))
+            continue;
+        reel_put_format(out, "%s--%s", separator, filter->key);
+        separator = " ";
         if (filter->value && *filter->value)
             reel_put_format(out, " %s", filter->value);
     }

@@ -10,9 +10,10 @@
 void reel_put_input_names(reel_buffer *out, const reel_output_context *context);
 
 /* A message that starts with an input's path, from that input's own name on. */
-reel_string reel_without_input_folder(const reel_output_context *context, const char *message);
+reel_string reel_without_input_folder(const reel_output_context *context, reel_string message);
 
-/* "--state running --app" */
-void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters);
+/* "--state running --app". Without `with_sides`, it leaves out the conditions that
+ * reel_put_input_names gives. */
+void reel_put_filter_flags(reel_buffer *out, const reel_pair *filters, bool with_sides);
 
 #endif

@@ -14,7 +14,8 @@
  * @property {number} captureCount
  * @property {number | null} unixStartMs
  * @property {[string, string][]} properties those that all its captures share
- * @property {string} producer
+ * @property {string} producer "" if it is unknown
+ * @property {string} format
  * @property {string} mode
  * @property {number | null} samples
  * @property {number} frameless samples that were left out for having no frames
@@ -59,7 +60,8 @@
  * @property {number[]} sampling the standard errors that are noise, as in convert/diff/noise.h
  * @property {number[]} spread the same
  * @property {ComparedSide[]} sides
- * @property {string[]} failures of the gates
+ * @property {"passed" | "failed" | null} verdict of the gates
+ * @property {string[]} failures
  * @property {string[]} notes
  */
 

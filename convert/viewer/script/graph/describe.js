@@ -50,8 +50,22 @@ export function callChange(app, call) {
   return change;
 }
 
+/** On the scale that the colours are on, which sums of unlike runs are not. @param {App} app @param {Call} call */
+function comparedAmounts(app, call) {
+  const { compare, unit, sides } = comparisonOf(app.profile);
+  const { before, after } = callChange(app, call);
+  const words = [
+    [before, after].map((figure) => formatFigure(app.profile, figure)).join(" → "),
+    unit !== "nanoseconds" && unit !== "bytes" && unit,
+    compare === "rate" ? "per second" : sides.some(({ divisor }) => divisor > 1) && "per capture",
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
 /** @param {App} app @param {Call} call */
-function callAmounts({ model }, call) {
+function callAmounts(app, call) {
+  if (shownMeasure(app.profile) === "amount") return comparedAmounts(app, call);
+  const { model } = app;
   const amounts = model.sides().map((side, index) => {
     return formatAmount(model.metrics()[index], model.tree().weigh(call, side).total);
   });

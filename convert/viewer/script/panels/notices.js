@@ -6,6 +6,8 @@ import { formatCount, formatNumber, formatPercent } from "../shell/format.js";
 
 /** @param {Header} header */
 function filterNotice({ filters, keptSamples, inputSamples, profiles }) {
+  // Captures that a filter rules out are not read, so "all of them" would mislead.
+  if (keptSamples === inputSamples) return `Filtered with ${filters}.`;
   const share = formatPercent(percentOf(keptSamples, inputSamples));
   const kept = `${formatNumber(keptSamples)} of ${formatCount(inputSamples, "sample")} (${share})`;
   return `Filtered with ${filters}, which kept ${kept}${profiles.length > 1 ? " of the later profile" : ""}.`;

@@ -152,7 +152,9 @@ function makePropertyFacts(profiles) {
 /** @param {App} app */
 function drawSummary(app) {
   const { profiles } = app.profile.header;
-  const origin = makeSidedFact(profiles, "Recorded by", ({ producer }) => producer, "");
+  const origin =
+    makeSidedFact(profiles, "Recorded by", ({ producer }) => producer, "") ||
+    makeSidedFact(profiles, "Format", ({ format }) => format, "");
   if (origin) origin.className = "origin";
   fill(byId("summary"), [
     makeTotalFact(app),

@@ -60,8 +60,21 @@ function noiseFact({ profile }) {
 }
 
 /** @param {App} app @returns {Fact[]} */
+function gateFacts({ profile }) {
+  const { verdict } = comparisonOf(profile);
+  const tone = verdict === "failed" ? "grew" : undefined;
+  return verdict ? [{ label: "Gate", value: verdict, hint: "By the command's limits", tone }] : [];
+}
+
+/** @param {App} app @returns {Fact[]} */
 export function listWholeFacts(app) {
   const time = timeFact(app);
   const compared = { label: "Comparing", ...COMPARED[comparisonOf(app.profile).compare] };
-  return [...(time ? [time] : []), ...changeFacts(app), compared, noiseFact(app)];
+  return [
+    ...(time ? [time] : []),
+    ...changeFacts(app),
+    ...gateFacts(app),
+    compared,
+    noiseFact(app),
+  ];
 }
