@@ -250,3 +250,12 @@ def test_a_restarted_recorder_can_go_on_in_the_same_file(tmp_path):
         append(tmp_path / "day.reel", count, "--rotate", "24h")
     assert list(tmp_path.iterdir()) == [tmp_path / "day.reel"]
     assert contents(tmp_path) == (0, 7)
+
+
+def test_rotation_counts_the_captures_that_have_no_samples(tmp_path):
+    (tmp_path / "idle.bin").write_bytes(encode([]))
+    result = run(
+        "convert", tmp_path / "idle.bin", DEMO, "--rotate", "64M", "-o", tmp_path / "a.reel"
+    )
+    assert "left out 1 capture with no samples" in result.errors
+    assert collapsed(tmp_path / "a.reel") == collapsed(DEMO)

@@ -276,13 +276,20 @@ static reel_status rotation_retire(void *context, const reel_tables *tables, ree
 static reel_status rotation_finish(void *context, const reel_info *info, reel_error *error) {
     rotation *self = context;
     size_t known = info->capture_count ? info->capture_count : 1;
-    for (size_t i = 0; i < self->captures.count && i < known; i++)
-        if (self->captures.items[i].info)
+    size_t empty = 0;
+    for (size_t i = 0; i < known; i++) {
+        if (i < self->captures.count && self->captures.items[i].info)
             REEL_TRY(update_capture(&self->captures.items[i],
                                     info->capture_count ? info->captures[i] : info, error));
+        else
+            empty++;
+    }
     if (!self->captures.count)
         reel_warn(self->options.warn, self->options.user,
                   "there were no samples to rotate, so no file was made");
+    else if (empty)
+        reel_warn(self->options.warn, self->options.user,
+                  "left out %zu capture%s with no samples to rotate", empty, empty == 1 ? "" : "s");
     for (size_t i = 0; i < self->pieces.count; i++)
         self->pieces.items[i]->is_final = true;
     while (self->pieces.count)
