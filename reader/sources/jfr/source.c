@@ -89,14 +89,11 @@ static reel_status next_event(jfr_state *state, reel_error *error) {
     return status;
 }
 
-static int64_t sampled_amount(const reel_source *source, const jfr_state *state,
-                              reel_jfr_measure measure, uint32_t samples) {
+static int64_t sampled_amount(const jfr_state *state, reel_jfr_measure measure, uint32_t samples) {
     if (!reel_jfr_is_timed(&state->survey, measure))
         return samples;
     int64_t interval = state->settings->intervals_ns[measure];
-    if (source->options->interval_ns)
-        interval = source->options->interval_ns;
-    else if (!interval)
+    if (!interval)
         interval = state->survey.intervals_ns[measure];
     int64_t amount = 0;
     return __builtin_mul_overflow(interval, samples, &amount) ? INT64_MAX : amount;
@@ -126,7 +123,7 @@ static void add_row(reel_source *source, jfr_state *state, const reel_jfr_record
         rows->times[row] = state->chunk.start_ns + reel_jfr_nanoseconds(&state->chunk, ticks);
     rows->values[0][row] = samples;
     rows->values[1][row] = facts->unit ? reel_jfr_amount_of(&state->chunk, event)
-                                       : sampled_amount(source, state, measure, samples);
+                                       : sampled_amount(state, measure, samples);
 }
 
 static void finish(reel_source *source, const jfr_state *state) {

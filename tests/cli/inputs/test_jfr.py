@@ -61,6 +61,13 @@ def test_a_sample_stands_for_the_period_of_its_chunk():
     assert mixed == {"a.B.main;a.B.f": 20_000_000, "a.B.main": 20_000_000, "c.D.g": 1_000_000}
 
 
+def test_a_given_interval_changes_no_recorded_time():
+    direct = two_samples().bytes()
+    archived = run("convert", "-", "-f", "reel", stdin=direct).stdout
+    for data in (direct, archived):
+        assert top("-", "--metric", "cpu", "--interval", "1ms", stdin=data)["total"] == 40_000_000
+
+
 def test_samples_come_in_the_order_of_their_times():
     chunk = Chunk().add("JVMInformation", pid=41)
     for at_ns in (3000, 1000, 2000):
