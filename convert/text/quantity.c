@@ -40,7 +40,7 @@ void reel_put_seconds(reel_buffer *out, double seconds) {
     static const char *const units[] = {" s", " ms", " \xc2\xb5s", " ns"};
     double size = seconds < 0 ? -seconds : seconds;
     size_t unit = 0;
-    for (; size > 0 && size < 1 && unit + 1 < REEL_COUNT(units); unit++)
+    for (; size > 0 && size < 0.9995 && unit + 1 < REEL_COUNT(units); unit++)
         size *= 1000;
     if (size >= 999.5 && size < (double)REEL_MAX_MAGNITUDE)
         reel_put_grouped(out, (int64_t)(size + 0.5) * (seconds < 0 ? -1 : 1), 0);

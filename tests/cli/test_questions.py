@@ -111,6 +111,8 @@ def test_a_group_holds_what_where_keeps_when_a_label_and_a_property_differ(tmp_p
     pprof(tmp_path / "z.pb", [("main", 2 * 10**9, {"host": "old"})])
     groups = seconds(tmp_path, "--recursive", "--group", "host")
     assert groups == [("new", 1), ("old", 2)]
+    page = run("convert", tmp_path, "--recursive", "-f", "flamegraph").text
+    assert '"name":"host","isKey":true,"values":["new","old"]' in page
     for host, expected in groups:
         assert top(tmp_path, "--recursive", "--where", f"host={host}")["seconds"] == expected
 
@@ -206,6 +208,8 @@ def test_the_table_has_units_for_people(tmp_path):
     assert top(heap)["total"] == 7_726_161_614
     cpu = pprof(tmp_path / "b.pb", [("f", 9_510_000_000, {})])
     assert run("top", cpu).text.startswith("Total: 9.51 s of cpu\n")
+    nearly = pprof(tmp_path / "c.pb", [("f", 999_900_000, {})])
+    assert run("top", nearly).text.startswith("Total: 1.00 s of cpu\n")
 
 
 def test_info_has_captures_and_labels(fleet):

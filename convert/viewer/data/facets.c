@@ -54,7 +54,14 @@ static bool name_capture(facet_finder *finder, const reel_origin *origin) {
     return true;
 }
 
+/* As in --where, labels decide only where the capture has no such property. */
 static bool name_tag(facet_finder *finder, const reel_origin *origin) {
+    const reel_pair *properties = capture_of(finder->profile, origin->capture)->properties;
+    const char *property = reel_pair_value(properties, finder->key.data);
+    if (property) {
+        reel_put_text(&finder->text, property);
+        return true;
+    }
     const reel_tables *tables = &finder->profile->tables;
     bool is_labelled = false;
     for (uint32_t id = origin->labels; id; id = tables->labels.items[id].rest) {
@@ -68,10 +75,7 @@ static bool name_tag(facet_finder *finder, const reel_origin *origin) {
         else
             reel_put_integer(&finder->text, label->number);
     }
-    const reel_pair *properties = capture_of(finder->profile, origin->capture)->properties;
-    const char *property = is_labelled ? NULL : reel_pair_value(properties, finder->key.data);
-    reel_put_text(&finder->text, property ? property : "");
-    return is_labelled || property;
+    return is_labelled;
 }
 
 static void free_facet(reel_facet *facet) {
