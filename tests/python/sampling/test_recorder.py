@@ -217,6 +217,32 @@ sys.exit(main(["record", "-r", "200", "-o", "a.reel", "app.py"]))
     assert samples_in(":work:", "a.reel") > 0
 
 
+def test_a_forked_child_has_its_parents_command():
+    write_app("""
+def child():
+    wait_until(lambda: is_recorded(":child:"))
+
+if os.fork():
+    work()
+    os.wait()
+else:
+    child()
+""")
+    record("-o", "a.reel", "--subprocesses", "app.py")
+    commands = [each["properties"].get("command") for each in captures("a.reel")]
+    assert commands.count(commands[0]) >= 2
+
+
+def test_a_closed_standard_error_changes_nothing():
+    write_app("work()\nsys.exit(7)")
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run([*RECORD, "-o", "a.reel", "app.py"], stderr=writing, timeout=120)
+    os.close(writing)
+    assert result.returncode == 7
+    assert captures("a.reel")[0]["duration_seconds"] > 0
+
+
 def test_async_tasks():
     write_app("""
 import asyncio
@@ -265,7 +291,7 @@ def test_a_full_disk_stops_the_recording_and_not_the_program():
         ("-o a.reel -d 0 app.py", 2, "--duration"),
         ("-o /dev/null --subprocesses app.py", 2, "needs a file"),
         ("-o a.reel -m none", 1, "did not start"),
-        ("-o none/a.reel app.py", 1, "none/a.reel"),
+        ("-o none/a.reel app.py", 1, "none/a.reel: its folder is missing"),
     ],
 )
 def test_refusals(words, status, message):

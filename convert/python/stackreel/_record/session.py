@@ -1,7 +1,9 @@
 """Running or attaching to the target, and sampling it."""
 
 import contextlib
+import io
 import os
+import platform
 import shlex
 import signal
 import subprocess
@@ -24,6 +26,15 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PROGRAM_SIGNALS = (*_STOP_SIGNALS, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
 
 
+class _Messages(io.TextIOBase):
+    """Standard error. A closed pipe or terminal there must not end the recording."""
+
+    def write(self, text: str) -> int:
+        with contextlib.suppress(OSError):
+            os.write(2, text.encode(errors="backslashreplace"))
+        return len(text)
+
+
 def _on_signals(numbers: Iterable[int], handler: Callable[[int], None]) -> None:
     for number in numbers:
         if signal.getsignal(number) != signal.SIG_IGN:
@@ -42,9 +53,12 @@ def _is_in_foreground() -> bool:
 def _command_of(pid: int) -> str:
     try:
         with open(f"/proc/{pid}/cmdline", "rb") as file:
-            return shlex.join(map(os.fsdecode, file.read().split(b"\0")[:-1]))
+            words = [os.fsdecode(word) for word in file.read().split(b"\0")[:-1]]
     except OSError:
         return ""
+    if words[1:3] == ["-m", "profiling.sampling._sync_coordinator"]:  # a fork of the program
+        del words[1:5]  # with the launcher's port and folder
+    return shlex.join(words)
 
 
 def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -> Sampler | None:
@@ -58,9 +72,11 @@ def _make_sampler(options: Namespace, pid: int, has_ended: Callable[[], bool]) -
                 return None
             if time.monotonic() > deadline:
                 hint = (
-                    "; it takes the right to ptrace" if isinstance(error, PermissionError) else ""
+                    "the recorder needs the right to ptrace it"
+                    if isinstance(error, PermissionError)
+                    else f"it must run on Python {platform.python_version()}"
                 )
-                raise OSError(f"cannot sample process {pid}: {error}{hint}") from error
+                raise OSError(f"cannot sample process {pid}: {error}; {hint}") from error
             time.sleep(0.02)
 
 
@@ -107,6 +123,10 @@ def _end_program(program: subprocess.Popen[bytes]) -> None:
 
 
 def _run(options: Namespace) -> int:
+    folder = os.path.dirname(options.output) or os.curdir
+    if not (options.rotate or os.path.exists(options.output) or os.access(folder, os.W_OK)):
+        # The archive needs the program's pid, and by then the program has begun its work.
+        raise OSError(f"{options.output}: its folder is missing, or cannot be written to")
     command = [sys.executable, *["-m"] * options.module, *options.program]
     try:
         program: subprocess.Popen[bytes] = cli._run_with_sync(command)
@@ -146,4 +166,5 @@ def _run(options: Namespace) -> int:
 
 def main(words: list[str]) -> int:
     options = parse_arguments(words)
-    return _attach(options) if options.pid is not None else _run(options)
+    with contextlib.redirect_stderr(_Messages()):
+        return _attach(options) if options.pid is not None else _run(options)
