@@ -7,9 +7,9 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, BinaryIO
 
-from ._errors import IncompleteWarning
+from ._errors import Error, IncompleteWarning
 from ._job import READING_FLAGS
 from ._native import FILTERS
 from ._profile import Rows, open_profile
@@ -30,19 +30,32 @@ def _row_groups(reader: Any) -> Iterator[list[Any]]:
 
 
 @contextlib.contextmanager
-def _replacing(path: str) -> Iterator[str]:
-    """A name to write under, so that the file appears whole or not at all."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        yield path
+def _replacing(path: str) -> Iterator[BinaryIO]:
+    """A file that appears whole or not at all. pyarrow would seek in one that it opened itself."""
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        with open(os.dup(1) if path == "-" else path, "wb") as stream:
+            yield stream
         return
     folder, name = os.path.split(os.path.realpath(path))
     temporary = os.path.join(folder, f".{name}.{os.getpid()}.tmp")
     try:
-        yield temporary
+        with open(temporary, "wb") as file:
+            yield file
         os.replace(temporary, os.path.join(folder, name))
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.remove(temporary)
+
+
+@contextlib.contextmanager
+def _naming_failures(path: str) -> Iterator[None]:
+    """Those of the stream have no errno, and name their input."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno:
+            error.filename = path
+        raise
 
 
 def write_parquet(rows: Rows, path: str) -> None:
@@ -55,9 +68,10 @@ def write_parquet(rows: Rows, path: str) -> None:
     # Without the Arrow schema, readers get plain strings: pyarrow cannot read nested dictionaries
     # that differ between row groups.
     with (
-        _replacing(path) as temporary,
+        _naming_failures(path),
+        _replacing(path) as file,
         pyarrow.parquet.ParquetWriter(
-            temporary,
+            file,
             reader.schema,
             compression="zstd",
             store_schema=False,
@@ -104,7 +118,9 @@ def _make_parser() -> argparse.ArgumentParser:
 
 def main(words: list[str]) -> int:
     options = _make_parser().parse_intermixed_args(words)
-    output = "/dev/stdout" if options.output == "-" else options.output
+    output = options.output
+    if output == "-" and sys.stdout.isatty():
+        raise Error("Parquet is binary; name a file with -o, or redirect standard output")
     if os.path.exists(output) and any(
         os.path.exists(path) and os.path.samefile(path, output) for path in options.inputs
     ):

@@ -55,6 +55,18 @@ def test_statuses_and_what_is_left(tmp_path):
     assert pyarrow.parquet.read_table(output).column_names == ["samples"]
 
 
+def test_a_pipe_takes_it():
+    command = [sys.executable, "-m", "stackreel", "parquet", DEMO, "-o", "-", "--per", "stack"]
+    table = pyarrow.parquet.read_table(pyarrow.BufferReader(subprocess.check_output(command)))
+    assert sum(table["samples"].to_pylist()) == top(DEMO)["total"]
+
+
+@pytest.mark.parametrize("output", ["none/a.parquet", "/dev/full"])
+def test_a_failed_write_names_the_output(tmp_path, output):
+    message = parquet(DEMO, "-o", tmp_path / output, status=1).stderr
+    assert f"stackreel: {tmp_path / output}: No s" in message
+
+
 def test_units_are_kept(tmp_path):
     parquet(DATA / "pprof/go-heap.pb.gz", "-o", tmp_path / "a.parquet", "--metric", "alloc_space")
     metadata = pyarrow.parquet.read_metadata(tmp_path / "a.parquet").metadata
