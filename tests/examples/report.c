@@ -4,10 +4,14 @@
 static reel_status render(void *user, const reel_totals *totals, reel_sink *out,
                           reel_error *error) {
     (void)user, (void)error;
+    int decimals = (int)totals->info->metrics[totals->info->metric].decimals;
+    double scale = 1; /* with 3 decimals, a weight of 1500 is 1.5 */
+    for (int i = 0; i < decimals; i++)
+        scale *= 10;
     for (size_t i = 0; i < totals->function_count; i++) {
         const reel_function_total *row = &totals->functions[i];
-        reel_sink_printf(out, "%lld\t%lld\t%s\t%s\n", (long long)row->self, (long long)row->total,
-                         row->name.data, row->file.data);
+        reel_sink_printf(out, "%.*f\t%.*f\t%s\t%s\n", decimals, (double)row->self / scale, decimals,
+                         (double)row->total / scale, row->name.data, row->file.data);
     }
     return REEL_OK;
 }

@@ -69,6 +69,7 @@ def check_examples(user):
     rows = top(DEMO)["rows"]
     totals = "".join(f"{r['self']}\t{r['total']}\t{r['name']}\t{r['file']}\n" for r in rows)
     assert user("out/report profile.bin") == totals
+    assert user("echo 'main 1.5' >a.txt; out/report a.txt") == "1.5\t1.5\tmain\t\n"
     assert " ms at " in user("stackreel convert profile.bin --plugin out/gil_waits.so -f gil-waits")
 
 
