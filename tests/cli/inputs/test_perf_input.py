@@ -239,3 +239,13 @@ def test_symbols_that_cannot_help(tmp_path):
     assert "output of nm" in run("top", "-", "--symbols", path, stdin=text, status=1).errors
     path.write_text("1 1 f\n")
     assert "names none" in run("top", "-", "--symbols", path, stdin=text).errors
+
+
+def test_text_that_ends_inside_a_frame_is_said_to_be_cut():
+    text = b"app 7 1.0: 1 cpu-clock:\n\t11 work+0x6 (/bin/app)\n\t12 main+0x1 (/bin/app)"
+    assert not run("top", "-", stdin=text).errors
+    assert not run("top", "-", stdin=text.replace(b" (/bin/app)", b"")).errors
+    for missing in (1, 11, 17):
+        assert (
+            "line 3: the text ends inside a frame" in run("top", "-", stdin=text[:-missing]).errors
+        )
