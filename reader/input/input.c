@@ -28,7 +28,7 @@ reel_input *reel_input_open_range(const reel_input *whole, size_t start, size_t 
                                   reel_error *error) {
     reel_input *input = reel_input_open_memory(whole->data + start, length, error);
     if (input) {
-        input->offset = whole->offset + start;
+        input->offset = input->first_offset = whole->offset + start;
         input->resident = whole->resident && length ? input->data : NULL;
     }
     return input;
@@ -117,6 +117,7 @@ reel_status reel_input_seek(reel_input *input, uint64_t offset, reel_error *erro
     uint64_t size = reel_input_size(input);
     if (offset > size)
         return reel_fail(error, REEL_ERROR_DAMAGED, "the file was cut while it was being read");
+    offset = offset > input->first_offset ? offset : input->first_offset;
     input->data = input->data - input->offset + offset;
     input->length = (size_t)(size - offset);
     input->offset = offset;
@@ -202,6 +203,7 @@ reel_status reel_input_make_room(reel_input *input, size_t length, reel_error *e
     if (input->length && input->data != (const uint8_t *)buffer->data)
         memmove(buffer->data, input->data, input->length);
     buffer->length = input->length;
+    input->first_offset = input->offset;
     bool fits = !length || reel_buffer_room(buffer, length);
     if (buffer->data)
         input->data = (const uint8_t *)buffer->data;
@@ -263,6 +265,7 @@ static reel_status spool_rest(reel_input *input, reel_sink *spool, uint64_t max_
     }
     REEL_TRY(reel_sink_flush(spool, error));
     input->file_size = 0;
+    input->first_offset = input->offset;
     if (spool->written && !map(input, spool->fd, spool->written))
         return reel_fail_errno(error, errno, "cannot map the input");
     return REEL_OK;

@@ -28,6 +28,8 @@ struct reel_input {
     bool is_stream;     /* the bytes come from a pipe */
     uint64_t file_size; /* of a regular file that is read without a mapping; else 0 */
 
+    uint64_t first_offset; /* of the bytes that are still in memory before the window */
+
     const char *path; /* borrowed; set only where the window is a named file's own bytes */
 
     /* Asked before each read of a pipe; false cancels. Optional. */
@@ -93,7 +95,8 @@ static inline uint64_t reel_input_size(const reel_input *input) {
     return input->file_size ? input->file_size : input->offset + input->length;
 }
 
-/* Moves the window to an offset up to the size. Nothing may have been consumed before it ended. */
+/* Moves the window to an offset up to the size. What a pipe or a decoder gave and is gone, such as
+ * a byte order mark, is passed over. */
 reel_status reel_input_seek(reel_input *input, uint64_t offset, reel_error *error);
 
 /* Gives back the mapped pages that lie before the window. */

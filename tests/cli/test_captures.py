@@ -383,3 +383,9 @@ def test_salvage_reads_a_repeated_block_once(tmp_path, inputs):
         assert not kept - whole, (end, start)
         assert kept == whole or start == end - 300
         assert info(path, "--salvage", status=3)["samples"] == kept.total()
+
+
+@pytest.mark.parametrize("copies", [1, 300])
+def test_an_archive_after_a_byte_order_mark_is_read_from_a_pipe(copies):
+    data = b"\xef\xbb\xbf" + archive(DEMO) * copies
+    assert top("-", stdin=data)["total"] == top(DEMO)["total"] * copies
