@@ -9,7 +9,7 @@ enum {
     /* A thread that runs out of these sleeps for longer than it takes to read one. */
     SMALL_READINGS_A_THREAD = 6,
     SMALL_INPUT_BYTES = 1 << 17,
-    READING_BYTES = 16 << 20,    /* about the most that one holds: its tables and its backlog */
+    READING_BYTES = 24 << 20,    /* about the most that one holds: its tables and its backlog */
     MOST_CAPTURE_TESTS = 1 << 26 /* in planning; past this, every stretch is read */
 };
 

@@ -57,7 +57,7 @@ def second_core(bench: Bench, folder: Path) -> Table:
     table = Table("A second core", ["Work", "One job, s", "Two jobs, s", "Times as fast"])
     for name, words in commands.items():
         pair = [[bench.program, *words, "--jobs", jobs] for jobs in "12"]
-        one, two = seconds_in_turn(pair, runs=7 if "top" in words else 3)
+        one, two = seconds_in_turn(pair, runs=31 if "top" in words else 3)
         table.add(name, f"{one:.3f}", f"{two:.3f}", f"{one / two:.2f}")
     return table
 

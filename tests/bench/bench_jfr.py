@@ -2,7 +2,7 @@
 
 import gzip
 
-from harness import Bench, Command, Table, peak_megabytes, seconds
+from harness import Bench, Command, Table, peak_megabytes, seconds_in_turn
 
 NAME = "async-profiler.jfr"
 
@@ -13,7 +13,7 @@ def run(bench: Bench) -> list[Table]:
     # All but a few of its samples are of the wall clock.
     fold: Command = [bench.program, "convert", path, "--metric", "wall", "-f", "collapsed"]
     peer: Command = ["jfr", "print", "--events", "jdk.ExecutionSample", path]
-    ours, theirs = seconds(fold), seconds(peer, runs=3)
+    ours, theirs = seconds_in_turn([fold, peer], runs=11)
     table = Table(
         "A JFR recording",
         ["File", "MB", "`jfr print`, s", "stackreel, ms", "Times faster", "Peak RSS, MB"],

@@ -70,7 +70,7 @@ def run(bench: Bench) -> list[Table]:
     for shape, make in (("Many samples", lengthen), ("Many stacks", widen)):
         path = make(profile, bench.scratch / "large.cpuprofile")
         top: list[str | Path] = [bench.program, "top", path]
-        bare, ours = seconds_in_turn([[bench.build / "tests/bench_parse_json", path], top], runs=5)
+        bare, ours = seconds_in_turn([[bench.build / "tests/bench_parse_json", path], top], runs=15)
         peak = peak_megabytes(top)
         node = peak_megabytes(["node", "--max-old-space-size=8192", "-e", NODE_PARSE, path])
         figures = [f"{bare:.2f}", f"{ours:.2f}", f"{ours / bare:.2f}", f"{peak:.0f}"]

@@ -44,7 +44,13 @@ def rates(bench: Bench) -> Table:
     recorders = [["-m", "profiling.sampling", "run", "--binary"], RECORD[:3]]
 
     def rate(recorder: list[str], asked: str) -> float:
-        output(python("315", *recorder, "-r", asked, "-o", path, WORKLOAD, "2"))
+        try:
+            output(python("315", *recorder, "-r", asked, "-o", path, WORKLOAD, "2"))
+        except RuntimeError as failure:
+            # CPython's own recorder dies when a torn read gives it a name that is not Unicode.
+            if recorder is recorders[0] and "UnicodeEncodeError" in str(failure):
+                return rate(recorder, asked)
+            raise
         return float(describe(bench, path)["attempts_per_second"])
 
     for asked in ("10khz", "1000khz"):
