@@ -54,7 +54,7 @@ def rates(bench: Bench) -> Table:
         return float(describe(bench, path)["attempts_per_second"])
 
     for asked in ("10khz", "1000khz"):
-        rounds = [[rate(recorder, asked) for recorder in recorders] for _ in range(3)]
+        rounds = [[rate(recorder, asked) for recorder in recorders] for _ in range(9)]
         theirs, ours = (statistics.median(each) for each in zip(*rounds, strict=True))
         table.add(asked, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ours / theirs:.1%}")
     return table
