@@ -7,6 +7,7 @@
 #include "convert/tree/report.h"
 #include "format/system/clock.h"
 #include "format/system/coroutine.h"
+#include "format/system/writing.h"
 
 enum {
     PROGRESS_NS = 20000000 /* each report takes two switches of thread */
@@ -23,6 +24,7 @@ typedef struct {
     reel_reader_options reader; /* as given */
     reel_arrow_options options;
     reel_coroutine *coroutine;
+    long owner; /* a forked child lacks the job's thread, and would wait for it for ever */
     reel_arrow_columns columns;
     reel_arrow_rows rows;
     reel_stack_adder adder;
@@ -163,6 +165,9 @@ static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out) 
 
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     stream_state *state = stream->private_data;
+    if (state->owner != reel_process_id())
+        (void)reel_fail(&state->error, REEL_ERROR_CANCELLED,
+                        "a stream cannot be used after a fork; start another in the child");
     if (!state->error.code)
         advance(state);
     *out = state->batch;
@@ -186,7 +191,9 @@ static void free_state(stream_state *state) {
 }
 
 static void release(struct ArrowArrayStream *stream) {
-    free_state(stream->private_data);
+    stream_state *state = stream->private_data;
+    if (state->owner == reel_process_id())
+        free_state(state);
     stream->release = NULL;
 }
 
@@ -201,6 +208,7 @@ static reel_status start(stream_state *state, const reel_job *job,
         (state->job.collectors && *state->job.collectors))
         return reel_fail(error, REEL_ERROR_ARGUMENT,
                          "the job of an Arrow stream takes no baseline, outputs or collectors");
+    state->owner = reel_process_id();
     state->coroutine = reel_coroutine_create(run_job, state);
     if (!state->coroutine)
         return reel_fail_memory(error);

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <stackreel/arrow.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define CAPSULE_NAME "arrow_array_stream"
 
@@ -13,8 +12,7 @@ typedef struct {
     native_job job;
     struct ArrowArrayStream inner;
     reel_outcome outcome;
-    reel_error failure; /* from an exception in a callback, or from a fork */
-    pid_t owner;        /* a forked child lacks the stream's threads, and would wait for ever */
+    reel_error failure; /* from an exception in a callback */
 } stream_state;
 
 static int raise_later(void *exception) {
@@ -56,9 +54,6 @@ static void warn_of_incomplete_rows(stream_state *state) {
 
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out) {
     stream_state *state = stream->private_data;
-    if (state->owner != getpid())
-        (void)reel_set_error(&state->failure, REEL_ERROR_CANCELLED,
-                             "a stream cannot be used after a fork; start another in the child");
     if (state->failure.code)
         return ECANCELED;
     int number = state->inner.get_next(&state->inner, out);
@@ -80,8 +75,7 @@ static const char *get_last_error(struct ArrowArrayStream *stream) {
 
 static void release(struct ArrowArrayStream *stream) {
     stream_state *state = stream->private_data;
-    if (state->owner == getpid())
-        state->inner.release(&state->inner);
+    state->inner.release(&state->inner);
     free_copies(&state->job.memory);
     free(state);
     stream->release = NULL;
@@ -99,7 +93,6 @@ static void destroy_capsule(PyObject *capsule) {
 
 static bool open_stream(stream_state *state, PyObject *description) {
     native_job *job = &state->job;
-    state->owner = getpid();
     if (!load_job(job, description))
         return false;
     reel_arrow_options options = {.size = sizeof options, .outcome = &state->outcome};
