@@ -63,6 +63,14 @@ static void match_pair(matcher *state, const uint32_t *pair) {
     state->matches[1][pair[1]] = pair[0];
 }
 
+/* Binaries get renamed. And a symbol with its package in it is one function, although Go's profiler
+ * may give it the file of whatever was inlined into it. */
+static bool is_known_by_name(const reel_tables *tables, uint32_t frame) {
+    return !reel_file_of(tables, frame).length ||
+           (tables->frames.items[frame].kind == REEL_KIND_NATIVE &&
+            reel_find(reel_name_of(tables, frame), "."));
+}
+
 /* Pairs the unmatched functions that are alone, on both sides, in their name and path's end. */
 static bool match_round(matcher *state, size_t components) {
     state->by_key.count = 0;
@@ -76,9 +84,8 @@ static bool match_round(matcher *state, size_t components) {
                 return false;
     for (size_t key = 0; key < state->by_key.count; key++) {
         const uint32_t *pair = sole_pair(state, key);
-        /* A name alone is enough where a side has no source file: binaries get renamed. */
-        if (pair && (components || !reel_file_of(state->sides[0], pair[0]).length ||
-                     !reel_file_of(state->sides[1], pair[1]).length))
+        if (pair && (components || is_known_by_name(state->sides[0], pair[0]) ||
+                     is_known_by_name(state->sides[1], pair[1])))
             match_pair(state, pair);
     }
     return true;

@@ -8,6 +8,7 @@ import pytest
 from captures import GIL_WAIT, stack, steady, write
 from comparisons import BASE, FIXED, boxes, by_name, diff, perf, scaled, write_sides
 from helpers import DATA, corpus, run
+from protobuf import message
 
 
 @pytest.fixture
@@ -303,6 +304,23 @@ def test_a_renamed_script_is_matched_by_its_functions(tmp_path):
     statuses = {(row["file"], row["status"]) for row in report["rows"]}
     assert statuses == {("lib.py", "both"), ("v2.py", "both"), ("db.py", "gone"), ("ui.py", "new")}
     assert "v1.py seems renamed" in run("diff", base, new).text
+
+
+@pytest.mark.parametrize("name, statuses", [("slices.sort", ["both"]), ("init", ["gone", "new"])])
+def test_a_compiled_function_with_a_package_is_matched_whatever_its_file(tmp_path, name, statuses):
+    def profile(file):
+        strings = ["", "samples", "count", "/bin/app", name, file, "main.main", "main.go"]
+        fields = [(1, message((1, 1), (2, 2))), (3, message((1, 1), (5, 3)))]
+        for number, text in ((1, 4), (2, 6)):
+            fields.append((2, message((1, number), (2, 500))))
+            fields.append((4, message((1, number), (2, 1), (4, message((1, number))))))
+            fields.append((5, message((1, number), (2, text), (4, text + 1))))
+        path = tmp_path / f"{file}.pb"
+        path.write_bytes(message(*fields, *((6, text.encode()) for text in strings)))
+        return path
+
+    rows = diff(profile("main.go"), profile("sort.go"))["rows"]
+    assert sorted(row["status"] for row in rows if row["name"] == name) == statuses
 
 
 def test_namesakes_stay_apart_in_every_format(tmp_path):
