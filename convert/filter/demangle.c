@@ -1,18 +1,14 @@
 #include "convert/filter/demangle.h"
 
 #include "convert/filter/rename.h"
-#include "format/model/remap.h"
 #include "reader/symbols/demangle.h"
 
 typedef struct {
     reel_stage stage;
     const reel_filter_context *context;
-    reel_tables tables;
-    reel_remap remap;
-    reel_rows rows;
+    reel_stage_tables own;
     size_t functions_seen; /* of the source's */
     reel_demangler names;
-    uint32_t columns; /* that the batches have */
     bool found_any;
 } demangle_stage;
 
@@ -48,21 +44,16 @@ static uint32_t demangle_frame(reel_remap *remap, uint32_t id) {
 
 static reel_status demangler_start(reel_stage *stage, reel_demand *demand, reel_error *error) {
     demangle_stage *demangler = (demangle_stage *)stage;
-    demangler->columns = demand->needs;
-    demangler->tables.max_memory = demangler->names.known.max_memory =
+    uint64_t max_memory = demangler->names.known.max_memory =
         demangler->context->options->max_memory;
-    demangler->remap =
-        (reel_remap){.to = &demangler->tables, .map_frame = demangle_frame, .context = demangler};
+    demangler->own.remap = (reel_remap){.map_frame = demangle_frame, .context = demangler};
     REEL_TRY(reel_demangler_reset(&demangler->names, error));
-    REEL_TRY(reel_tables_reset(&demangler->tables, error));
-    return reel_rows_init(&demangler->rows, 0, REEL_BATCH_ROWS, error);
+    return reel_stage_tables_start(&demangler->own, demand->needs, max_memory, error);
 }
 
 static reel_status demangler_next(reel_stage *stage, reel_delivery *delivery, reel_error *error) {
     demangle_stage *demangler = (demangle_stage *)stage;
     const reel_filter_context *context = demangler->context;
-    reel_rows *rows = &demangler->rows;
-    reel_batch *batch = &delivery->batch;
     REEL_TRY(reel_pull(stage->before, delivery, error));
     if (!delivery->tables && !demangler->found_any)
         reel_warn(context->options->warn, context->options->user,
@@ -70,29 +61,20 @@ static reel_status demangler_next(reel_stage *stage, reel_delivery *delivery, re
     if (!delivery->tables)
         return REEL_OK;
     REEL_TRY(learn_names(demangler, delivery->tables, error));
-    REEL_TRY(reel_remap_rows(&demangler->remap, delivery->tables, batch, demangler->columns, rows,
-                             error));
-    batch->stacks = rows->stacks;
-    batch->threads = rows->threads;
-    batch->labels = rows->labels;
-    delivery->tables = &demangler->tables;
-    return REEL_OK;
+    return reel_stage_tables_carry(&demangler->own, delivery, error);
 }
 
 static reel_status demangler_retire(reel_stage *stage, reel_error *error) {
     demangle_stage *demangler = (demangle_stage *)stage;
-    reel_remap_forget(&demangler->remap);
     demangler->functions_seen = 0;
     REEL_TRY(reel_demangler_reset(&demangler->names, error));
-    return reel_tables_reset(&demangler->tables, error);
+    return reel_stage_tables_retire(&demangler->own, error);
 }
 
 static void demangler_destroy(reel_stage *stage) {
     demangle_stage *demangler = (demangle_stage *)stage;
-    reel_tables_free(&demangler->tables);
+    reel_stage_tables_free(&demangler->own);
     reel_demangler_free(&demangler->names);
-    reel_remap_free(&demangler->remap);
-    reel_rows_free(&demangler->rows);
 }
 
 reel_status reel_add_demangler(const reel_filter_context *context, reel_error *error) {

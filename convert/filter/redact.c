@@ -5,7 +5,6 @@
 
 #include "format/base/text.h"
 #include "format/model/originals.h"
-#include "format/model/remap.h"
 
 #define REPLACEMENT "[redacted]"
 
@@ -20,10 +19,7 @@ enum {
 typedef struct {
     reel_stage stage;
     const reel_filter_context *context;
-    reel_tables tables;
-    reel_remap remap;
-    reel_rows rows;
-    uint32_t columns; /* that the batches have */
+    reel_stage_tables own;
     reel_buffer text;
     REEL_SET(uint64_t) ids; /* of the final captures so far */
     reel_metadata whole, capture;
@@ -181,8 +177,8 @@ static reel_status redactor_describe(reel_stage *stage, const reel_info **whole,
 
 static uint32_t add_redacted(redactor *self, reel_string text) {
     text = redact(self->context->rules, text, false, &self->text);
-    return self->text.failed ? reel_tables_fail(&self->tables, REEL_TABLES_NO_MEMORY)
-                             : reel_add_string(&self->tables, text);
+    return self->text.failed ? reel_tables_fail(&self->own.tables, REEL_TABLES_NO_MEMORY)
+                             : reel_add_string(&self->own.tables, text);
 }
 
 static uint32_t map_string(reel_remap *remap, uint32_t id) {
@@ -234,23 +230,18 @@ static uint32_t map_label(reel_remap *remap, uint32_t id, uint32_t rest) {
 }
 
 static reel_status redactor_retire(reel_stage *stage, reel_error *error) {
-    redactor *self = (redactor *)stage;
-    reel_remap_forget(&self->remap);
-    return reel_tables_reset(&self->tables, error);
+    return reel_stage_tables_retire(&((redactor *)stage)->own, error);
 }
 
 static reel_status redactor_start(reel_stage *stage, reel_demand *demand, reel_error *error) {
     redactor *self = (redactor *)stage;
-    self->columns = demand->needs;
-    self->tables.max_memory = self->context->options->max_memory;
-    self->remap = (reel_remap){.to = &self->tables,
-                               .map_string = map_string,
-                               .map_frame = map_frame,
-                               .map_thread = map_thread,
-                               .map_label = map_label,
-                               .context = self};
-    REEL_TRY(reel_tables_reset(&self->tables, error));
-    return reel_rows_init(&self->rows, 0, REEL_BATCH_ROWS, error);
+    self->own.remap = (reel_remap){.map_string = map_string,
+                                   .map_frame = map_frame,
+                                   .map_thread = map_thread,
+                                   .map_label = map_label,
+                                   .context = self};
+    return reel_stage_tables_start(&self->own, demand->needs, self->context->options->max_memory,
+                                   error);
 }
 
 static reel_status redactor_next(reel_stage *stage, reel_delivery *delivery, reel_error *error) {
@@ -259,12 +250,7 @@ static reel_status redactor_next(reel_stage *stage, reel_delivery *delivery, ree
     REEL_TRY(reel_pull(stage->before, delivery, error));
     if (!delivery->tables)
         return REEL_OK;
-    REEL_TRY(
-        reel_remap_rows(&self->remap, delivery->tables, batch, self->columns, &self->rows, error));
-    batch->stacks = self->rows.stacks;
-    batch->threads = self->rows.threads;
-    batch->labels = self->rows.labels;
-    delivery->tables = &self->tables;
+    REEL_TRY(reel_stage_tables_carry(&self->own, delivery, error));
     if (!batch->capture_info)
         return REEL_OK;
     if (self->capture_place != batch->capture + 1 || self->original != batch->capture_info)
@@ -277,9 +263,7 @@ static reel_status redactor_next(reel_stage *stage, reel_delivery *delivery, ree
 
 static void redactor_destroy(reel_stage *stage) {
     redactor *self = (redactor *)stage;
-    reel_tables_free(&self->tables);
-    reel_remap_free(&self->remap);
-    reel_rows_free(&self->rows);
+    reel_stage_tables_free(&self->own);
     reel_metadata_free(&self->whole);
     reel_metadata_free(&self->capture);
     REEL_SET_FREE(self->ids);

@@ -145,15 +145,3 @@ uint32_t reel_remap_labels(reel_remap *remap, uint32_t id) {
     }
     return set;
 }
-
-reel_status reel_remap_rows(reel_remap *remap, const reel_tables *from, const reel_batch *batch,
-                            uint32_t columns, reel_rows *rows, reel_error *error) {
-    REEL_TRY(reel_remap_attach(remap, from, error));
-    for (size_t row = 0; columns & REEL_COLUMN_STACKS && row < batch->count; row++)
-        rows->stacks[row] = reel_remap_stack(remap, batch->stacks[row]);
-    for (size_t row = 0; columns & REEL_COLUMN_THREADS && row < batch->count; row++)
-        rows->threads[row] = reel_remap_thread(remap, batch->threads[row]);
-    for (size_t row = 0; columns & REEL_COLUMN_LABELS && row < batch->count; row++)
-        rows->labels[row] = reel_remap_labels(remap, batch->labels[row]);
-    return reel_tables_check(remap->to, error);
-}

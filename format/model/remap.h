@@ -50,10 +50,6 @@ uint32_t reel_remap_labels(reel_remap *remap, uint32_t id);
 uint32_t reel_remap_new_thread(reel_remap *remap, uint32_t id);
 uint32_t reel_remap_new_stack(reel_remap *remap, uint32_t id);
 
-/* Attaches, and carries the ids of a batch's `columns` into `rows`, which may be its own memory. */
-reel_status reel_remap_rows(reel_remap *remap, const reel_tables *from, const reel_batch *batch,
-                            uint32_t columns, reel_rows *rows, reel_error *error);
-
 static inline uint32_t reel_remap_thread(reel_remap *remap, uint32_t id) {
     uint32_t known = remap->threads.items[id];
     return known ? known - 1 : reel_remap_new_thread(remap, id);

@@ -85,8 +85,8 @@ static reel_batch_cursor *add_first_stages(reel_stages *stages, const reel_plan 
                                            reel_error *error) {
     *stages = REEL_NO_STAGES;
     reel_batch_cursor *cursor = reel_add_cursor(stages, plan, open_sources, feedback, error);
-    return cursor && reel_add_symbols_stage(stages, &plan->request->options, feedback, error) ==
-                         REEL_OK
+    return cursor && reel_add_symbols_stage(stages, plan, reel_cursor_whole(cursor), feedback,
+                                            error) == REEL_OK
                ? cursor
                : NULL;
 }

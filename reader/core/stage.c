@@ -15,6 +15,46 @@ reel_status reel_pull(reel_stage *stage, reel_delivery *delivery, reel_error *er
     return REEL_OK;
 }
 
+reel_status reel_stage_tables_start(reel_stage_tables *own, uint32_t columns, uint64_t max_memory,
+                                    reel_error *error) {
+    own->columns = columns;
+    own->tables.max_memory = max_memory;
+    own->remap.to = &own->tables;
+    REEL_TRY(reel_tables_reset(&own->tables, error));
+    return reel_rows_init(&own->rows, 0, REEL_BATCH_ROWS, error);
+}
+
+reel_status reel_stage_tables_carry(reel_stage_tables *own, reel_delivery *delivery,
+                                    reel_error *error) {
+    reel_remap *remap = &own->remap;
+    reel_rows *rows = &own->rows;
+    reel_batch *batch = &delivery->batch;
+    REEL_TRY(reel_remap_attach(remap, delivery->tables, error));
+    for (size_t row = 0; own->columns & REEL_COLUMN_STACKS && row < batch->count; row++)
+        rows->stacks[row] = reel_remap_stack(remap, batch->stacks[row]);
+    for (size_t row = 0; own->columns & REEL_COLUMN_THREADS && row < batch->count; row++)
+        rows->threads[row] = reel_remap_thread(remap, batch->threads[row]);
+    for (size_t row = 0; own->columns & REEL_COLUMN_LABELS && row < batch->count; row++)
+        rows->labels[row] = reel_remap_labels(remap, batch->labels[row]);
+    batch->stacks = rows->stacks;
+    batch->threads = rows->threads;
+    batch->labels = rows->labels;
+    delivery->tables = &own->tables;
+    REEL_TRY(reel_tables_check(&own->tables, error));
+    return reel_check_memory(reel_tables_bytes(&own->tables), own->tables.max_memory, error);
+}
+
+reel_status reel_stage_tables_retire(reel_stage_tables *own, reel_error *error) {
+    reel_remap_forget(&own->remap);
+    return reel_tables_reset(&own->tables, error);
+}
+
+void reel_stage_tables_free(reel_stage_tables *own) {
+    reel_tables_free(&own->tables);
+    reel_remap_free(&own->remap);
+    reel_rows_free(&own->rows);
+}
+
 void *reel_stages_add(reel_stages *stages, const reel_stage_kind *kind, reel_error *error) {
     reel_stage *stage = calloc(1, kind->size);
     if (!stage) {

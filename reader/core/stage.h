@@ -3,7 +3,7 @@
 #ifndef REEL_STAGE_H
 #define REEL_STAGE_H
 
-#include "format/base/error.h"
+#include "format/model/remap.h"
 #include "reader/core/request.h"
 
 /* What one pull gives. All of it lasts until the next. */
@@ -40,6 +40,22 @@ struct reel_stage {
 };
 
 reel_status reel_pull(reel_stage *stage, reel_delivery *delivery, reel_error *error);
+
+/* The tables of a stage that changes what ids stand for. Zero it, and set the hooks of `remap`. */
+typedef struct {
+    reel_tables tables;
+    reel_remap remap;
+    reel_rows rows;
+    uint32_t columns; /* that the batches have */
+} reel_stage_tables;
+
+reel_status reel_stage_tables_start(reel_stage_tables *own, uint32_t columns, uint64_t max_memory,
+                                    reel_error *error);
+/* Carries a delivery's ids into these tables, which it then gives. */
+reel_status reel_stage_tables_carry(reel_stage_tables *own, reel_delivery *delivery,
+                                    reel_error *error);
+reel_status reel_stage_tables_retire(reel_stage_tables *own, reel_error *error);
+void reel_stage_tables_free(reel_stage_tables *own);
 
 /* Start with REEL_NO_STAGES. */
 typedef struct {

@@ -40,15 +40,20 @@ void reel_demangler_load_runtime(reel_demangler *demangler) {
     }
 }
 
+static bool is_of_symbol(unsigned character) {
+    return ((character | ' ') - 'a' < 26) | (character - '0' < 10) | (character == '_') |
+           (character == '.') | (character == '$');
+}
+
 /* The mangled part of a name, without Mach-O's extra underscore and an "@plt"; or nothing. These
  * characters cannot make it an option. */
 static reel_string mangled_part(reel_string name) {
     reel_string part = reel_after(name, reel_starts_with(name, "__"));
     part = reel_take_until(&part, '@');
-    bool is_mangled =
-        (reel_starts_with(part, "_Z") || reel_starts_with(part, "_R")) &&
-        part.length <= BYTES_AT_ONCE &&
-        reel_consists_of(part, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$");
+    bool is_mangled = (reel_starts_with(part, "_Z") || reel_starts_with(part, "_R")) &&
+                      part.length <= BYTES_AT_ONCE;
+    for (size_t at = 0; is_mangled && at < part.length; at++)
+        is_mangled = is_of_symbol((unsigned char)part.data[at]);
     return reel_first_bytes(part, is_mangled ? part.length : 0);
 }
 

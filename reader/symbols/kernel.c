@@ -10,6 +10,7 @@
 enum {
     NOTE_BUILD_ID = 3,
     MAX_MODULE_NAME_BYTES = 64,
+    MOST_LINES_OF_DATA = 64, /* between a function and an address in it */
     PAGE_BYTES = 1 << 12
 };
 
@@ -47,38 +48,80 @@ static bool has_build_id(const char *path, const char *build_id) {
     return false;
 }
 
-/* Lines of "ADDRESS TYPE NAME", and for a module's a tab and "[MODULE]". Of several at an address,
- * perf shows the last. */
-static void parse(reel_kernel *kernel, const reel_input *input, reel_symbol_table *symbols,
-                  reel_symbol_table *of_modules) {
-    symbols->count = 0;
-    for (reel_string text = input ? reel_input_text(input) : reel_text(""); text.length;) {
-        reel_string tag = reel_take_until(&text, '\n');
-        reel_string line = reel_take_until(&tag, '\t');
-        uint64_t start = 0;
-        if ((tag.length && !of_modules) || !reel_parse_hex(reel_take_until(&line, ' '), &start) ||
-            !start || line.length < 3 || line.length > REEL_MAX_NAME_BYTES)
-            continue;
-        reel_symbol_table *table = tag.length ? of_modules : symbols;
-        reel_symbol symbol = {start, 0, line.data + 2, (uint32_t)line.length - 2,
-                              (uint32_t)table->count};
-        if ((*line.data | ' ') == 't' || (*line.data | ' ') == 'w')
-            kernel->failed |= !REEL_PUSH(*table, symbol);
+/* A line is "ADDRESS TYPE NAME", and for a module's a tab and "[MODULE]". The symbol has a name
+ * only if it is code. Returns whether it is of the kernel itself. */
+static bool parse_line(reel_string text, reel_symbol *symbol) {
+    reel_string tag = reel_take_until(&text, '\n');
+    reel_string line = reel_take_until(&tag, '\t');
+    *symbol = (reel_symbol){0};
+    if (reel_parse_hex(reel_take_until(&line, ' '), &symbol->start) && symbol->start &&
+        line.length > 2 && line.length <= REEL_MAX_NAME_BYTES &&
+        ((*line.data | ' ') == 't' || (*line.data | ' ') == 'w')) {
+        symbol->name = line.data + 2;
+        symbol->name_length = (uint32_t)line.length - 2;
     }
-    kernel->failed |= !reel_sort_symbols(symbols) || (of_modules && !reel_sort_symbols(of_modules));
+    return !tag.length;
 }
 
-/* In the text, as aliases and data are not among the symbols. 0 if it is missing or hidden. */
+static size_t start_of_line(reel_string text, size_t at) {
+    while (at && text.data[at - 1] != '\n')
+        at--;
+    return at;
+}
+
+/* The kernel's own lines come first, by address, so they are searched where they lie: parsing them
+ * all takes longer than most profiles. Returns where the first line past that address starts. */
+static size_t search_lines(reel_string text, uint64_t address) {
+    size_t after = 0;
+    for (size_t end = text.length; after < end;) {
+        size_t middle = start_of_line(text, after + (end - after) / 2);
+        reel_string rest = reel_after(text, middle);
+        reel_symbol symbol;
+        bool is_before = parse_line(rest, &symbol) && symbol.start <= address;
+        (void)reel_take_until(&rest, '\n');
+        *(is_before ? &after : &end) = is_before ? text.length - rest.length : middle;
+    }
+    return after;
+}
+
+bool reel_kernel_find(const reel_kernel *kernel, uint64_t address, reel_symbol *symbol) {
+    if (!kernel->chosen) {
+        const reel_symbol *found = reel_find_symbol(&kernel->module_symbols, address);
+        *symbol = found ? *found : (reel_symbol){0};
+        return found;
+    }
+    reel_string text = reel_input_text(kernel->chosen);
+    size_t at = search_lines(text, address);
+    bool is_last = at == text.length || !parse_line(reel_after(text, at), symbol);
+    symbol->name = NULL;
+    /* Of several at an address, perf shows the last. */
+    for (int lines = 0; at && !symbol->name && lines < MOST_LINES_OF_DATA; lines++) {
+        at = start_of_line(text, at - 1);
+        (void)parse_line(reel_after(text, at), symbol);
+    }
+    return symbol->name && address - symbol->start < (is_last ? PAGE_BYTES : UINT32_MAX);
+}
+
+static void list_module_symbols(reel_kernel *kernel) {
+    reel_string text = reel_input_text(kernel->running);
+    reel_symbol_table *table = &kernel->module_symbols;
+    for (text = reel_after(text, search_lines(text, UINT64_MAX)); text.length;) {
+        reel_symbol symbol;
+        (void)parse_line(reel_take_until(&text, '\n'), &symbol);
+        symbol.rank = (uint32_t)table->count;
+        kernel->failed |= symbol.name && !REEL_PUSH(*table, symbol);
+    }
+    kernel->failed |= !reel_sort_symbols(table);
+}
+
+/* 0 if it is missing or hidden. */
 static uint64_t address_of(const reel_input *input, const char *name) {
     char ending[MAX_MODULE_NAME_BYTES];
     reel_string text = input ? reel_input_text(input) : reel_text("");
     const char *found = (size_t)snprintf(ending, sizeof ending, " %s\n", name) < sizeof ending
                             ? reel_find(text, ending)
                             : NULL;
-    size_t start = found ? (size_t)(found - text.data) : 0;
-    while (start && text.data[start - 1] != '\n')
-        start--;
-    text = reel_after(text, start);
+    text = reel_after(text, start_of_line(text, found ? (size_t)(found - text.data) : 0));
     uint64_t address = 0;
     return found && reel_parse_hex(reel_take_until(&text, ' '), &address) ? address : 0;
 }
@@ -88,7 +131,8 @@ static void read_running(reel_kernel *kernel) {
         return;
     kernel->has_read_running = true;
     kernel->running = read_whole(kernel, "/proc/kallsyms");
-    parse(kernel, kernel->running, &kernel->running_symbols, &kernel->module_symbols);
+    if (kernel->running)
+        list_module_symbols(kernel);
 }
 
 static void read_copy(reel_kernel *kernel, const char *build_id) {
@@ -103,7 +147,6 @@ static void read_copy(reel_kernel *kernel, const char *build_id) {
             ? read_whole(kernel, path)
             : NULL;
     (void)snprintf(kernel->copied_build_id, sizeof kernel->copied_build_id, "%s", build_id);
-    parse(kernel, kernel->copy, &kernel->copied_symbols, NULL);
 }
 
 /* A module is named only while it is loaded at the recorded place. */
@@ -135,11 +178,10 @@ const char *reel_kernel_reference(reel_string path) {
     return reel_strip_start(&path, REEL_KERNEL) && path.length ? path.data : "_text";
 }
 
-reel_unnamed_reason reel_kernel_symbols(reel_kernel *kernel, reel_string path, const char *build_id,
-                                        const reel_mapping *mapping,
-                                        const reel_symbol_table **symbols, uint64_t *shift) {
+reel_unnamed_reason reel_kernel_choose(reel_kernel *kernel, reel_string path, const char *build_id,
+                                       const reel_mapping *mapping, uint64_t *shift) {
     *shift = 0;
-    *symbols = &kernel->module_symbols;
+    kernel->chosen = NULL;
     if (!reel_starts_with(path, REEL_KERNEL))
         return find_module(kernel, path, build_id, mapping);
     if (mapping->addresses == REEL_ADDRESS_IN_MEMORY && !mapping->offset)
@@ -148,11 +190,12 @@ reel_unnamed_reason reel_kernel_symbols(reel_kernel *kernel, reel_string path, c
     const char *reference = reel_kernel_reference(path);
     read_copy(kernel, build_id);
     uint64_t address = address_of(kernel->copy, reference);
-    *symbols = address ? &kernel->copied_symbols : &kernel->running_symbols;
+    kernel->chosen = kernel->copy;
     if (!address) {
         if (*build_id && !has_build_id("/sys/kernel/notes", build_id))
             return REEL_UNNAMED_OTHER_KERNEL;
         read_running(kernel);
+        kernel->chosen = kernel->running;
         if (!(address = address_of(kernel->running, reference)))
             return REEL_UNNAMED_HIDDEN_KERNEL;
     }
@@ -167,7 +210,5 @@ reel_unnamed_reason reel_kernel_symbols(reel_kernel *kernel, reel_string path, c
 void reel_kernel_free(reel_kernel *kernel) {
     reel_input_close(kernel->running);
     reel_input_close(kernel->copy);
-    free(kernel->running_symbols.items);
-    free(kernel->copied_symbols.items);
     free(kernel->module_symbols.items);
 }

@@ -11,18 +11,19 @@
 typedef struct {
     reel_input *running, *copy; /* which hold the names */
     char copied_build_id[REEL_BUILD_ID_TEXT_BYTES];
-    reel_symbol_table running_symbols, copied_symbols, module_symbols;
+    reel_symbol_table module_symbols;
+    const reel_input *chosen;      /* one of the two, or NULL for the modules */
     bool has_read_running, failed; /* the second if memory ran out */
 } reel_kernel;
 
 /* The symbol that a kernel's mapping has at its offset. */
 const char *reel_kernel_reference(reel_string path);
 
-/* Finds the symbols for a mapping, which last until the next call, and what to add to its addresses
- * to get theirs. */
-reel_unnamed_reason reel_kernel_symbols(reel_kernel *kernel, reel_string path, const char *build_id,
-                                        const reel_mapping *mapping,
-                                        const reel_symbol_table **symbols, uint64_t *shift);
+/* Chooses the symbols for a mapping, and gives what to add to its addresses to get theirs. */
+reel_unnamed_reason reel_kernel_choose(reel_kernel *kernel, reel_string path, const char *build_id,
+                                       const reel_mapping *mapping, uint64_t *shift);
+/* Among those. Its name lasts until the next choice. */
+bool reel_kernel_find(const reel_kernel *kernel, uint64_t address, reel_symbol *symbol);
 void reel_kernel_free(reel_kernel *kernel);
 
 #endif

@@ -45,6 +45,8 @@ bool reel_resolver_failed(const reel_resolver *resolver) {
 }
 
 bool reel_is_bare(const reel_tables *tables, uint32_t frame) {
+    if (!tables->frames.items[frame].address || tables->frames.items[frame].line)
+        return false;
     const reel_function *function = reel_function_of(tables, frame);
     reel_string name = tables->strings.items[function->name];
     uint64_t address = 0;
@@ -63,17 +65,18 @@ reel_string reel_module_of(const reel_tables *tables, uint32_t frame) {
     return reel_equals(name, "unknown") ? module : name;
 }
 
-/* Whether the file was last changed before the recording ended, or else before the input was. */
-static bool is_older(const char *path, const reel_info *capture) {
-    reel_file_facts file;
+int64_t reel_recorded_by(const reel_info *capture) {
     reel_file_facts input;
-    if (!reel_examine_path(path, &file))
-        return true;
+    double end_ns = (double)capture->unix_start_ns + capture->duration_seconds * 1e9;
     if (capture->unix_start_ns)
-        return (double)file.modified_ns <=
-               (double)capture->unix_start_ns + capture->duration_seconds * 1e9;
-    return !capture->path || !reel_examine_path(capture->path, &input) ||
-           file.modified_ns <= input.modified_ns;
+        return end_ns < (double)REEL_MAX_MAGNITUDE ? (int64_t)end_ns : INT64_MAX;
+    return capture->path && reel_examine_path(capture->path, &input) ? input.modified_ns
+                                                                     : INT64_MAX;
+}
+
+static bool is_older(const char *path, int64_t time_ns) {
+    reel_file_facts file;
+    return !reel_examine_path(path, &file) || file.modified_ns <= time_ns;
 }
 
 static reel_unnamed_reason choose_kernel(reel_resolver *resolver, const reel_mapping *mapping,
@@ -90,17 +93,15 @@ static reel_unnamed_reason choose_kernel(reel_resolver *resolver, const reel_map
             return REEL_NAMED;
     }
     resolver->binary = NULL;
-    return reel_kernel_symbols(&resolver->kernel, path, build_id, mapping,
-                               &resolver->kernel_symbols, &resolver->shift);
+    return reel_kernel_choose(&resolver->kernel, path, build_id, mapping, &resolver->shift);
 }
 
 static reel_unnamed_reason choose(reel_resolver *resolver, const reel_tables *tables,
-                                  const reel_mapping *mapping, const reel_info *capture) {
+                                  const reel_mapping *mapping, int64_t recorded_ns) {
     reel_string path = tables->strings.items[mapping->path];
     const char *build_id = tables->strings.items[mapping->build_id].data;
     uint8_t kind = reel_kind_of_code(path, mapping->start);
     resolver->binary = NULL;
-    resolver->kernel_symbols = NULL;
     resolver->is_shifted = false;
     if (kind == REEL_KIND_JIT && !*build_id)
         return REEL_UNNAMED_NO_PERF_MAP;
@@ -111,7 +112,7 @@ static reel_unnamed_reason choose(reel_resolver *resolver, const reel_tables *ta
     /* Without a build id, only a mapping's size and a file's age can vouch for the file. perf.data
      * has a build id wherever its source could vouch for one. */
     if (!*build_id && (mapping->addresses != REEL_ADDRESS_IN_MEMORY ||
-                       !reel_starts_with(path, "/") || !is_older(path.data, capture)))
+                       !reel_starts_with(path, "/") || !is_older(path.data, recorded_ns)))
         return REEL_UNNAMED_UNVERIFIED;
     resolver->binary = reel_find_binary(resolver->binaries, path.data, build_id);
     return resolver->binary ? REEL_NAMED : REEL_UNNAMED_NOT_FOUND;
@@ -134,20 +135,20 @@ static reel_unnamed_reason look_up(reel_resolver *resolver, const reel_mapping *
         return reason;
     if (resolver->binary)
         return reel_binary_calls(resolver->binary, address, calls);
-    const reel_symbol *symbol = reel_find_symbol(resolver->kernel_symbols, address);
-    if (!symbol)
+    reel_symbol symbol;
+    if (!reel_kernel_find(&resolver->kernel, address, &symbol))
         return REEL_UNNAMED_STRIPPED;
-    calls->offset = (uint32_t)(address - symbol->start);
-    return give(symbol, calls);
+    calls->offset = (uint32_t)(address - symbol.start);
+    return give(&symbol, calls);
 }
 
 reel_unnamed_reason reel_resolve(reel_resolver *resolver, const reel_tables *tables, uint32_t frame,
-                                 const reel_info *capture, reel_calls *calls) {
+                                 int64_t recorded_ns, reel_calls *calls) {
     uint32_t id = reel_mapping_id_of(tables, frame);
     const reel_mapping *mapping = &tables->mappings.items[id];
     uint64_t address = tables->frames.items[frame].address;
     if (id != resolver->mapping || !id)
-        resolver->reason = choose(resolver, tables, mapping, capture);
+        resolver->reason = choose(resolver, tables, mapping, recorded_ns);
     resolver->mapping = id;
     reel_unnamed_reason reason = look_up(resolver, mapping, address, calls);
     if (reason == REEL_NAMED || !resolver->map.path)

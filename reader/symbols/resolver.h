@@ -16,8 +16,7 @@ typedef struct {
     uint32_t mapping;
     reel_unnamed_reason reason;
     reel_binary *binary;
-    const reel_symbol_table *kernel_symbols; /* or NULL */
-    bool is_shifted;                         /* its addresses only need `shift` added */
+    bool is_shifted; /* its addresses only need `shift` added */
     uint64_t shift;
 } reel_resolver;
 
@@ -32,9 +31,13 @@ bool reel_is_bare(const reel_tables *tables, uint32_t frame);
 /* Its module, also where only its name tells that. */
 reel_string reel_module_of(const reel_tables *tables, uint32_t frame);
 
+/* When the recording ended, or else when its input was last changed. A binary without a build id
+ * must be no newer. */
+int64_t reel_recorded_by(const reel_info *capture);
+
 /* Ask for one mapping's frames after another's, and set resolver->mapping to 0 when ids end. The
  * texts in `calls` last until the next call. */
 reel_unnamed_reason reel_resolve(reel_resolver *resolver, const reel_tables *tables, uint32_t frame,
-                                 const reel_info *capture, reel_calls *calls);
+                                 int64_t recorded_ns, reel_calls *calls);
 
 #endif

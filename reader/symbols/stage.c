@@ -1,11 +1,15 @@
+/* The first look at a binary takes as long as decoding many batches. So the stage has a batch's new
+ * frames looked up on another thread, and meanwhile pulls on and holds what it gets. How far it
+ * goes does not depend on that thread, so neither does any result. */
 #include "reader/symbols/stage.h"
 
-#include "format/model/remap.h"
-#include "reader/symbols/demangle.h"
-#include "reader/symbols/native.h"
-#include "reader/symbols/resolver.h"
-#include "reader/symbols/unnamed.h"
+#include "reader/symbols/held.h"
+#include "reader/symbols/lookups.h"
 #include "reader/text/words.h"
+
+enum {
+    MOST_HELD_BYTES = 8 << 20
+};
 
 static const reel_option settings[] = {
     {"debug-dir", "DIR", "look there too for binaries and debug files; may be repeated"},
@@ -17,100 +21,31 @@ const reel_option *reel_symbol_settings(void) {
     return settings;
 }
 
-/* One of the calls at a frame's address. Its texts are in the stage's tables. */
-typedef struct {
-    uint32_t frame; /* the source's */
-    uint32_t symbol, file, offset;
-    int32_t line, first_line;
-} found_call;
-
 typedef struct {
     uint32_t first, count; /* in `named_frames`, outermost first */
 } expansion;
 
 typedef struct {
     reel_stage stage;
-    const reel_reader_options *options;
+    const reel_plan *plan;
+    const reel_info *whole;
     reel_feedback *feedback;
-    reel_resolver resolver;
-    reel_demangler demangler;
-    reel_unnamed unnamed;
-    reel_buffer text;
-    uint32_t columns;
-    bool is_off, lacks_demangler;
-    size_t frames_seen;
-    reel_ids bare;
-    REEL_ARRAY(found_call) found;
-    REEL_ARRAY(reel_function) functions; /* by the id of a symbol: its name and readable symbol */
-    REEL_ARRAY(expansion) expansions;    /* by the source's frame */
+    bool is_off;
+    /* While its task is given, the queue has the lookups, their outcome and the own tables. */
+    reel_queue queue;
+    reel_lookups lookups;
+    reel_error outcome;
+    reel_stage_tables own; /* started at the first bare frame */
+    size_t frames_listed, frames_noted;
+    reel_bare_frames bare; /* that are still to be asked for */
+    reel_ids order;
+    REEL_ARRAY(expansion) expansions; /* by the source's frame */
     reel_ids named_frames;
-    reel_tables tables;
-    reel_remap remap;
-    reel_rows rows;
-    bool has_passed_ids; /* the source's own, which must end before it gives others */
-    reel_delivery held;  /* meanwhile */
+    reel_buffer text;
+    reel_held held;
+    reel_delivery latest; /* of the cursor, whose tables serve all that is held */
+    bool has_passed_ids;  /* the source's own, which must end before it gives others */
 } symbols_stage;
-
-static uint32_t add_path(symbols_stage *stage, const reel_call *call) {
-    reel_buffer *text = &stage->text;
-    text->length = 0;
-    if (call->file && *call->file != '/' && call->directory && *call->directory == '/')
-        reel_put_format(text, "%s/", call->directory);
-    reel_put_text(text, call->file ? call->file : "");
-    return text->failed ? reel_tables_fail(&stage->tables, REEL_TABLES_NO_MEMORY)
-                        : reel_add_string(&stage->tables, reel_first_bytes(reel_buffer_text(text),
-                                                                           REEL_MAX_NAME_BYTES));
-}
-
-static reel_status resolve_frame(symbols_stage *stage, const reel_tables *from, uint32_t frame,
-                                 const reel_info *capture, reel_error *error) {
-    reel_calls calls;
-    reel_unnamed_reason reason = reel_resolve(&stage->resolver, from, frame, capture, &calls);
-    if (reason > REEL_UNNAMED_NO_MAPPING &&
-        !reel_note_unnamed(&stage->unnamed, frame, reel_module_of(from, frame), reason))
-        return reel_fail_memory(error);
-    for (size_t i = 0; reason == REEL_NAMED && i < calls.count; i++) {
-        const reel_call *call = &calls.calls[i];
-        if (!call->symbol.length)
-            continue;
-        found_call found = {frame,      reel_add_string(&stage->tables, call->symbol),
-                            0,          calls.offset,
-                            call->line, call->first_line};
-        found.file = add_path(stage, call);
-        if (!REEL_PUSH(stage->found, found) ||
-            !REEL_EXTEND(stage->functions, (size_t)found.symbol + 1))
-            return reel_fail_memory(error);
-        if (reel_starts_with(call->symbol, "_Z") || reel_starts_with(call->symbol, "__Z"))
-            reel_demangler_load_runtime(&stage->demangler);
-        if (!stage->functions.items[found.symbol].name)
-            reel_demangler_ask(&stage->demangler, call->symbol);
-    }
-    return REEL_OK;
-}
-
-static reel_status demangle(symbols_stage *stage, reel_error *error) {
-    static const char *const programs[] = {"c++filt", "/usr/bin/c++filt"};
-    reel_status status = REEL_ERROR_UNSUPPORTED;
-    for (size_t i = 0; status == REEL_ERROR_UNSUPPORTED && i < REEL_COUNT(programs); i++)
-        status = reel_demangler_answer(&stage->demangler, programs[i], error);
-    stage->lacks_demangler |= status == REEL_ERROR_UNSUPPORTED;
-    stage->demangler.questions.count = 0;
-    return status == REEL_ERROR_UNSUPPORTED ? REEL_OK : status;
-}
-
-static reel_function name_function(symbols_stage *stage, uint32_t id) {
-    reel_function *function = &stage->functions.items[id];
-    reel_string symbol = stage->tables.strings.items[id];
-    if (function->name)
-        return *function;
-    if (reel_demangle(&stage->demangler, symbol))
-        symbol = reel_buffer_text(&stage->demangler.text);
-    reel_name_by_symbol(&stage->tables, function, symbol, &stage->text);
-    /* Only arguments tell overloads apart. Rust's hash would make a function of each instance. */
-    if (!reel_find(symbol, "("))
-        function->symbol = 0;
-    return *function;
-}
 
 /* A spelling such as DTrace's "module`0x1f" keeps what stands before the address. */
 static uint32_t respell(symbols_stage *stage, const reel_tables *from, uint32_t frame,
@@ -120,82 +55,24 @@ static uint32_t respell(symbols_stage *stage, const reel_tables *from, uint32_t 
         return 0;
     stage->text.length = 0;
     reel_put(&stage->text, spelling.data, reel_first_of(spelling, '`') + 1);
-    reel_put_string(&stage->text, stage->tables.strings.items[name]);
-    return stage->text.failed ? reel_tables_fail(&stage->tables, REEL_TABLES_NO_MEMORY)
-                              : reel_add_string(&stage->tables, reel_buffer_text(&stage->text));
+    reel_put_string(&stage->text, stage->own.tables.strings.items[name]);
+    return stage->text.failed ? reel_tables_fail(&stage->own.tables, REEL_TABLES_NO_MEMORY)
+                              : reel_add_string(&stage->own.tables, reel_buffer_text(&stage->text));
 }
 
-static uint32_t add_frame(symbols_stage *stage, const found_call *call, bool is_inlined) {
-    const reel_tables *from = stage->remap.from;
-    reel_function function = name_function(stage, call->symbol);
-    function.module = reel_remap_string(&stage->remap, reel_function_of(from, call->frame)->module);
+static uint32_t add_frame(symbols_stage *stage, const reel_found_call *call, bool is_inlined) {
+    reel_remap *remap = &stage->own.remap;
+    reel_function function = stage->lookups.functions.items[call->symbol];
+    function.module = reel_remap_string(remap, reel_function_of(remap->from, call->frame)->module);
     function.file = call->file;
     function.first_line = call->first_line;
-    reel_frame frame = from->frames.items[call->frame];
-    frame.function = reel_add_function(&stage->tables, &function);
-    frame.spelling = respell(stage, from, call->frame, function.name);
+    reel_frame frame = remap->from->frames.items[call->frame];
+    frame.function = reel_add_function(remap->to, &function);
+    frame.spelling = respell(stage, remap->from, call->frame, function.name);
     frame.offset = call->offset;
     frame.line = frame.end_line = call->line;
     frame.flags |= (call->line ? REEL_FRAME_HAS_LINE : 0) | (is_inlined ? REEL_FRAME_INLINED : 0);
-    return reel_add_mapped_frame(&stage->tables, &frame,
-                                 reel_remap_mapping_of(&stage->remap, call->frame));
-}
-
-static reel_status add_frames(symbols_stage *stage, const reel_tables *from, reel_error *error) {
-    REEL_TRY(demangle(stage, error));
-    REEL_TRY(reel_remap_attach(&stage->remap, from, error));
-    if (!REEL_EXTEND(stage->expansions, from->frames.count))
-        return reel_fail_memory(error);
-    for (size_t i = 0; i < stage->found.count; i++) {
-        expansion *frames = &stage->expansions.items[stage->found.items[i].frame];
-        frames->first = frames->count ? frames->first : (uint32_t)stage->named_frames.count;
-        uint32_t frame = add_frame(stage, &stage->found.items[i], frames->count++ > 0);
-        if (!REEL_PUSH(stage->named_frames, frame))
-            return reel_fail_memory(error);
-    }
-    return reel_tables_check(&stage->demangler.known, error);
-}
-
-static int by_mapping(const void *tables, uint32_t a, uint32_t b) {
-    return REEL_ORDER(reel_mapping_id_of(tables, a), reel_mapping_id_of(tables, b));
-}
-
-/* Lists the new frames that have an address and no name. */
-static bool list_bare(symbols_stage *stage, const reel_tables *from) {
-    reel_symbol_map *map = &stage->resolver.map;
-    size_t end = map->path || from->frame_mappings.count ? from->frames.count : 0;
-    stage->bare.count = 0;
-    for (; stage->frames_seen < end; stage->frames_seen++) {
-        uint32_t id = (uint32_t)stage->frames_seen;
-        const reel_frame *frame = &from->frames.items[id];
-        bool is_bare = frame->address && !frame->line &&
-                       (map->path || reel_mapping_id_of(from, id)) && reel_is_bare(from, id);
-        if (map->path)
-            reel_symbol_map_note(map, reel_module_of(from, id), frame->address, is_bare);
-        if (is_bare && !REEL_PUSH(stage->bare, id))
-            return false;
-    }
-    return stage->bare.count < 2 ||
-           reel_sort_ids(stage->bare.items, stage->bare.count, by_mapping, from);
-}
-
-static reel_status name_new_frames(symbols_stage *stage, const reel_delivery *delivery,
-                                   reel_error *error) {
-    const reel_info *capture = delivery->batch.capture_info;
-    if (!list_bare(stage, delivery->tables))
-        return reel_fail_memory(error);
-    if (stage->bare.count && !stage->tables.strings.count) {
-        REEL_TRY(reel_tables_reset(&stage->tables, error));
-        REEL_TRY(reel_demangler_reset(&stage->demangler, error));
-        REEL_TRY(reel_rows_init(&stage->rows, 0, REEL_BATCH_ROWS, error));
-    }
-    stage->found.count = 0;
-    for (size_t i = 0; i < stage->bare.count; i++)
-        REEL_TRY(resolve_frame(stage, delivery->tables, stage->bare.items[i], capture, error));
-    if (reel_resolver_failed(&stage->resolver) ||
-        !reel_weigh_unnamed(&stage->unnamed, delivery->tables, &delivery->batch))
-        return reel_fail_memory(error);
-    return stage->found.count ? add_frames(stage, delivery->tables, error) : REEL_OK;
+    return reel_add_mapped_frame(remap->to, &frame, reel_remap_mapping_of(remap, call->frame));
 }
 
 static uint32_t add_call(reel_remap *remap, uint32_t caller, uint32_t frame) {
@@ -208,114 +85,193 @@ static uint32_t add_call(reel_remap *remap, uint32_t caller, uint32_t frame) {
     return frame == REEL_DROP_FRAME ? caller : reel_add_stack(remap->to, caller, frame);
 }
 
-static reel_status rename_batch(symbols_stage *stage, reel_delivery *delivery, reel_error *error) {
-    reel_batch *batch = &delivery->batch;
-    REEL_TRY(reel_remap_rows(&stage->remap, delivery->tables, batch, stage->columns, &stage->rows,
-                             error));
-    batch->stacks = stage->rows.stacks;
-    batch->threads = stage->rows.threads;
-    batch->labels = stage->rows.labels;
-    delivery->tables = &stage->tables;
-    return reel_check_memory(reel_tables_bytes(&stage->tables), stage->options->max_memory, error);
-}
-
-static reel_status report(symbols_stage *stage, reel_error *error) {
-    const reel_feedback *feedback = stage->feedback;
-    stage->text.length = 0;
-    reel_describe_unnamed(&stage->unnamed, &stage->text);
-    if (stage->text.length)
-        reel_warn(feedback->warn, feedback->user, "%.*s", (int)stage->text.length,
-                  stage->text.data);
-    const char *damaged = reel_damaged_debug_file(stage->resolver.binaries);
-    if (damaged)
-        reel_warn(
-            feedback->warn, feedback->user,
-            "%s: its debug information is damaged or incomplete, so its frames lack lines and "
-            "inlined calls",
-            damaged);
-    if (stage->lacks_demangler)
-        reel_warn(feedback->warn, feedback->user,
-                  "some names stay mangled; install binutils, whose c++filt reads them");
-    if (stage->resolver.map.path)
-        reel_symbol_map_report(&stage->resolver.map, feedback->warn, feedback->user);
-    return stage->text.failed ? reel_fail_memory(error) : REEL_OK;
-}
-
-static reel_status symbols_next(reel_stage *base, reel_delivery *delivery, reel_error *error) {
-    symbols_stage *stage = (symbols_stage *)base;
-    if (stage->held.tables) {
-        *delivery = stage->held;
-        stage->held.tables = NULL;
-        return rename_batch(stage, delivery, error);
-    }
-    REEL_TRY(reel_pull(base->before, delivery, error));
-    if (stage->is_off)
+/* Pulls, and lists the new frames that have an address and no name. */
+static reel_status pull(symbols_stage *stage, reel_error *error) {
+    REEL_TRY(reel_pull(stage->stage.before, &stage->latest, error));
+    const reel_tables *from = stage->latest.tables;
+    bool has_map = stage->lookups.resolver.map.path;
+    if (!from || stage->is_off || !(has_map || from->frame_mappings.count))
         return REEL_OK;
-    if (!delivery->tables)
-        return report(stage, error);
-    if (delivery->batch.capture_info)
-        REEL_TRY(name_new_frames(stage, delivery, error));
-    if (stage->named_frames.count && !stage->has_passed_ids)
-        return rename_batch(stage, delivery, error);
-    stage->has_passed_ids = !stage->named_frames.count;
-    if (stage->named_frames.count) {
-        stage->held = *delivery;
-        delivery->batch.count = 0;
-        delivery->retires = true;
+    reel_bare_frame bare = {0};
+    for (; stage->frames_listed < from->frames.count; stage->frames_listed++) {
+        bare.frame = (uint32_t)stage->frames_listed;
+        if (!(has_map || reel_mapping_id_of(from, bare.frame)) || !reel_is_bare(from, bare.frame))
+            continue;
+        if (!bare.recorded_ns)
+            bare.recorded_ns = reel_recorded_by(stage->latest.batch.capture_info);
+        if (!REEL_PUSH(stage->bare, bare))
+            return reel_fail_memory(error);
     }
     return REEL_OK;
 }
 
+static int by_mapping(const void *context, uint32_t a, uint32_t b) {
+    const symbols_stage *stage = context;
+    return REEL_ORDER(reel_mapping_id_of(stage->latest.tables, stage->bare.items[a].frame),
+                      reel_mapping_id_of(stage->latest.tables, stage->bare.items[b].frame));
+}
+
+static void note_frames_for_map(symbols_stage *stage) {
+    const reel_tables *from = stage->latest.tables;
+    reel_symbol_map *map = &stage->lookups.resolver.map;
+    for (; map->path && stage->frames_noted < from->frames.count; stage->frames_noted++) {
+        uint32_t id = (uint32_t)stage->frames_noted;
+        reel_symbol_map_note(map, reel_module_of(from, id), from->frames.items[id].address,
+                             reel_is_bare(from, id));
+    }
+}
+
+/* Gives the bare frames to the lookups, as copies, since the source's tables go on growing. */
+static reel_status ask(symbols_stage *stage, reel_error *error) {
+    size_t count = stage->bare.count;
+    if (!stage->own.rows.stacks)
+        REEL_TRY(reel_stage_tables_start(&stage->own, stage->own.columns,
+                                         stage->plan->request->options.max_memory, error));
+    REEL_TRY(reel_remap_attach(&stage->own.remap, stage->latest.tables, error));
+    note_frames_for_map(stage);
+    if (!REEL_RESERVE(stage->order, count) || !REEL_RESERVE(stage->lookups.asked, count))
+        return reel_fail_memory(error);
+    for (uint32_t i = 0; i < count; i++)
+        stage->order.items[i] = i;
+    if (!reel_sort_ids(stage->order.items, count, by_mapping, stage))
+        return reel_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        reel_bare_frame bare = stage->bare.items[stage->order.items[i]];
+        bare.copy = reel_remap_frame(&stage->own.remap, bare.frame);
+        stage->lookups.asked.items[i] = bare;
+    }
+    stage->lookups.asked.count = count;
+    stage->bare.count = 0;
+    return reel_tables_check(&stage->own.tables, error);
+}
+
+static void look_up(void *context, size_t task) {
+    symbols_stage *stage = context;
+    (void)task;
+    stage->outcome.code = reel_look_up(&stage->lookups, &stage->outcome);
+}
+
+static reel_status add_found_frames(symbols_stage *stage, reel_error *error) {
+    if (stage->outcome.code != REEL_OK) {
+        *error = stage->outcome;
+        return error->code;
+    }
+    if (!REEL_EXTEND(stage->expansions, stage->frames_listed))
+        return reel_fail_memory(error);
+    for (size_t i = 0; i < stage->lookups.found.count; i++) {
+        const reel_found_call *call = &stage->lookups.found.items[i];
+        expansion *frames = &stage->expansions.items[call->frame];
+        frames->first = frames->count ? frames->first : (uint32_t)stage->named_frames.count;
+        if (!REEL_PUSH(stage->named_frames, add_frame(stage, call, frames->count++ > 0)))
+            return reel_fail_memory(error);
+    }
+    return REEL_OK;
+}
+
+/* Holds the latest batch and some after it. A pipe's may be a recording's, which must not wait. */
+static reel_status hold_batches(symbols_stage *stage, reel_error *error) {
+    for (;;) {
+        if (!reel_hold(&stage->held, &stage->latest.batch, stage->whole->metric_count))
+            return reel_fail_memory(error);
+        if (stage->latest.retires || stage->plan->catalog->has_pipes ||
+            stage->held.bytes > MOST_HELD_BYTES)
+            return REEL_OK;
+        REEL_TRY(pull(stage, error));
+    }
+}
+
+static reel_status name_bare_frames(symbols_stage *stage, reel_error *error) {
+    REEL_TRY(ask(stage, error));
+    reel_queue_give(&stage->queue, 1);
+    reel_status status = hold_batches(stage, error);
+    reel_queue_take(&stage->queue);
+    REEL_TRY(status);
+    REEL_TRY(add_found_frames(stage, error));
+    if (!stage->bare.count)
+        return REEL_OK;
+    REEL_TRY(ask(stage, error));
+    look_up(stage, 0);
+    return add_found_frames(stage, error);
+}
+
+static reel_status symbols_next(reel_stage *base, reel_delivery *delivery, reel_error *error) {
+    symbols_stage *stage = (symbols_stage *)base;
+    if (!reel_count_held(&stage->held)) {
+        reel_held_clear(&stage->held);
+        REEL_TRY(pull(stage, error));
+        if (stage->bare.count)
+            REEL_TRY(name_bare_frames(stage, error));
+    }
+    *delivery = stage->latest;
+    if (stage->is_off)
+        return REEL_OK;
+    if (!delivery->tables)
+        return reel_lookups_report(&stage->lookups, stage->feedback->warn, stage->feedback->user,
+                                   error);
+    if (reel_count_held(&stage->held))
+        delivery->batch = reel_first_held(&stage->held, stage->whole);
+    if (stage->named_frames.count && stage->has_passed_ids) {
+        stage->has_passed_ids = false;
+        delivery->batch.count = 0;
+        delivery->retires = true;
+        return REEL_OK;
+    }
+    stage->held.taken += reel_count_held(&stage->held) > 0;
+    delivery->retires &= !reel_count_held(&stage->held);
+    if (!reel_weigh_unnamed(&stage->lookups.unnamed, delivery->tables, &delivery->batch))
+        return reel_fail_memory(error);
+    stage->has_passed_ids = !stage->named_frames.count;
+    return stage->has_passed_ids ? REEL_OK : reel_stage_tables_carry(&stage->own, delivery, error);
+}
+
 static reel_status symbols_retire(reel_stage *base, reel_error *error) {
     symbols_stage *stage = (symbols_stage *)base;
-    if (stage->held.tables)
+    if (reel_count_held(&stage->held))
         return REEL_OK; /* the source's ids go on */
-    bool is_used = stage->named_frames.count;
+    bool is_used = stage->expansions.count;
     stage->has_passed_ids = false;
-    stage->resolver.mapping = 0;
-    stage->frames_seen = stage->functions.count = stage->expansions.count = 0;
-    stage->named_frames.count = 0;
-    reel_unnamed_retire(&stage->unnamed);
-    reel_remap_forget(&stage->remap);
-    if (is_used)
-        REEL_TRY(reel_demangler_reset(&stage->demangler, error));
-    return is_used ? reel_tables_reset(&stage->tables, error) : REEL_OK;
+    stage->frames_listed = stage->frames_noted = 0;
+    stage->expansions.count = stage->named_frames.count = 0;
+    reel_lookups_retire(&stage->lookups);
+    return is_used ? reel_stage_tables_retire(&stage->own, error) : REEL_OK;
 }
 
 static reel_status symbols_start(reel_stage *base, reel_demand *demand, reel_error *error) {
     symbols_stage *stage = (symbols_stage *)base;
     (void)error;
-    stage->columns = demand->needs;
+    stage->own.columns = demand->needs;
     stage->is_off = demand->only_counts || !(demand->needs & REEL_COLUMN_STACKS);
     return REEL_OK;
 }
 
 static void symbols_destroy(reel_stage *base) {
     symbols_stage *stage = (symbols_stage *)base;
-    reel_resolver_free(&stage->resolver);
-    reel_demangler_free(&stage->demangler);
-    reel_unnamed_free(&stage->unnamed);
-    reel_tables_free(&stage->tables);
-    reel_remap_free(&stage->remap);
-    reel_rows_free(&stage->rows);
+    reel_queue_close(&stage->queue);
+    reel_lookups_free(&stage->lookups);
+    reel_stage_tables_free(&stage->own);
+    reel_held_clear(&stage->held);
     free(stage->text.data);
     free(stage->bare.items);
-    free(stage->found.items);
-    free(stage->functions.items);
+    free(stage->order.items);
     free(stage->expansions.items);
     free(stage->named_frames.items);
 }
 
-reel_status reel_add_symbols_stage(reel_stages *stages, const reel_reader_options *options,
-                                   reel_feedback *feedback, reel_error *error) {
+reel_status reel_add_symbols_stage(reel_stages *stages, const reel_plan *plan,
+                                   const reel_info *whole, reel_feedback *feedback,
+                                   reel_error *error) {
     static const reel_stage_kind kind = {sizeof(symbols_stage), NULL,           symbols_start,
                                          symbols_next,          symbols_retire, symbols_destroy};
     symbols_stage *stage = reel_stages_add(stages, &kind, error);
     if (!stage)
         return REEL_ERROR_MEMORY;
-    stage->options = options;
+    stage->plan = plan;
+    stage->whole = whole;
     stage->feedback = feedback;
-    stage->tables.max_memory = stage->demangler.known.max_memory = options->max_memory;
-    stage->remap = (reel_remap){.to = &stage->tables, .map_call = add_call, .context = stage};
-    return reel_resolver_start(&stage->resolver, options, error);
+    stage->queue =
+        (reel_queue){.workers = plan->request->workers, .run = look_up, .context = stage};
+    stage->own.remap = (reel_remap){.map_call = add_call, .context = stage};
+    stage->lookups.tables = &stage->own.tables;
+    stage->lookups.demangler.known.max_memory = plan->request->options.max_memory;
+    return reel_resolver_start(&stage->lookups.resolver, &plan->request->options, error);
 }

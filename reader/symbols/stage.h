@@ -6,9 +6,11 @@
 
 #include "reader/core/feedback.h"
 #include "reader/core/stage.h"
+#include "reader/plan/plan.h"
 
-/* The options and the feedback are borrowed. */
-reel_status reel_add_symbols_stage(reel_stages *stages, const reel_reader_options *options,
-                                   reel_feedback *feedback, reel_error *error);
+/* It borrows all three. `whole` is the cursor's. */
+reel_status reel_add_symbols_stage(reel_stages *stages, const reel_plan *plan,
+                                   const reel_info *whole, reel_feedback *feedback,
+                                   reel_error *error);
 
 #endif

@@ -2,7 +2,8 @@
 
 enum {
     /* How far the last symbol reaches, if it has no size and nothing follows it. */
-    LAST_SYMBOL_BYTES = 1 << 12
+    LAST_SYMBOL_BYTES = 1 << 12,
+    MOST_ALIASES = 1024
 };
 
 static bool sort_by_start(reel_symbol_table *table) {
@@ -53,14 +54,6 @@ bool reel_sort_symbols(reel_symbol_table *table) {
         table->count = 0;
         return false;
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < table->count; i++) {
-        if (!kept || table->items[kept - 1].start != table->items[i].start)
-            table->items[kept++] = table->items[i];
-        else if (is_better(&table->items[i], &table->items[kept - 1]))
-            table->items[kept - 1] = table->items[i];
-    }
-    table->count = kept;
     return true;
 }
 
@@ -75,7 +68,11 @@ const reel_symbol *reel_find_symbol(const reel_symbol_table *table, uint64_t add
     }
     if (!after)
         return NULL;
+    /* Aliases are weighed only now, since that reads their names. */
     const reel_symbol *symbol = &table->items[after - 1];
+    for (size_t at = after - 1;
+         at-- && after - at <= MOST_ALIASES && table->items[at].start == symbol->start;)
+        symbol = is_better(symbol, &table->items[at]) ? symbol : &table->items[at];
     uint64_t distance = address - symbol->start;
     uint64_t reach = after < table->count ? UINT32_MAX : LAST_SYMBOL_BYTES;
     return symbol->name && distance <= UINT32_MAX &&

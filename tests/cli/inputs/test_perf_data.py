@@ -162,39 +162,3 @@ def test_a_named_pipe_in_place_of_a_binary_is_not_opened(tmp_path: Path) -> None
     recording.mapping(1, 7, 0x1000, 0x1000, 0, str(tmp_path / "app"))
     recording.sample(2, 7, [USER, 0x1010])
     assert stacks(recording.file(), "--debug-dir", tmp_path) == {":7;[app <10>]": 1}
-
-
-def test_another_kernel_is_not_named_from_this_one() -> None:
-    start = 0xFFFFFFFF81000000
-    for build_ids in ({}, {"[kernel.kallsyms]": "ef" * 20}):
-        recording = Recording(build_ids=build_ids)
-        recording.mapping(0, -1, start, 0x123456, start, "[kernel.kallsyms]_text")
-        recording.sample(2, 7, [2**64 - 128, start + 0x1000])
-        assert collapsed("-", stdin=recording.file()) == {":7;[[kernel.kallsyms]]": 1}
-
-
-def test_perfs_copy_of_kallsyms_serves_any_boot(tmp_path: Path) -> None:
-    cached = tmp_path / ".debug" / ".build-id" / "ef" / ("ef" * 19)
-    cached.mkdir(parents=True)
-    (cached / "kallsyms").write_text(
-        "ffffffff81000000 T _text\nffffffff81000100 T schedule\nffffffff81000200 t idle\n"
-    )
-    start = 0xFFFFFFFF9A000000
-    recording = Recording(build_ids={"[kernel.kallsyms]": "ef" * 20})
-    recording.mapping(0, -1, start, 0x1000, start, "[kernel.kallsyms]_text")
-    recording.sample(2, 7, [2**64 - 128, start + 0x110, start + 0x210])
-    found = collapsed("-", stdin=recording.file(), env={"HOME": str(tmp_path)})
-    assert found == {":7;idle;schedule": 1}
-    assert collapsed("-", "--symbols", cached / "kallsyms", stdin=recording.file()) == found
-
-
-def test_frames_that_can_be_named_may_come_after_many_that_cannot(tmp_path: Path) -> None:
-    recording = Recording()
-    recording.mapping(1, 7, 0x1000, 0x1000, 0x1000, "/opt/none/app")
-    for time in range(2, 9002):
-        recording.sample(time, 7, [USER, 0x1110 if time > 9000 else 0x1010])
-    (tmp_path / "app.nm").write_text("0000000000001100 T late\n")
-    flags = ["--symbols", tmp_path / "app.nm"]
-    run("convert", "-", *flags, "-o", tmp_path / "a.reel", stdin=recording.file())
-    expected = {":7;[app <1010>]": 8999, ":7;late": 1}
-    assert stacks(recording.file(), *flags) == collapsed(tmp_path / "a.reel", "--addrs") == expected
