@@ -214,6 +214,7 @@ static reel_status replay_differences(run_state *run, reel_error *error) {
 
 static reel_status publish_all(run_state *run, reel_error *error) {
     reel_target *targets = run->setup.targets.items;
+    reel_workers_dismiss(run->setup.workers);
     for (size_t i = 0; i < run->setup.targets.count; i++)
         if (!targets[i].is_recording)
             REEL_TRY(reel_target_flush(&targets[i], error));

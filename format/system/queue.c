@@ -82,13 +82,19 @@ size_t reel_count_workers(const reel_workers *workers) {
     return workers ? workers->most : 0;
 }
 
-void reel_workers_free(reel_workers *workers) {
+void reel_workers_dismiss(reel_workers *workers) {
     if (!workers)
         return;
     (void)pthread_mutex_lock(&workers->lock);
     workers->is_ending = true;
     (void)pthread_cond_broadcast(&workers->has_work);
     (void)pthread_mutex_unlock(&workers->lock);
+}
+
+void reel_workers_free(reel_workers *workers) {
+    if (!workers)
+        return;
+    reel_workers_dismiss(workers);
     for (size_t i = 0; i < workers->started; i++)
         (void)pthread_join(workers->threads[i], NULL);
     (void)pthread_cond_destroy(&workers->has_work);

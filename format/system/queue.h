@@ -19,6 +19,9 @@ typedef struct reel_workers reel_workers;
  * function takes for no workers, if there are none or memory runs out. */
 reel_workers *reel_workers_create(uint64_t jobs);
 size_t reel_count_workers(const reel_workers *workers);
+/* Lets them end while the caller goes on, since waking them takes a while. Owners then run the
+ * tasks that are left. */
+void reel_workers_dismiss(reel_workers *workers);
 /* Close their queues first. */
 void reel_workers_free(reel_workers *workers);
 

@@ -143,17 +143,18 @@ static opening *opening_of(const scanner *self, size_t input) {
     return &self->openings.items[input % self->openings.count];
 }
 
-static void open_ahead(void *context, size_t task) {
-    scanner *self = context;
-    const reel_catalog_input *input = &self->scan.catalog->inputs.items[task];
-    if (opens_ahead(input))
-        open_input(self, input, NULL, opening_of(self, task));
-}
-
 static void end_opening(opening *opened) {
     reel_reading_end(&opened->reading);
     reel_input_close(opened->copy);
     opened->copy = NULL;
+}
+
+static void open_ahead(void *context, size_t task) {
+    scanner *self = context;
+    const reel_catalog_input *input = &self->scan.catalog->inputs.items[task];
+    end_opening(opening_of(self, task));
+    if (opens_ahead(input))
+        open_input(self, input, NULL, opening_of(self, task));
 }
 
 /* ---- Entering it in the catalog ---- */
@@ -316,7 +317,6 @@ static reel_status enter_inputs(scanner *self, reel_queue *queue, reel_input *gi
         if (status != REEL_OK)
             return status == REEL_ERROR_ARGUMENT ? status
                                                  : reel_prefix_error(error, status, input->name);
-        end_opening(opened);
         reel_queue_give(queue, i + self->openings.count < count);
         if (i + 1 < count && reel_poll_stop(self->scan.feedback))
             return reel_fail(error, REEL_ERROR_CANCELLED, "cancelled");

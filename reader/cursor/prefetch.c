@@ -86,6 +86,7 @@ static void decode_ahead(void *context, size_t task) {
     const reel_prefetch *prefetch = context;
     const reel_unit *unit = &prefetch->units.items[task];
     reel_prefetched *slot = slot_of(prefetch, task);
+    reel_reading_end(&slot->reading);   /* here, since the owner has the most to do */
     if (open_source_of(prefetch, unit)) /* a pipe, perhaps, which only the caller may wait for */
         return;
     open_unit(prefetch, unit, &slot->reading);
@@ -112,15 +113,14 @@ reel_status reel_prefetch_start(reel_prefetch *prefetch, const reel_demand *dema
 reel_reading *reel_prefetch_take(reel_prefetch *prefetch, size_t abandoned, reel_unit *unit) {
     while (prefetch->taken < prefetch->units.count) {
         size_t task = prefetch->taken++;
-        if (task) {
-            reel_reading_end(&slot_of(prefetch, task - 1)->reading);
-            reel_queue_give(&prefetch->queue,
-                            task - 1 + prefetch->slots.count < prefetch->units.count);
-        }
+        reel_queue_give(&prefetch->queue,
+                        task && task - 1 + prefetch->slots.count < prefetch->units.count);
         reel_reading *reading = &slot_of(prefetch, task)->reading;
         *unit = prefetch->units.items[task];
         /* What nobody has begun is decoded as it is delivered, with no backlog to fill. */
         bool was_begun = reel_queue_take_if_begun(&prefetch->queue);
+        if (!was_begun)
+            reel_reading_end(reading);
         if (unit->input == abandoned)
             continue;
         if (!was_begun || open_source_of(prefetch, unit))

@@ -24,8 +24,8 @@ typedef struct {
 reel_status reel_prefetch_start(reel_prefetch *prefetch, const reel_demand *demand,
                                 reel_error *error);
 
-/* Ends the reading that it gave last, and gives that of the next unit: open or failed, and perhaps
- * with rows. It passes over the units of the input `abandoned`. NULL after the last. */
+/* Takes back the reading that it gave last, and gives that of the next unit: open or failed, and
+ * perhaps with rows. It passes over the units of the input `abandoned`. NULL after the last. */
 reel_reading *reel_prefetch_take(reel_prefetch *prefetch, size_t abandoned, reel_unit *unit);
 
 /* Tells an open source what is wanted of a part, which is NULL if the catalog lacks it. */

@@ -18,10 +18,10 @@ typedef struct {
     _Alignas(16) char bytes[HEADROOM_BYTES + PIECE_BYTES];
 } piece;
 
-/* Only the tasks touch `source` and `has_ended`. */
+/* Only the tasks touch `source`. */
 typedef struct {
     reel_input *source;
-    bool has_ended;
+    atomic_bool has_ended;
     reel_queue queue;
     reel_error error; /* of the last piece */
     piece pieces[PIECES];
@@ -62,7 +62,7 @@ static reel_status take_piece(reel_input *input, reel_error *error) {
     }
     input->length += taken->length;
     input->ended = taken->is_last;
-    if (task && task % PIECES_GIVEN_AT_ONCE == 0)
+    if (task && task % PIECES_GIVEN_AT_ONCE == 0 && !state->has_ended)
         reel_queue_give(&state->queue, PIECES_GIVEN_AT_ONCE);
     return REEL_OK;
 }

@@ -106,11 +106,26 @@ static void survey_sample(reel_pprof_file *file, reel_string sample) {
     }
 }
 
-static bool survey_string(reel_pprof_file *file, reel_string text) {
-    /* A file's strings are distinct as a rule, and the model allows them not to be. */
-    uint32_t id = text.length ? reel_push_string(&file->source->tables, text) : 0;
-    file->has_second_empty_string |= !text.length && file->strings.count;
-    return REEL_PUSH(file->strings, id);
+static bool count_field(reel_pprof_run *run, reel_cursor place) {
+    run->from = run->count++ ? run->from : place;
+    return true;
+}
+
+static reel_status list_strings(reel_pprof_file *file, reel_error *error) {
+    reel_tables *tables = &file->source->tables;
+    reel_pprof_run run = file->string_fields;
+    /* With room for all, the tables' strings stay where they are while more are used. */
+    if (!REEL_RESERVE(file->strings, run.count) || !REEL_RESERVE(tables->strings, run.count + 1))
+        return reel_fail_memory(error);
+    while (file->strings.count < run.count) {
+        reel_string text = reel_pprof_take(&run.from, PPROF_STRING);
+        if (text.length > REEL_MAX_NAME_BYTES)
+            (void)reel_tables_fail(tables, REEL_TABLES_NAME_TOO_LONG);
+        file->has_second_empty_string |= !text.length && file->strings.count;
+        file->strings.items[file->strings.count++] =
+            (reel_pprof_text){text.data, (uint32_t)text.length, 0};
+    }
+    return reel_tables_check(tables, error);
 }
 
 static bool survey_comments(reel_pprof_file *file, const reel_field *field) {
@@ -123,22 +138,23 @@ static bool survey_comments(reel_pprof_file *file, const reel_field *field) {
 }
 
 /* False when memory runs out. */
-static bool survey_field(reel_pprof_file *file, const reel_field *field) {
+static bool survey_field(reel_pprof_file *file, const reel_field *field, reel_cursor place) {
     switch (field->number) {
     case PPROF_SAMPLE_TYPE:
         return REEL_PUSH(file->sample_types, field->bytes);
     case PPROF_SAMPLE:
         file->has_samples = true;
+        file->sample_bytes += field->bytes.length;
         survey_sample(file, field->bytes);
         return true;
     case PPROF_MAPPING:
-        return REEL_PUSH(file->mapping_messages, field->bytes);
+        return count_field(&file->mapping_fields, place);
     case PPROF_LOCATION:
-        return REEL_PUSH(file->location_messages, field->bytes);
+        return count_field(&file->location_fields, place);
     case PPROF_FUNCTION:
-        return REEL_PUSH(file->function_messages, field->bytes);
+        return count_field(&file->function_fields, place);
     case PPROF_STRING:
-        return survey_string(file, field->bytes);
+        return count_field(&file->string_fields, place);
     case PPROF_PERIOD_TYPE:
         file->period_type = field->bytes;
         return true;
@@ -152,13 +168,13 @@ static bool survey_field(reel_pprof_file *file, const reel_field *field) {
 
 reel_status reel_pprof_check_size(const reel_pprof_file *file, reel_error *error) {
     reel_tables *tables = &file->source->tables;
-    uint64_t entries = (uint64_t)file->sample_types.count + file->mapping_messages.count +
-                       file->function_messages.count + file->location_messages.count;
-    if (entries >= REEL_MAX_ENTRIES)
+    uint64_t entries = (uint64_t)file->sample_types.count + file->mapping_fields.count +
+                       file->function_fields.count + file->location_fields.count;
+    if (entries >= REEL_MAX_ENTRIES || file->string_fields.count >= REEL_MAX_ENTRIES)
         (void)reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
     REEL_TRY(reel_tables_check(tables, error));
     return reel_check_memory(reel_tables_bytes(tables) + entries * ENTRY_BYTES +
-                                 (uint64_t)file->strings.count * sizeof(uint32_t),
+                                 (uint64_t)file->string_fields.count * sizeof(reel_pprof_text),
                              file->source->options->max_memory, error);
 }
 
@@ -168,6 +184,7 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
     reel_cursor cursor = reel_open_message(file->bytes);
     file->period_type = reel_text("");
     for (size_t count = 1; reel_cursor_left(&cursor); count++) {
+        reel_cursor before = cursor;
         reel_string place = {(const char *)cursor.at, 0};
         reel_field field;
         if (!reel_take_field(&cursor, &field))
@@ -176,13 +193,14 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
             return reel_pprof_damaged(file, place, "field", "it has the wrong type", error);
         if (field.number == PPROF_TIME_NANOS && reel_number(&file->numbers, PPROF_TIME_NANOS))
             return concatenated(error);
-        if (!survey_field(file, &field))
+        if (!survey_field(file, &field, before))
             return reel_fail_memory(error);
         if (count % FIELDS_BETWEEN_CHECKS == 0)
             REEL_TRY(reel_pprof_check_size(file, error));
     }
     REEL_TRY(reel_pprof_check_size(file, error));
-    if (!file->strings.count || file->strings.items[0])
+    REEL_TRY(list_strings(file, error));
+    if (!file->strings.count || file->strings.items[0].length)
         return reel_fail_at(error, REEL_ERROR_DAMAGED, file->bytes.length,
                             "the pprof profile has no string table, so it may be cut short");
     return REEL_OK;
@@ -191,9 +209,6 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
 void reel_pprof_file_free(reel_pprof_file *file) {
     free(file->strings.items);
     free(file->sample_types.items);
-    free(file->mapping_messages.items);
-    free(file->function_messages.items);
-    free(file->location_messages.items);
     free(file->comments.items);
     REEL_SET_FREE(file->location_ids.others);
     free(file->locations.items);

@@ -14,6 +14,18 @@ typedef struct {
 
 typedef REEL_ARRAY(reel_string) reel_pprof_messages;
 
+/* The fields of one number, which are read later. */
+typedef struct {
+    size_t count;
+    reel_cursor from; /* the first of them on */
+} reel_pprof_run;
+
+/* It is copied into the tables when it is first used. */
+typedef struct {
+    const char *data;
+    uint32_t length, id;
+} reel_pprof_text;
+
 typedef struct {
     uint32_t first, count; /* frame ids, innermost first */
 } reel_pprof_location;
@@ -23,16 +35,18 @@ typedef struct {
     reel_source *source;
     reel_string bytes; /* the whole message */
     reel_numbers numbers;
-    reel_pprof_messages sample_types, mapping_messages, function_messages, location_messages;
+    reel_pprof_messages sample_types;
+    reel_pprof_run mapping_fields, function_fields, location_fields, string_fields;
     reel_string period_type;
     REEL_ARRAY(uint64_t) comments; /* string indexes */
     bool has_second_empty_string;  /* as where a second profile starts */
-    reel_ids strings;              /* the string id for each of the file's */
+    REEL_ARRAY(reel_pprof_text) strings;
     reel_pprof_ids location_ids;
     REEL_ARRAY(reel_pprof_location) locations;
     uint32_t metrics[REEL_MAX_METRICS]; /* for each of a sample's values */
     uint32_t value_count;
     bool has_samples, has_labels;
+    size_t sample_bytes;
     uint64_t value_bits[REEL_MAX_METRICS]; /* of all samples together */
 } reel_pprof_file;
 
@@ -50,8 +64,23 @@ reel_status reel_pprof_check_size(const reel_pprof_file *file, reel_error *error
 
 /* The string id for an index. False if the file has no such string. */
 static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index, uint32_t *id) {
-    *id = index < file->strings.count ? file->strings.items[index] : 0;
-    return index < file->strings.count || !index;
+    *id = 0;
+    if (index >= file->strings.count)
+        return false;
+    /* A file's strings are distinct as a rule, and the model allows them not to be. */
+    reel_pprof_text *text = &file->strings.items[index];
+    if (!text->id && text->length)
+        text->id = reel_push_string(&file->source->tables, (reel_string){text->data, text->length});
+    *id = text->id;
+    return true;
+}
+
+/* Takes the next field with this number from a run, which the survey has checked. */
+static inline reel_string reel_pprof_take(reel_cursor *run, unsigned number) {
+    reel_field field = {0};
+    while (reel_take_field(run, &field) && field.number != number) {
+    }
+    return field.bytes;
 }
 
 bool reel_pprof_find_other(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
