@@ -338,3 +338,32 @@ reel_status reel_profile_finish(reel_profile *profile, const reel_info *info, re
         reel_spell_out_overloads(&profile->tables);
     return reel_tables_check(&profile->tables, error);
 }
+
+static reel_status on_begin(void *self, const reel_info *info, reel_error *error) {
+    return reel_profile_begin(self, info, error);
+}
+
+static reel_status on_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                              reel_error *error) {
+    return reel_profile_samples(self, tables, batch, error);
+}
+
+static reel_status on_retire(void *self, const reel_tables *tables, reel_error *error) {
+    return reel_profile_retire(self, tables, error);
+}
+
+static reel_status on_finish(void *self, const reel_info *info, reel_error *error) {
+    return reel_profile_finish(self, info, error);
+}
+
+reel_collector reel_profile_collector(reel_profile *profile) {
+    return (reel_collector){.size = sizeof(reel_collector),
+                            .self = profile,
+                            .needs = profile->shape.columns,
+                            .begin = on_begin,
+                            .samples = on_samples,
+                            .retire = on_retire,
+                            .finish = on_finish,
+                            .flags = REEL_COLLECTOR_ADDS_UP,
+                            .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
+}

@@ -100,6 +100,9 @@ reel_status reel_profile_init(reel_profile *profile, const reel_profile_shape *s
                               const reel_output_context *context, reel_error *error);
 void reel_profile_free(reel_profile *profile);
 
+/* A collector whose `self` is the profile, and so any struct that starts with it. */
+reel_collector reel_profile_collector(reel_profile *profile);
+
 /* For a collector to call from its callbacks of the same names. */
 reel_status reel_profile_begin(reel_profile *profile, const reel_info *info, reel_error *error);
 reel_status reel_profile_samples(reel_profile *profile, const reel_tables *tables,

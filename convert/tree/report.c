@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    reel_profile profile;
+    reel_profile profile; /* first, as it is the collector's `self` */
     reel_collector collector;
     const reel_report *report;
 } report_state;
@@ -13,24 +13,6 @@ void reel_note_frameless(const reel_output_context *context, int64_t samples) {
         reel_warn(context->warn, context->user,
                   "left out %" PRId64 " sample%s with no frames outside the profiler", samples,
                   samples == 1 ? "" : "s");
-}
-
-static reel_status report_begin(void *self, const reel_info *info, reel_error *error) {
-    report_state *state = self;
-    return reel_profile_begin(&state->profile, info, error);
-}
-
-static reel_status report_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                                  reel_error *error) {
-    report_state *state = self;
-    const reel_report *report = state->report;
-    return (report->add ? report->add : reel_profile_samples)(&state->profile, tables, batch,
-                                                              error);
-}
-
-static reel_status report_retire(void *self, const reel_tables *tables, reel_error *error) {
-    report_state *state = self;
-    return reel_profile_retire(&state->profile, tables, error);
 }
 
 static reel_status check_depths(const reel_profile *profile, reel_error *error) {
@@ -78,16 +60,10 @@ const reel_collector *reel_report_collector(const reel_report *report,
         return NULL;
     }
     state->report = report;
-    state->collector = (reel_collector){.size = sizeof(reel_collector),
-                                        .self = state,
-                                        .needs = state->profile.shape.columns,
-                                        .begin = report_begin,
-                                        .samples = report_samples,
-                                        .retire = report_retire,
-                                        .finish = report_finish,
-                                        .destroy = report_destroy,
-                                        .flags = REEL_COLLECTOR_ADDS_UP,
-                                        .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
+    state->collector = reel_profile_collector(&state->profile);
+    state->collector.samples = report->add ? report->add : state->collector.samples;
+    state->collector.finish = report_finish;
+    state->collector.destroy = report_destroy;
     return &state->collector;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     reel_status (*configure)(const reel_output_context *context, reel_profile_shape *shape,
                              reel_error *error);
     /* Optional, in place of reel_profile_samples. */
-    reel_status (*add)(reel_profile *profile, const reel_tables *tables, const reel_batch *batch,
+    reel_status (*add)(void *profile, const reel_tables *tables, const reel_batch *batch,
                        reel_error *error);
     /* Writes to `out`, which remembers its own failures. */
     reel_status (*render)(reel_profile *profile, reel_buffer *out, reel_error *error);

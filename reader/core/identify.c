@@ -2,9 +2,7 @@
 
 #include "format/model/collector.h"
 #include "reader/cursor/cursor.h"
-#include "reader/identity/copies.h"
-#include "reader/identity/originals.h"
-#include "reader/identity/pieces.h"
+#include "reader/identity/twins.h"
 
 typedef struct {
     reel_catalog *catalog;
@@ -61,9 +59,7 @@ reel_status reel_identify(reel_catalog *catalog, reel_catalog *counted, const re
                           const reel_feedback *feedback, reel_error *error) {
     reel_members members = {.added = request->added_properties};
     suspects lists[] = {{.catalog = catalog}, {.catalog = counted}};
-    bool fits = reel_add_members(&members, catalog, NULL, false) &&
-                reel_add_members(&members, counted, NULL, true) && reel_find_copies(&members) &&
-                reel_find_pieces(&members) && reel_find_originals(&members);
+    bool fits = reel_find_twins(&members, catalog, NULL, counted);
     for (size_t i = 0; fits && i < members.count; i++) {
         const reel_member *member = &members.items[i];
         if (is_to_be_read(member, request))

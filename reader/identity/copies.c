@@ -1,4 +1,5 @@
-#include "reader/identity/copies.h"
+/* Finding the captures that are copies of others. */
+#include "reader/identity/twins.h"
 
 #include "format/base/text.h"
 #include "format/model/identity.h"

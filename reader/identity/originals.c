@@ -1,4 +1,5 @@
-#include "reader/identity/originals.h"
+/* Finding the captures that an edited or merged one was made from. */
+#include "reader/identity/twins.h"
 
 #include "format/model/originals.h"
 

@@ -1,4 +1,5 @@
-#include "reader/identity/pieces.h"
+/* Finding the pieces of a recording that lie within a larger piece of it. */
+#include "reader/identity/twins.h"
 
 #include "format/base/text.h"
 #include "format/model/identity.h"

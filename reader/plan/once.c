@@ -2,9 +2,7 @@
 
 #include "format/archive/info.h"
 #include "format/model/identity.h"
-#include "reader/identity/copies.h"
-#include "reader/identity/originals.h"
-#include "reader/identity/pieces.h"
+#include "reader/identity/twins.h"
 
 /* A file can have further captures, which turn up only as it is read. */
 static bool is_wholly_copied(const reel_member *member) {
@@ -48,9 +46,7 @@ reel_status reel_drop_duplicates(reel_once *once, const reel_catalog *catalog,
                                  reel_error *error) {
     reel_members members = {.added = once->added = request->added_properties};
     reel_name_list overlapping = {0};
-    bool fits = reel_add_members(&members, catalog, places, false) &&
-                reel_add_members(&members, counted, NULL, true) && reel_find_copies(&members) &&
-                reel_find_pieces(&members) && reel_find_originals(&members) &&
+    bool fits = reel_find_twins(&members, catalog, places, counted) &&
                 reel_find_shared_blocks(&members, &once->known_blocks, &overlapping) &&
                 note_members(once, &members, catalog, places, feedback);
     free(members.items);

@@ -11,19 +11,25 @@ enum {
     NOTE_BUILD_ID = 3,
     MAX_MODULE_NAME_BYTES = 64,
     MOST_LINES_OF_DATA = 64, /* between a function and an address in it */
+    FIRST_LINES_BYTES = 1 << 15,
     PAGE_BYTES = 1 << 12
 };
 
-static reel_input *read_whole(reel_kernel *kernel, const char *path) {
+static reel_input *open_list(reel_kernel *kernel, const char *path) {
     int fd = reel_open_regular(path);
-    reel_error error = {0};
-    reel_input *input = fd < 0 ? NULL : reel_input_open_fd(fd, &error);
-    if (input && reel_input_fill(input, SIZE_MAX, &error) != REEL_OK) {
-        reel_input_close(input);
-        input = NULL;
-    }
-    kernel->failed |= error.code == REEL_ERROR_MEMORY;
+    reel_input *input = fd < 0 ? NULL : reel_input_open_fd(fd, NULL);
+    kernel->failed |= fd >= 0 && !input;
     return input;
+}
+
+/* One that cannot be read is dropped. */
+static void read_list(reel_kernel *kernel, reel_input **list, size_t bytes) {
+    reel_status status = *list ? reel_input_fill(*list, bytes, NULL) : REEL_OK;
+    kernel->failed |= status == REEL_ERROR_MEMORY;
+    if (status != REEL_OK) {
+        reel_input_close(*list);
+        *list = NULL;
+    }
 }
 
 /* Whether a file of ELF notes from sysfs has this build id. */
@@ -126,12 +132,15 @@ static uint64_t address_of(const reel_input *input, const char *name) {
     return found && reel_parse_hex(reel_take_until(&text, ' '), &address) ? address : 0;
 }
 
-static void read_running(reel_kernel *kernel) {
-    if (kernel->has_read_running)
+/* The kernel takes some 50 ms to write it all, and its first lines may show that it is another. */
+static void read_running(reel_kernel *kernel, size_t bytes) {
+    if (!kernel->has_opened_running)
+        kernel->running = open_list(kernel, "/proc/kallsyms");
+    kernel->has_opened_running = true;
+    if (!kernel->running || kernel->running->ended)
         return;
-    kernel->has_read_running = true;
-    kernel->running = read_whole(kernel, "/proc/kallsyms");
-    if (kernel->running)
+    read_list(kernel, &kernel->running, bytes);
+    if (kernel->running && kernel->running->ended)
         list_module_symbols(kernel);
 }
 
@@ -144,8 +153,9 @@ static void read_copy(reel_kernel *kernel, const char *build_id) {
     kernel->copy =
         reel_perf_cache_path(directory, build_id) &&
                 (size_t)snprintf(path, sizeof path, "%s/kallsyms", directory) < sizeof path
-            ? read_whole(kernel, path)
+            ? open_list(kernel, path)
             : NULL;
+    read_list(kernel, &kernel->copy, SIZE_MAX);
     (void)snprintf(kernel->copied_build_id, sizeof kernel->copied_build_id, "%s", build_id);
 }
 
@@ -162,9 +172,10 @@ static reel_unnamed_reason find_module(reel_kernel *kernel, reel_string path, co
         *dash = '_';
     (void)snprintf(notes, sizeof notes, "/sys/module/%.*s/notes/.note.gnu.build-id",
                    (int)name.length, tag + 1);
-    if (*build_id && !has_build_id(notes, build_id))
+    reel_file_facts facts;
+    if (*build_id ? !has_build_id(notes, build_id) : !reel_examine_path(notes, &facts))
         return REEL_UNNAMED_OTHER_KERNEL;
-    read_running(kernel);
+    read_running(kernel, SIZE_MAX);
     const reel_symbol *first =
         reel_find_symbol(&kernel->module_symbols, mapping->start + PAGE_BYTES - 1);
     if (!first || first->start < mapping->start)
@@ -194,7 +205,11 @@ reel_unnamed_reason reel_kernel_choose(reel_kernel *kernel, reel_string path, co
     if (!address) {
         if (*build_id && !has_build_id("/sys/kernel/notes", build_id))
             return REEL_UNNAMED_OTHER_KERNEL;
-        read_running(kernel);
+        read_running(kernel, FIRST_LINES_BYTES);
+        address = address_of(kernel->running, reference);
+        if (!*build_id && address && address != mapping->offset)
+            return REEL_UNNAMED_OTHER_KERNEL;
+        read_running(kernel, SIZE_MAX);
         kernel->chosen = kernel->running;
         if (!(address = address_of(kernel->running, reference)))
             return REEL_UNNAMED_HIDDEN_KERNEL;

@@ -12,8 +12,8 @@ typedef struct {
     reel_input *running, *copy; /* which hold the names */
     char copied_build_id[REEL_BUILD_ID_TEXT_BYTES];
     reel_symbol_table module_symbols;
-    const reel_input *chosen;      /* one of the two, or NULL for the modules */
-    bool has_read_running, failed; /* the second if memory ran out */
+    const reel_input *chosen;        /* one of the two, or NULL for the modules */
+    bool has_opened_running, failed; /* the second if memory ran out */
 } reel_kernel;
 
 /* The symbol that a kernel's mapping has at its offset. */

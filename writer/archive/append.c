@@ -4,6 +4,7 @@
 
 #include "format/archive/info.h"
 #include "format/base/text.h"
+#include "format/model/identity.h"
 #include "writer/archive/old_file.h"
 
 /* A walk through a file's records. */
@@ -113,7 +114,7 @@ static reel_status put_end_record(const record_walk *walk, uint64_t samples, ree
     reel_buffer payload = {0};
     reel_status status = reel_archive_take_info(fields, NULL, &metadata, NULL, error);
     if (status == REEL_OK) {
-        reel_metadata_set(&metadata, reel_text("unfinished"), reel_text("true"));
+        reel_metadata_set(&metadata, reel_text(REEL_UNFINISHED_KEY), reel_text("true"));
         if (!walk->has_captures)
             shorten(&metadata.info, walk->latest_ns);
         reel_put_varint(&payload, offset);

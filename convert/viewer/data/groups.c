@@ -13,8 +13,9 @@ enum {
 /* In the profile, a row's group is its capture and this flag. */
 #define WAS_IN_GC 0x80000000U
 
-reel_status reel_add_page_samples(reel_profile *profile, const reel_tables *tables,
-                                  const reel_batch *batch, reel_error *error) {
+reel_status reel_add_page_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error) {
+    reel_profile *profile = self;
     if (!batch->was_in_gc)
         return reel_profile_samples(profile, tables, batch, error);
     uint32_t groups[REEL_BATCH_ROWS];

@@ -14,8 +14,8 @@ typedef struct {
 } reel_groups;
 
 /* Adds a batch to a page's profile, and notes in which rows a filter has hidden the collector. */
-reel_status reel_add_page_samples(reel_profile *profile, const reel_tables *tables,
-                                  const reel_batch *batch, reel_error *error);
+reel_status reel_add_page_samples(void *self, const reel_tables *tables, const reel_batch *batch,
+                                  reel_error *error);
 
 /* Makes the content's samples from its profile. They point into `groups`. Where many captures or
  * labels would make a page too large, slots are widened and facets left out, with a warning. */

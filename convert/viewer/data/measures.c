@@ -6,6 +6,7 @@
 #include "convert/tree/aggregate.h"
 #include "convert/viewer/data/groups.h"
 #include "format/base/text.h"
+#include "format/model/collector.h"
 #include "format/model/whole.h"
 
 enum {
@@ -79,12 +80,6 @@ static reel_status list_measures(void *self, const reel_info *whole, reel_error 
     return REEL_OK;
 }
 
-static reel_status ignore_samples(void *self, const reel_tables *tables, const reel_batch *batch,
-                                  reel_error *error) {
-    (void)self, (void)tables, (void)batch, (void)error;
-    return REEL_OK;
-}
-
 /* The first job has given the warnings that matter. */
 static reel_reader_options quiet_options(const reel_output_context *context) {
     reel_reader_options options = *context->reader_options;
@@ -100,7 +95,7 @@ static reel_status find_measures(measure_list *list, reel_error *error) {
     reel_collector lister = {.size = sizeof lister,
                              .self = list,
                              .needs = REEL_COLUMN_STACKS,
-                             .samples = ignore_samples,
+                             .samples = reel_ignore_samples,
                              .finish = list_measures,
                              .flags = REEL_COLLECTOR_ADDS_UP | REEL_COLLECTOR_LISTS_CAPTURES};
     return reel_run(&(reel_job){.size = sizeof(reel_job),
@@ -108,23 +103,6 @@ static reel_status find_measures(measure_list *list, reel_error *error) {
                                 .reader = &options,
                                 .collectors = (const reel_collector *[]){&lister, NULL}},
                     NULL, error);
-}
-
-static reel_status begin(void *self, const reel_info *info, reel_error *error) {
-    return reel_profile_begin(self, info, error);
-}
-
-static reel_status add(void *self, const reel_tables *tables, const reel_batch *batch,
-                       reel_error *error) {
-    return reel_add_page_samples(self, tables, batch, error);
-}
-
-static reel_status retire(void *self, const reel_tables *tables, reel_error *error) {
-    return reel_profile_retire(self, tables, error);
-}
-
-static reel_status finish(void *self, const reel_info *info, reel_error *error) {
-    return reel_profile_finish(self, info, error);
 }
 
 static void keep_note(void *user, const char *message) {
@@ -143,15 +121,8 @@ static reel_status read_measure(other_job *job, const reel_profile_shape *shape,
     else
         options.metric = each->name;
     REEL_TRY(reel_profile_init(&job->profile, shape, &job->context, error));
-    reel_collector collector = {.size = sizeof collector,
-                                .self = &job->profile,
-                                .needs = job->profile.shape.columns,
-                                .begin = begin,
-                                .samples = add,
-                                .retire = retire,
-                                .finish = finish,
-                                .flags = REEL_COLLECTOR_ADDS_UP,
-                                .time_resolution = {REEL_FIRST_SLOT_NS, REEL_MOST_SLOTS}};
+    reel_collector collector = reel_profile_collector(&job->profile);
+    collector.samples = reel_add_page_samples;
     return reel_run(&(reel_job){.size = sizeof(reel_job),
                                 .inputs = job->context.inputs,
                                 .reader = &options,
