@@ -20,7 +20,8 @@ static bool is_count(const reel_side *side) {
     return strcmp(side->unit, "nanoseconds") != 0 && strcmp(side->unit, "bytes") != 0;
 }
 
-void reel_put_bare_amount(reel_buffer *out, const reel_side *side, double amount) {
+/* "1.92 s", "17.8 MiB" or "1,000": a count gets no unit. */
+static void put_bare_amount(reel_buffer *out, const reel_side *side, double amount) {
     if (is_count(side))
         put_count(out, amount);
     else if (strcmp(side->unit, "bytes") == 0)
@@ -37,7 +38,7 @@ static void put_unit(reel_buffer *out, const char *unit) {
 }
 
 static void put_amount(reel_buffer *out, const reel_side *side, double amount) {
-    reel_put_bare_amount(out, side, amount);
+    put_bare_amount(out, side, amount);
     if (is_count(side)) {
         reel_put_char(out, ' ');
         put_unit(out, side->unit);
@@ -47,8 +48,8 @@ static void put_amount(reel_buffer *out, const reel_side *side, double amount) {
 /* Two amounts, with a unit that they share said once. */
 static void put_amounts(reel_buffer *out, const reel_comparison *comparison, double before,
                         const char *between, double after) {
-    (comparison->has_amounts ? reel_put_bare_amount
-                             : put_amount)(out, &comparison->sides[REEL_BEFORE], before);
+    (comparison->has_amounts ? put_bare_amount : put_amount)(out, &comparison->sides[REEL_BEFORE],
+                                                             before);
     reel_put_text(out, between);
     put_amount(out, &comparison->sides[REEL_AFTER], after);
 }
@@ -57,7 +58,7 @@ void reel_put_distance(reel_buffer *out, const reel_comparison *comparison, doub
     if (comparison->shown == REEL_AS_SHARE)
         reel_put_places(out, distance, 1);
     else
-        reel_put_bare_amount(out, &comparison->sides[REEL_AFTER], distance);
+        put_bare_amount(out, &comparison->sides[REEL_AFTER], distance);
 }
 
 void reel_put_figure(reel_buffer *out, const reel_comparison *comparison, double figure) {

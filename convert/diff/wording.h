@@ -4,9 +4,6 @@
 
 #include "convert/diff/change.h"
 
-/* "1.92 s", "17.8 MiB" or "1,000": a count gets no unit. */
-void reel_put_bare_amount(reel_buffer *out, const reel_side *side, double amount);
-
 /* In the measure that is shown: a share as "12.5%", or a bare amount. */
 void reel_put_figure(reel_buffer *out, const reel_comparison *comparison, double figure);
 /* The same for the size of a change, where shares have points and no percent sign. */

@@ -12,7 +12,7 @@
 static reel_status replace(reel_sink *sink, const char *path, uint64_t *restored,
                            reel_error *error) {
     REEL_TRY(reel_sink_hold(sink, REEL_HOLD_BRIEFLY, error));
-    reel_input *input = reel_input_open_as(path, REEL_READ_SALVAGE, error);
+    reel_input *input = reel_input_open(path, REEL_READ_SALVAGE, error);
     if (!input)
         return reel_prefix_error(error, reel_failure_of(error), path);
     *restored = input->restored;
@@ -26,7 +26,7 @@ static reel_status replace(reel_sink *sink, const char *path, uint64_t *restored
 
 static reel_status repair(const char *path, const reel_reader_options *options, reel_error *error) {
     /* The first look takes no lock, so that it also works on sound files that cannot be written. */
-    reel_input *input = reel_input_open_as(path, REEL_READ_SALVAGE, error);
+    reel_input *input = reel_input_open(path, REEL_READ_SALVAGE, error);
     if (!input)
         return reel_prefix_error(error, reel_failure_of(error), path);
     uint64_t restored = input->restored;

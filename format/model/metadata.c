@@ -69,7 +69,9 @@ void reel_metadata_free(reel_metadata *metadata) {
 
 /* The analyzer misses that reel_metadata_free leaves the arrays empty, for a copy to fill. */
 // NOLINTBEGIN(clang-analyzer-unix.Malloc)
-char *reel_metadata_text_room(reel_metadata *metadata, size_t length) {
+/* Room that lasts as long as the metadata, for `length` bytes and the NUL that it already ends
+ * with; or NULL. */
+static char *text_room(reel_metadata *metadata, size_t length) {
     if (length > REEL_MAX_NAME_BYTES) {
         metadata->failure = REEL_ERROR_LIMIT;
         return NULL;
@@ -94,7 +96,7 @@ char *reel_metadata_text_room(reel_metadata *metadata, size_t length) {
 
 const char *reel_metadata_keep(reel_metadata *metadata, reel_string text) {
     metadata->text_count++;
-    char *room = text.length ? reel_metadata_text_room(metadata, text.length) : NULL;
+    char *room = text.length ? text_room(metadata, text.length) : NULL;
     return room ? memcpy(room, text.data, text.length) : "";
 }
 
@@ -168,7 +170,7 @@ void reel_metadata_add_block(reel_metadata *metadata, reel_block block) {
 // NOLINTEND(clang-analyzer-unix.Malloc)
 
 void reel_metadata_set_originals(reel_metadata *metadata, reel_string originals) {
-    char *room = originals.length ? reel_metadata_text_room(metadata, originals.length) : NULL;
+    char *room = originals.length ? text_room(metadata, originals.length) : NULL;
     metadata->info.originals = (reel_string){
         room ? memcpy(room, originals.data, originals.length) : NULL, room ? originals.length : 0};
 }

@@ -32,8 +32,6 @@ reel_status reel_metadata_copy(reel_metadata *metadata, const reel_info *info, r
 
 /* A copy of `text`, up to any NUL, that lasts as long as the metadata. */
 const char *reel_metadata_keep(reel_metadata *metadata, reel_string text);
-/* Room that lasts as long, for `length` bytes and the NUL that it already ends with; or NULL. */
-char *reel_metadata_text_room(reel_metadata *metadata, size_t length);
 /* Returns the new metric's index. */
 uint32_t reel_metadata_add_metric(reel_metadata *metadata, const reel_metric *metric);
 /* Adds a property, or replaces the one with that key. */

@@ -79,7 +79,7 @@ static reel_status check_and_decode(const reel_catalog_input *input, reel_source
 reel_input *reel_open_file(const reel_path *file, const reel_file_store *store, uint64_t flags,
                            reel_error *error) {
     if (!file->is_stored)
-        return reel_input_open_as(file->path, flags, error);
+        return reel_input_open(file->path, flags, error);
     reel_input *input = reel_input_open_stored(store, file->path, file->length, error);
     const reel_source_kind *named = reel_kind_by_ending(file->path);
     /* Of an archive only some parts are wanted, unless it is compressed whole. */

@@ -73,7 +73,7 @@ static reel_input *open_bytes(const origin *from, uint64_t flags, reel_error *er
         return reel_input_open_callback(from->read, from->user, error);
     int fd = from->fd ? reel_copy_descriptor(*from->fd) : -1;
     if (fd >= 0)
-        return reel_input_open_fd_as(fd, flags, error);
+        return reel_input_open_fd(fd, flags, error);
     (void)(from->fd ? reel_fail_errno(error, errno, "input: cannot open")
                     : reel_fail(error, REEL_ERROR_ARGUMENT, "no input was named"));
     return NULL;
@@ -274,9 +274,11 @@ void reel_reader_prefer_times(reel_reader *reader, int64_t from_ns, int64_t to_n
 
 uint32_t reel_reader_flags(const reel_reader *reader) {
     bool is_incomplete = reader->catalog.is_incomplete || reel_cursor_met_loss(reader->cursor);
+    bool has_others =
+        reader->plan.has_other_metrics || reel_cursor_met_alternatives(reader->cursor);
     return (reader->catalog.has_pipes ? REEL_READER_STREAM : 0U) |
            (is_incomplete ? REEL_READER_INCOMPLETE : 0U) |
-           (reader->plan.has_other_metrics ? REEL_READER_OTHER_METRICS : 0U) |
+           (has_others ? REEL_READER_OTHER_METRICS : 0U) |
            (reader->delivery.retires ? REEL_READER_RETIRING : 0U);
 }
 

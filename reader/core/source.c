@@ -66,6 +66,12 @@ void reel_source_close(reel_source *source) {
     free(source);
 }
 
+bool reel_source_offers_others(reel_source *source) {
+    bool is_offered = source->options->flags & REEL_READ_OFFERS_METRICS;
+    source->metadata.info.flags |= is_offered ? REEL_CAPTURE_HAS_ALTERNATIVES : 0U;
+    return is_offered;
+}
+
 const char *reel_source_setting(const reel_source *source, const char *name) {
     return reel_pair_value(source->options->settings, name);
 }

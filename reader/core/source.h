@@ -178,6 +178,10 @@ reel_status reel_source_describe(reel_source *source, uint32_t number, const ree
 
 void reel_source_drop_descriptions(reel_source *source);
 
+/* For a source that leaves out other events. True if the caller offers those itself, so that no
+ * warning need name them. */
+bool reel_source_offers_others(reel_source *source);
+
 /* The value that was given for a setting ("" for a switch), or NULL. */
 const char *reel_source_setting(const reel_source *source, const char *name);
 

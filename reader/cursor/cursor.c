@@ -261,3 +261,7 @@ const reel_statistics *reel_cursor_statistics(const reel_batch_cursor *cursor) {
 bool reel_cursor_met_loss(const reel_batch_cursor *cursor) {
     return cursor->follower.met_loss;
 }
+
+bool reel_cursor_met_alternatives(const reel_batch_cursor *cursor) {
+    return cursor->follower.tallies.has_alternatives;
+}

@@ -18,6 +18,8 @@ const reel_info *reel_cursor_whole(const reel_batch_cursor *cursor);
 const reel_statistics *reel_cursor_statistics(const reel_batch_cursor *cursor);
 /* Whether an input was unfinished, or damage was skipped. */
 bool reel_cursor_met_loss(const reel_batch_cursor *cursor);
+/* Whether a capture has REEL_CAPTURE_HAS_ALTERNATIVES, which perf's learn only at their end. */
+bool reel_cursor_met_alternatives(const reel_batch_cursor *cursor);
 /* Asks whether to stop, and says whether that cancels the reading: a recording reads on. */
 bool reel_cursor_poll_stop(reel_batch_cursor *cursor);
 

@@ -28,6 +28,7 @@ reel_status reel_tallies_init(reel_tallies *tallies, const reel_plan *plan, reel
     for (size_t i = 0; i < count; i++) {
         tallies->planned[i] = *plan->captures.items[i];
         tallies->captures.items[i] = &tallies->planned[i];
+        tallies->has_alternatives |= tallies->planned[i].flags & REEL_CAPTURE_HAS_ALTERNATIVES;
     }
     for (size_t i = 0; i < plan->catalog->parts.count; i++) {
         REEL_TRY(reel_tallies_enter(tallies, &plan->catalog->parts.items[i], error));
@@ -128,6 +129,7 @@ reel_status reel_tallies_describe(reel_tallies *tallies, const reel_catalog_inpu
                          "a capture's columns or metrics changed while it was being read");
     if (known) {
         own.shift_ns = known->shift_ns;
+        tallies->has_alternatives |= own.flags & REEL_CAPTURE_HAS_ALTERNATIVES;
         return replace(tallies, *place - 1, &own, error);
     }
     *place = REEL_UNWANTED;

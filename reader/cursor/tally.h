@@ -34,6 +34,7 @@ typedef struct {
     size_t entries_before; /* as the part at hand has it */
     reel_ids places;       /* of the part at hand, by the number that its source gives them */
     uint64_t memory;
+    bool has_alternatives;
 } reel_tallies;
 
 /* Fills zeroed tallies, which must be freed whatever the result. */

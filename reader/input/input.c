@@ -82,7 +82,7 @@ static reel_status load_repaired(reel_input *input, int fd, uint64_t length, ree
     return status;
 }
 
-reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *error) {
+reel_input *reel_input_open_fd(int fd, uint64_t reader_flags, reel_error *error) {
     reel_input *input = reel_input_open_memory(NULL, 0, error);
     uint64_t length = 0;
     bool is_file = reel_is_regular_descriptor(fd, &length);
@@ -103,24 +103,16 @@ reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *err
     return input;
 }
 
-reel_input *reel_input_open_fd(int fd, reel_error *error) {
-    return reel_input_open_fd_as(fd, 0, error);
-}
-
-reel_input *reel_input_open_as(const char *path, uint64_t reader_flags, reel_error *error) {
+reel_input *reel_input_open(const char *path, uint64_t reader_flags, reel_error *error) {
     int fd = reel_open_for_reading(path);
     if (fd < 0) {
         (void)reel_fail_errno(error, errno, "cannot open");
         return NULL;
     }
-    reel_input *input = reel_input_open_fd_as(fd, reader_flags, error);
+    reel_input *input = reel_input_open_fd(fd, reader_flags, error);
     if (input && !input->is_stream && strcmp(path, "-") != 0)
         input->path = path;
     return input;
-}
-
-reel_input *reel_input_open(const char *path, reel_error *error) {
-    return reel_input_open_as(path, 0, error);
 }
 
 reel_input *reel_input_open_callback(reel_read_fn read, void *user, reel_error *error) {

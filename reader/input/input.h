@@ -59,13 +59,11 @@ struct reel_input {
     const uint8_t *resident; /* mapped pages before this were given back; NULL if not mapped */
 };
 
-/* "-" is standard input. All of these return NULL on failure. */
-reel_input *reel_input_open(const char *path, reel_error *error);
-/* The same for a reader, whose REEL_READ_UNMAPPED and REEL_READ_SALVAGE it follows. */
-reel_input *reel_input_open_as(const char *path, uint64_t reader_flags, reel_error *error);
-/* These two take over `fd`, even on failure. */
-reel_input *reel_input_open_fd(int fd, reel_error *error);
-reel_input *reel_input_open_fd_as(int fd, uint64_t reader_flags, reel_error *error);
+/* All of these return NULL on failure. The first two follow REEL_READ_UNMAPPED and
+ * REEL_READ_SALVAGE. "-" is standard input. */
+reel_input *reel_input_open(const char *path, uint64_t reader_flags, reel_error *error);
+/* Takes over `fd`, even on failure. */
+reel_input *reel_input_open_fd(int fd, uint64_t reader_flags, reel_error *error);
 /* `path` is borrowed. */
 reel_input *reel_input_open_stored(const reel_file_store *store, const char *path, uint64_t length,
                                    reel_error *error);

@@ -46,8 +46,6 @@ static reel_status list_captures(reel_plan *plan, reel_error *error) {
         if (!REEL_PUSH(plan->captures, plan->catalog->entries.items[at].info))
             return reel_fail_memory(error);
         plan->places.items[at] = (uint32_t)plan->captures.count;
-        plan->has_other_metrics |=
-            plan->captures.items[plan->captures.count - 1]->flags & REEL_CAPTURE_HAS_ALTERNATIVES;
     }
     return REEL_OK;
 }

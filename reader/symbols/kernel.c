@@ -17,7 +17,7 @@ enum {
 
 static reel_input *open_list(reel_kernel *kernel, const char *path) {
     int fd = reel_open_regular(path);
-    reel_input *input = fd < 0 ? NULL : reel_input_open_fd(fd, NULL);
+    reel_input *input = fd < 0 ? NULL : reel_input_open_fd(fd, 0, NULL);
     kernel->failed |= fd >= 0 && !input;
     return input;
 }

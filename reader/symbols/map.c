@@ -115,7 +115,7 @@ static reel_status read_map(reel_symbol_map *map, const reel_reader_options *opt
 reel_status reel_symbol_map_load(reel_symbol_map *map, const char *path,
                                  const reel_reader_options *options, reel_error *error) {
     *map = (reel_symbol_map){.path = path, .lowest = UINT64_MAX, .lowest_code = UINT64_MAX};
-    map->input = reel_input_open_as(path, options->flags, error);
+    map->input = reel_input_open(path, options->flags, error);
     return reel_prefix_error(
         error, map->input ? read_map(map, options, error) : reel_failure_of(error), path);
 }

@@ -6,7 +6,7 @@
 #include <yajl/yajl_parse.h>
 
 int main(int argc, char **argv) {
-    reel_input *file = argc == 2 ? reel_input_open(argv[1], NULL) : NULL;
+    reel_input *file = argc == 2 ? reel_input_open(argv[1], 0, NULL) : NULL;
     if (!file)
         return 2;
     yajl_handle parser = yajl_alloc(NULL, NULL, NULL);

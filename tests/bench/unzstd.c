@@ -16,7 +16,7 @@ static double now(void) {
 
 int main(int argc, char **argv) {
     static char piece[1 << 17];
-    reel_input *file = argc == 2 ? reel_input_open(argv[1], NULL) : NULL;
+    reel_input *file = argc == 2 ? reel_input_open(argv[1], 0, NULL) : NULL;
     if (!file)
         return 2;
     ZSTD_DCtx *context = ZSTD_createDCtx();

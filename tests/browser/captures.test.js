@@ -229,6 +229,23 @@ for (const form of ["jfr", "reel"]) {
   });
 }
 
+const TWO_EVENTS = {
+  "perf's text": [
+    "app 7 1.0: 500 cycles:\n\t10 main (/bin/app)\n\napp 7 1.1: 3 faults:\n\t20 grow (/bin/app)\n\n",
+    "faults",
+  ],
+  "a tracer's maps": ["@reads[\n    read+1\n]: 5\n\n@writes[\n    write+1\n]: 7\n", "@writes"],
+};
+for (const [form, [text, event]] of Object.entries(TWO_EVENTS)) {
+  test(`a page of ${form} switches to the second event`, async (t) => {
+    const input = writeScratch("events.txt", text);
+    const page = await openPage(t, ["convert", input]);
+    assert.doesNotMatch(await page.innerText("body"), /picks another/);
+    await Promise.all([page.waitForEvent("load"), page.selectOption("#metric", { label: event })]);
+    await assertMatchesTop(page, input, "--event", event);
+  });
+}
+
 test("a metric that only some captures have says so", async (t) => {
   writeScratch("mixed/a.txt", "app 7 1.0: 500 cycles:\n\t10 main (/bin/app)\n\n");
   writeScratch("mixed/b.folded", "main;work 10\n");

@@ -14,10 +14,11 @@ enum {
     MOST_SETTINGS = 32
 };
 
-/* --metric picks it, unless it is an event without a metric of its own, as a tracer's map is. */
+/* --metric picks it, unless it has no metric of its own, as a tracer's map. --event is needed for
+ * that, and for a later event of a file that gives only its first. */
 typedef struct {
     char name[128];
-    bool is_event, is_subject;
+    bool is_metric, is_event, is_subject;
 } measure;
 
 typedef struct {
@@ -58,7 +59,11 @@ static void add_measure(measure_list *list, const reel_info *capture) {
     const char *event = reel_pair_value(capture->properties, "event");
     const char *name = event ? event : reel_subject_of(capture);
     bool is_metric = has_metric(capture, name);
-    measure each = {.is_event = event && !is_metric, .is_subject = !event && !is_metric};
+    bool is_later = (capture->flags & (REEL_CAPTURE_ALTERNATIVE | REEL_CAPTURE_STORED)) ==
+                    REEL_CAPTURE_ALTERNATIVE;
+    measure each = {.is_metric = is_metric,
+                    .is_event = event && (!is_metric || is_later),
+                    .is_subject = !event && !is_metric};
     if (reel_capture_is_empty(capture) || strlen(name) >= sizeof each.name)
         return;
     memcpy(each.name, name, strlen(name));
@@ -118,7 +123,7 @@ static reel_status read_measure(other_job *job, const reel_profile_shape *shape,
         settings[i + 1] = options.settings[i];
     if (each->is_event)
         options.settings = settings;
-    else
+    if (each->is_metric || each->is_subject)
         options.metric = each->name;
     REEL_TRY(reel_profile_init(&job->profile, shape, &job->context, error));
     reel_collector collector = reel_profile_collector(&job->profile);

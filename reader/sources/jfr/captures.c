@@ -77,8 +77,8 @@ reel_status reel_jfr_choose_captures(reel_jfr_captures *captures, const reel_jfr
         reel_source_warn(source, "read its %s events, and left out %s; --metric picks another",
                          survey->names[first], others.text);
     REEL_TRY(describe(survey, first, &source->metadata, error));
-    if (*others.text && !event && !reads_all && is_offered)
-        source->metadata.info.flags |= REEL_CAPTURE_HAS_ALTERNATIVES;
+    if (*others.text && !event && !reads_all)
+        (void)reel_source_offers_others(source);
     return REEL_OK;
 }
 

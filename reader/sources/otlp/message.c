@@ -9,7 +9,7 @@ void reel_otlp_fail(otlp_message *message, const char *cause) {
                            "the OTLP message that starts here is damaged: %s", cause);
 }
 
-void reel_otlp_refuse_earlier(otlp_message *message) {
+static void refuse_earlier(otlp_message *message) {
     if (message->failure.code == REEL_OK)
         (void)reel_fail_at(&message->failure, REEL_ERROR_UNSUPPORTED, message->offset,
                            OTLP_EARLIER_LAYOUT);
@@ -141,7 +141,7 @@ bool reel_otlp_take_sample(otlp_message *message, reel_cursor *profile, otlp_sam
         else if (field.number == OTLP_SAMPLE_ATTRIBUTE)
             add_numbers(message, &field, false, &sample->attributes);
         else if (field.number == OTLP_SAMPLE_LINK && field.type == REEL_WIRE_BYTES)
-            reel_otlp_refuse_earlier(message);
+            refuse_earlier(message);
         else if (field.number == OTLP_SAMPLE_LINK)
             sample->link = field.value;
         else if (field.number == OTLP_SAMPLE_VALUE)
@@ -234,7 +234,7 @@ void reel_otlp_split(otlp_message *message, reel_string bytes, uint64_t offset,
             add_dictionary(message, field.bytes, max_memory);
     }
     if (has_earlier_fields(message))
-        reel_otlp_refuse_earlier(message);
+        refuse_earlier(message);
     for (size_t i = 0; i < message->tables[OTLP_ATTRIBUTES].count; i++)
         if (!reel_otlp_has_room(
                 message,

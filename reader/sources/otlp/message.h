@@ -57,7 +57,6 @@ void reel_otlp_split(otlp_message *message, reel_string bytes, uint64_t offset,
 void reel_otlp_message_free(otlp_message *message);
 
 void reel_otlp_fail(otlp_message *message, const char *cause);
-void reel_otlp_refuse_earlier(otlp_message *message);
 /* For the result of growing an array, which it passes on. */
 bool reel_otlp_has_room(otlp_message *message, bool has_room);
 reel_status reel_otlp_check(const otlp_message *message, reel_error *error);

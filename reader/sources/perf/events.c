@@ -177,7 +177,7 @@ reel_status reel_perf_finish_events(reel_perf_events *events, reel_source *sourc
     else if (!events->kept.count)
         status = reel_fail(error, REEL_ERROR_UNSUPPORTED, "there is no event '%s', only: %s",
                            events->asked, names.data);
-    else if (!events->asked)
+    else if (!events->asked && !reel_source_offers_others(source))
         reel_source_warn(source,
                          "read the first event, %.*s, and left out %" PRIu64
                          " sample%s of %s; --event picks another",

@@ -72,7 +72,7 @@ static reel_status choose_maps(reel_source *source, stacks_state *state, reel_er
     state->map = state->first_map = first;
     state->end_map = reads_all ? count : first + 1;
     state->next_row = list[first].first;
-    if (asked || reads_all || count == 1)
+    if (asked || reads_all || count == 1 || reel_source_offers_others(source))
         return REEL_OK;
     size_t others = state->text.maps.rows.count - list->count;
     const char *plural = others == 1 ? "" : "s";

@@ -28,7 +28,7 @@ reel_status reel_perf_order_start(perf_order *order, const perf_header *header, 
             return REEL_OK;
         if (order->parts.count > MAX_PARTS)
             return reel_fail(error, REEL_ERROR_LIMIT, "its files pass the limit of %d", MAX_PARTS);
-        if (!(input = reel_input_open_as(path, source->options->flags, error)))
+        if (!(input = reel_input_open(path, source->options->flags, error)))
             return reel_prefix_error(error, reel_failure_of(error), path);
         input->path = NULL;
     }
