@@ -183,9 +183,8 @@ static reel_status hold_batches(symbols_stage *stage, reel_error *error) {
 static reel_status name_bare_frames(symbols_stage *stage, reel_error *error) {
     REEL_TRY(ask(stage, error));
     reel_queue_give(&stage->queue, 1);
-    reel_status status = hold_batches(stage, error);
+    REEL_TRY(hold_batches(stage, error));
     reel_queue_take(&stage->queue);
-    REEL_TRY(status);
     REEL_TRY(add_found_frames(stage, error));
     if (!stage->bare.count)
         return REEL_OK;

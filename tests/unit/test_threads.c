@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "format/io/behind.h"
+#include "tests/support/drive.h"
 #include "tests/support/testing.h"
 
 enum {
@@ -132,15 +133,21 @@ static void a_sink_that_writes_behind_keeps_the_order(void **state) {
     free(written.data);
 }
 
-/* Converts several inputs, one of them an archive of many segments, and gives the output's bytes.
- */
+/* Converts several inputs, among them an archive of many segments and one with frames to name, and
+ * gives the output's bytes. */
 static reel_buffer merge_with_threads(const char *format, uint64_t threads) {
     static const char *const inputs[] = {TEST_DATA "/demo.bin",
                                          TEST_DATA "/golden/captures/segments.reel",
-                                         TEST_DATA "/perf/server.txt", TEST_DATA "/demo.bin", NULL};
+                                         TEST_DATA "/perf/server.txt",
+                                         TEST_DATA "/demo.bin",
+                                         DRIVE_INPUTS "perf-data/seed-dwarf",
+                                         NULL};
     char path[] = "/tmp/stackreel-threads-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
-    reel_reader_options options = {.size = sizeof options, .threads = threads};
+    reel_reader_options options = {.size = sizeof options,
+                                   .threads = threads,
+                                   .settings =
+                                       (reel_pair[]){{"debug-dir", DRIVE_INPUTS "elf"}, {0}}};
     reel_pair small_chunks[] = {{strcmp(format, "reel") == 0 ? "chunk-rows" : NULL, "900"}, {0}};
     reel_job job = {.size = sizeof job,
                     .inputs = inputs,
