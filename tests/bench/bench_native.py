@@ -55,6 +55,8 @@ def run(bench: Bench) -> list[Table]:
         megabytes = f"{data.stat().st_size / 1e6:.0f}"
         times = [f"{script:.1f}", f"{other:.2f}", f"{own:.3f}"]
         ratios = [f"{script / own:.0f}", f"{other / own:.1f}"]
+        if name == next(iter(recordings)):
+            ratios = [f"**{ratio}**" for ratio in ratios]
         speed.add(name, f"{samples:,}", megabytes, *times, *ratios, f"{peak_megabytes(ours):.0f}")
         packed = bench.scratch / "packed.zst"
         seconds(["zstd", "-19", "-T0", "-f", data, "-o", packed], runs=1)

@@ -24,6 +24,7 @@ class Bench:
     corpus: Path
     python: str  # CPython 3.15
     scratch: Path
+    previous: Path | None = None  # the program of an earlier release
 
     @property
     def program(self) -> Path:
@@ -97,9 +98,11 @@ def seconds(command: Command, runs: int = 11, remove: Path | None = None) -> flo
     return statistics.median(times)
 
 
-def seconds_in_turn(commands: Sequence[Command], runs: int = 21) -> list[float]:
+def seconds_in_turn(
+    commands: Sequence[Command], runs: int = 21, remove: Path | None = None
+) -> list[float]:
     """Medians of commands that take turns, so that changes in load hit all alike."""
-    rounds = [[seconds(command, runs=1) for command in commands] for _ in range(runs)]
+    rounds = [[seconds(command, 1, remove) for command in commands] for _ in range(runs)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
