@@ -5,9 +5,6 @@
 
 enum {
     READINGS_A_THREAD = 2,
-    /* A thread that runs out of these sleeps for longer than it takes to read one. */
-    SMALL_READINGS_A_THREAD = 6,
-    SMALL_INPUT_BYTES = 1 << 17,
     READING_BYTES = 24 << 20 /* about the most that one holds: its tables and its backlog */
 };
 
@@ -47,20 +44,10 @@ uint64_t reel_capture_memory(const reel_info *capture) {
     return 3 * (uint64_t)reel_capture_bytes(capture);
 }
 
-static bool are_inputs_small(const reel_catalog *catalog) {
-    for (size_t i = 0; i < catalog->inputs.count; i++) {
-        const reel_path *file = catalog->inputs.items[i].file;
-        if (!file->is_file || file->length > SMALL_INPUT_BYTES)
-            return false;
-    }
-    return true;
-}
-
-size_t reel_count_readings(const reel_catalog *catalog, const reel_request *request, size_t tasks) {
+size_t reel_count_readings(const reel_request *request, size_t tasks) {
     uint64_t fitting = reel_memory_limit(request->options.max_memory) / READING_BYTES;
     size_t threads = reel_count_workers(request->workers) + 1;
-    size_t count =
-        threads * (are_inputs_small(catalog) ? SMALL_READINGS_A_THREAD : READINGS_A_THREAD);
+    size_t count = threads * READINGS_A_THREAD;
     const uint64_t limits[] = {tasks, fitting, REEL_QUEUE_WINDOW};
     for (size_t i = 0; i < REEL_COUNT(limits); i++)
         count = limits[i] < count ? (size_t)limits[i] : count;

@@ -68,7 +68,7 @@ bool reel_catalog_can_reread(const reel_catalog *catalog);
 /* What a capture counts as, against the limit on memory. */
 uint64_t reel_capture_memory(const reel_info *capture);
 /* How many sources may be open at once, if there are this many to read. */
-size_t reel_count_readings(const reel_catalog *catalog, const reel_request *request, size_t tasks);
+size_t reel_count_readings(const reel_request *request, size_t tasks);
 
 /* With these REEL_READ_* flags. NULL on failure. */
 reel_input *reel_open_file(const reel_path *file, const reel_file_store *store, uint64_t flags,

@@ -361,7 +361,7 @@ static reel_status list_inputs(scanner *self, const reel_path *files, size_t cou
     scan->feedback->done.total_bytes += are_files ? bytes : 0;
     scan->feedback->counts_repeats =
         count > REEL_MOST_NAMED_INPUTS && !(scan->request->options.flags & REEL_READ_STRICT);
-    return REEL_EXTEND(self->openings, reel_count_readings(scan->catalog, scan->request, count))
+    return REEL_EXTEND(self->openings, reel_count_readings(scan->request, count))
                ? REEL_OK
                : reel_fail_memory(error);
 }

@@ -100,7 +100,7 @@ reel_status reel_prefetch_start(reel_prefetch *prefetch, const reel_demand *dema
     prefetch->demand = *demand;
     if (!reel_plan_units(&prefetch->units, plan, demand))
         return reel_fail_memory(error);
-    size_t count = reel_count_readings(plan->catalog, plan->request, prefetch->units.count);
+    size_t count = reel_count_readings(plan->request, prefetch->units.count);
     if (!REEL_EXTEND(prefetch->slots, count))
         return reel_fail_memory(error);
     prefetch->queue.workers = count > 1 ? plan->request->workers : NULL;

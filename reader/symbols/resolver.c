@@ -44,9 +44,7 @@ bool reel_resolver_failed(const reel_resolver *resolver) {
            resolver->map.module.failed;
 }
 
-bool reel_is_bare(const reel_tables *tables, uint32_t frame) {
-    if (!tables->frames.items[frame].address || tables->frames.items[frame].line)
-        return false;
+bool reel_lacks_name(const reel_tables *tables, uint32_t frame) {
     const reel_function *function = reel_function_of(tables, frame);
     reel_string name = tables->strings.items[function->name];
     uint64_t address = 0;

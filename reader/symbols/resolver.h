@@ -26,8 +26,14 @@ void reel_resolver_free(reel_resolver *resolver);
 /* Whether memory has run out. */
 bool reel_resolver_failed(const reel_resolver *resolver);
 
+bool reel_lacks_name(const reel_tables *tables, uint32_t frame);
+
 /* Whether a frame has an address in place of a name. */
-bool reel_is_bare(const reel_tables *tables, uint32_t frame);
+static inline bool reel_is_bare(const reel_tables *tables, uint32_t frame) {
+    const reel_frame *own = &tables->frames.items[frame];
+    return !own->line && own->address && reel_lacks_name(tables, frame);
+}
+
 /* Its module, also where only its name tells that. */
 reel_string reel_module_of(const reel_tables *tables, uint32_t frame);
 

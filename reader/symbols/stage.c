@@ -95,7 +95,7 @@ static reel_status pull(symbols_stage *stage, reel_error *error) {
     reel_bare_frame bare = {0};
     for (; stage->frames_listed < from->frames.count; stage->frames_listed++) {
         bare.frame = (uint32_t)stage->frames_listed;
-        if (!(has_map || reel_mapping_id_of(from, bare.frame)) || !reel_is_bare(from, bare.frame))
+        if (!reel_is_bare(from, bare.frame) || !(has_map || reel_mapping_id_of(from, bare.frame)))
             continue;
         if (!bare.recorded_ns)
             bare.recorded_ns = reel_recorded_by(stage->latest.batch.capture_info);

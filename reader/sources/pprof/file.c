@@ -71,13 +71,9 @@ bool reel_pprof_find_other(reel_pprof_ids *ids, uint64_t id, uint32_t *position)
     return true;
 }
 
-reel_status reel_pprof_add_id(const reel_pprof_file *file, reel_pprof_ids *ids, uint64_t id,
-                              reel_string message, const char *what, reel_error *error) {
+reel_status reel_pprof_add_other_id(const reel_pprof_file *file, reel_pprof_ids *ids, uint64_t id,
+                                    reel_string message, const char *what, reel_error *error) {
     uint32_t position = 0;
-    if (!ids->others.count && id == ids->counted + 1) {
-        ids->counted++;
-        return REEL_OK;
-    }
     if (!id)
         return reel_pprof_damaged(file, message, what, "it has the id 0, which pprof forbids",
                                   error);
@@ -106,26 +102,11 @@ static void survey_sample(reel_pprof_file *file, reel_string sample) {
     }
 }
 
-static bool count_field(reel_pprof_run *run, reel_cursor place) {
-    run->from = run->count++ ? run->from : place;
-    return true;
-}
-
-static reel_status list_strings(reel_pprof_file *file, reel_error *error) {
-    reel_tables *tables = &file->source->tables;
-    reel_pprof_run run = file->string_fields;
-    /* With room for all, the tables' strings stay where they are while more are used. */
-    if (!REEL_RESERVE(file->strings, run.count) || !REEL_RESERVE(tables->strings, run.count + 1))
-        return reel_fail_memory(error);
-    while (file->strings.count < run.count) {
-        reel_string text = reel_pprof_take(&run.from, PPROF_STRING);
-        if (text.length > REEL_MAX_NAME_BYTES)
-            (void)reel_tables_fail(tables, REEL_TABLES_NAME_TOO_LONG);
-        file->has_second_empty_string |= !text.length && file->strings.count;
-        file->strings.items[file->strings.count++] =
-            (reel_pprof_text){text.data, (uint32_t)text.length, 0};
-    }
-    return reel_tables_check(tables, error);
+static bool survey_string(reel_pprof_file *file, reel_string text) {
+    if (text.length > REEL_MAX_NAME_BYTES)
+        (void)reel_tables_fail(&file->source->tables, REEL_TABLES_NAME_TOO_LONG);
+    file->has_second_empty_string |= !text.length && file->strings.count;
+    return REEL_PUSH(file->strings, (reel_pprof_text){text.data, (uint32_t)text.length, 0});
 }
 
 static bool survey_comments(reel_pprof_file *file, const reel_field *field) {
@@ -138,23 +119,23 @@ static bool survey_comments(reel_pprof_file *file, const reel_field *field) {
 }
 
 /* False when memory runs out. */
-static bool survey_field(reel_pprof_file *file, const reel_field *field, reel_cursor place) {
+static bool survey_field(reel_pprof_file *file, const reel_field *field) {
     switch (field->number) {
     case PPROF_SAMPLE_TYPE:
         return REEL_PUSH(file->sample_types, field->bytes);
     case PPROF_SAMPLE:
-        file->has_samples = true;
+        file->sample_count++;
         file->sample_bytes += field->bytes.length;
         survey_sample(file, field->bytes);
         return true;
     case PPROF_MAPPING:
-        return count_field(&file->mapping_fields, place);
+        return REEL_PUSH(file->mapping_messages, field->bytes);
     case PPROF_LOCATION:
-        return count_field(&file->location_fields, place);
+        return REEL_PUSH(file->location_messages, field->bytes);
     case PPROF_FUNCTION:
-        return count_field(&file->function_fields, place);
+        return REEL_PUSH(file->function_messages, field->bytes);
     case PPROF_STRING:
-        return count_field(&file->string_fields, place);
+        return survey_string(file, field->bytes);
     case PPROF_PERIOD_TYPE:
         file->period_type = field->bytes;
         return true;
@@ -168,13 +149,13 @@ static bool survey_field(reel_pprof_file *file, const reel_field *field, reel_cu
 
 reel_status reel_pprof_check_size(const reel_pprof_file *file, reel_error *error) {
     reel_tables *tables = &file->source->tables;
-    uint64_t entries = (uint64_t)file->sample_types.count + file->mapping_fields.count +
-                       file->function_fields.count + file->location_fields.count;
-    if (entries >= REEL_MAX_ENTRIES || file->string_fields.count >= REEL_MAX_ENTRIES)
+    uint64_t entries = (uint64_t)file->sample_types.count + file->mapping_messages.count +
+                       file->function_messages.count + file->location_messages.count;
+    if (entries >= REEL_MAX_ENTRIES || file->strings.count >= REEL_MAX_ENTRIES)
         (void)reel_tables_fail(tables, REEL_TABLES_TOO_MANY_ENTRIES);
     REEL_TRY(reel_tables_check(tables, error));
     return reel_check_memory(reel_tables_bytes(tables) + entries * ENTRY_BYTES +
-                                 (uint64_t)file->string_fields.count * sizeof(reel_pprof_text),
+                                 (uint64_t)file->strings.count * sizeof(reel_pprof_text),
                              file->source->options->max_memory, error);
 }
 
@@ -183,8 +164,13 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
     file->bytes = reel_input_text(source->input);
     reel_cursor cursor = reel_open_message(file->bytes);
     file->period_type = reel_text("");
+    /* A guess, since threads that grow arrays wait for each other. */
+    size_t entries = (file->bytes.length < 1 << 17 ? file->bytes.length : 1 << 17) / ENTRY_BYTES;
+    if (!REEL_RESERVE(file->strings, 2 * entries) ||
+        !REEL_RESERVE(file->function_messages, entries) ||
+        !REEL_RESERVE(file->location_messages, 2 * entries))
+        return reel_fail_memory(error);
     for (size_t count = 1; reel_cursor_left(&cursor); count++) {
-        reel_cursor before = cursor;
         reel_string place = {(const char *)cursor.at, 0};
         reel_field field;
         if (!reel_take_field(&cursor, &field))
@@ -193,13 +179,15 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
             return reel_pprof_damaged(file, place, "field", "it has the wrong type", error);
         if (field.number == PPROF_TIME_NANOS && reel_number(&file->numbers, PPROF_TIME_NANOS))
             return concatenated(error);
-        if (!survey_field(file, &field, before))
+        if (!survey_field(file, &field))
             return reel_fail_memory(error);
         if (count % FIELDS_BETWEEN_CHECKS == 0)
             REEL_TRY(reel_pprof_check_size(file, error));
     }
     REEL_TRY(reel_pprof_check_size(file, error));
-    REEL_TRY(list_strings(file, error));
+    /* With room for all, the tables' strings stay where they are while more are used. */
+    if (!REEL_RESERVE(source->tables.strings, file->strings.count + 1))
+        return reel_fail_memory(error);
     if (!file->strings.count || file->strings.items[0].length)
         return reel_fail_at(error, REEL_ERROR_DAMAGED, file->bytes.length,
                             "the pprof profile has no string table, so it may be cut short");
@@ -209,6 +197,9 @@ reel_status reel_pprof_survey(reel_pprof_file *file, reel_source *source, reel_e
 void reel_pprof_file_free(reel_pprof_file *file) {
     free(file->strings.items);
     free(file->sample_types.items);
+    free(file->mapping_messages.items);
+    free(file->function_messages.items);
+    free(file->location_messages.items);
     free(file->comments.items);
     REEL_SET_FREE(file->location_ids.others);
     free(file->locations.items);

@@ -14,12 +14,6 @@ typedef struct {
 
 typedef REEL_ARRAY(reel_string) reel_pprof_messages;
 
-/* The fields of one number, which are read later. */
-typedef struct {
-    size_t count;
-    reel_cursor from; /* the first of them on */
-} reel_pprof_run;
-
 /* It is copied into the tables when it is first used. */
 typedef struct {
     const char *data;
@@ -35,8 +29,7 @@ typedef struct {
     reel_source *source;
     reel_string bytes; /* the whole message */
     reel_numbers numbers;
-    reel_pprof_messages sample_types;
-    reel_pprof_run mapping_fields, function_fields, location_fields, string_fields;
+    reel_pprof_messages sample_types, mapping_messages, function_messages, location_messages;
     reel_string period_type;
     REEL_ARRAY(uint64_t) comments; /* string indexes */
     bool has_second_empty_string;  /* as where a second profile starts */
@@ -45,8 +38,8 @@ typedef struct {
     REEL_ARRAY(reel_pprof_location) locations;
     uint32_t metrics[REEL_MAX_METRICS]; /* for each of a sample's values */
     uint32_t value_count;
-    bool has_samples, has_labels;
-    size_t sample_bytes;
+    bool has_labels;
+    size_t sample_count, sample_bytes;
     uint64_t value_bits[REEL_MAX_METRICS]; /* of all samples together */
 } reel_pprof_file;
 
@@ -75,14 +68,6 @@ static inline bool reel_pprof_string(const reel_pprof_file *file, uint64_t index
     return true;
 }
 
-/* Takes the next field with this number from a run, which the survey has checked. */
-static inline reel_string reel_pprof_take(reel_cursor *run, unsigned number) {
-    reel_field field = {0};
-    while (reel_take_field(run, &field) && field.number != number) {
-    }
-    return field.bytes;
-}
-
 bool reel_pprof_find_other(reel_pprof_ids *ids, uint64_t id, uint32_t *position);
 
 /* The position of an id that was added. False if it was not. */
@@ -91,9 +76,18 @@ static inline bool reel_pprof_find(reel_pprof_ids *ids, uint64_t id, uint32_t *p
     return id - 1 < ids->counted || reel_pprof_find_other(ids, id, position);
 }
 
+reel_status reel_pprof_add_other_id(const reel_pprof_file *file, reel_pprof_ids *ids, uint64_t id,
+                                    reel_string message, const char *what, reel_error *error);
+
 /* Adds the id of the next entry of a table, which `message` is and `what` names. */
-reel_status reel_pprof_add_id(const reel_pprof_file *file, reel_pprof_ids *ids, uint64_t id,
-                              reel_string message, const char *what, reel_error *error);
+static inline reel_status reel_pprof_add_id(const reel_pprof_file *file, reel_pprof_ids *ids,
+                                            uint64_t id, reel_string message, const char *what,
+                                            reel_error *error) {
+    if (ids->others.count || id != ids->counted + 1)
+        return reel_pprof_add_other_id(file, ids, id, message, what, error);
+    ids->counted++;
+    return REEL_OK;
+}
 
 /* "byte N: a <what> is damaged: <cause>", where N is the place of `message`. */
 reel_status reel_pprof_damaged(const reel_pprof_file *file, reel_string message, const char *what,

@@ -210,14 +210,13 @@ static reel_status read_location(location_reader *reader, reel_string message, r
 static reel_status read_tables(location_reader *reader, reel_error *error) {
     reel_pprof_file *file = reader->file;
     reel_tables *tables = reader->tables;
-    reel_cursor run = file->mapping_fields.from;
-    for (size_t i = 0; i < file->mapping_fields.count; i++)
-        REEL_TRY(read_mapping(reader, reel_pprof_take(&run, PPROF_MAPPING), error));
+    for (size_t i = 0; i < file->mapping_messages.count; i++)
+        REEL_TRY(read_mapping(reader, file->mapping_messages.items[i], error));
     if (!file->source->statistics && !reel_pprof_is_of_contention(&file->source->metadata.info))
         return REEL_OK; /* only the metadata is wanted */
-    size_t functions = file->function_fields.count;
-    size_t locations = file->location_fields.count;
-    /* Guesses, since threads that grow arrays wait for each other. */
+    size_t functions = file->function_messages.count;
+    size_t locations = file->location_messages.count;
+    /* Guesses, as in the survey. */
     size_t frames = locations + locations / 2 + 1;
     size_t stacks = file->sample_bytes / 4 < REEL_BATCH_NEW_STACKS ? file->sample_bytes / 4
                                                                    : REEL_BATCH_NEW_STACKS;
@@ -226,12 +225,10 @@ static reel_status read_tables(location_reader *reader, reel_error *error) {
         !REEL_RESERVE(tables->frame_mappings, frames) || !REEL_RESERVE(tables->stacks, stacks) ||
         !REEL_RESERVE(tables->links, stacks))
         return reel_fail_memory(error);
-    run = file->function_fields.from;
     for (size_t i = 0; i < functions; i++)
-        REEL_TRY(read_function(reader, reel_pprof_take(&run, PPROF_FUNCTION), error));
-    run = file->location_fields.from;
+        REEL_TRY(read_function(reader, file->function_messages.items[i], error));
     for (size_t i = 0; i < locations; i++) {
-        REEL_TRY(read_location(reader, reel_pprof_take(&run, PPROF_LOCATION), error));
+        REEL_TRY(read_location(reader, file->location_messages.items[i], error));
         if (i % LOCATIONS_BETWEEN_CHECKS == 0)
             REEL_TRY(reel_pprof_check_size(file, error));
     }

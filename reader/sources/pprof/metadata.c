@@ -161,7 +161,7 @@ reel_status reel_pprof_read_metadata(reel_pprof_file *file, reel_error *error) {
     metadata->metrics[0].flags = REEL_METRIC_IMPLIED;
     for (size_t i = 0; i < file->sample_types.count; i++)
         REEL_TRY(add_sample_type(file, file->sample_types.items[i], error));
-    metadata->info.flags |= file->has_samples ? 0 : REEL_CAPTURE_COUNTED;
+    metadata->info.flags |= file->sample_count ? 0 : REEL_CAPTURE_COUNTED;
     read_comments(file);
     read_period(file);
     read_numbers(file);

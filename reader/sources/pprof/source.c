@@ -158,6 +158,10 @@ static reel_status pprof_open(reel_source *source, reel_error *error) {
     state->cursor = reel_open_message(state->file.bytes);
     REEL_TRY(reel_pprof_read_locations(&state->file, error));
     reel_pprof_find_subject(&state->file);
+    /* Most profiles have far fewer samples than a batch, whose memory would all be cleared. */
+    if (source->statistics && state->file.sample_count < REEL_BATCH_ROWS)
+        REEL_TRY(reel_rows_init(&source->rows, source->metadata.info.metric_count,
+                                state->file.sample_count + 1, error));
     return reel_metadata_check(&source->metadata, error);
 }
 
@@ -165,7 +169,8 @@ static reel_status pprof_next(reel_source *source, reel_error *error) {
     pprof_state *state = source->state;
     /* Deep new stacks end a batch early, so that the tables are retired in time. */
     size_t most_stacks = source->tables.stacks.count + REEL_BATCH_NEW_STACKS;
-    while (source->rows.count < REEL_BATCH_ROWS && source->tables.stacks.count < most_stacks) {
+    while (source->rows.count < source->rows.capacity &&
+           source->tables.stacks.count < most_stacks) {
         reel_field field;
         source->ended = !reel_take_field(&state->cursor, &field);
         if (source->ended)
