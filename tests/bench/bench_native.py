@@ -34,7 +34,7 @@ def run(bench: Bench) -> list[Table]:
         "Rust, `-g`": record(bench, "g.data", ["-g", "-F20000"], forever, 11),
         "rustc, `--call-graph dwarf`": record(bench, "r.data", [*DWARF, "-F4000"], rustc, 60),
     }
-    peers = ["`perf script`, s", "`samply import`, s"]
+    peers = ["`wc -l`, s", "`perf script`, s", "`samply import`, s"]
     faster = ["Times `perf script`", "Times samply"]
     speed = Table(
         "perf.data to a flame graph page",
@@ -44,7 +44,7 @@ def run(bench: Bench) -> list[Table]:
     for name, data in recordings.items():
         ours: Command = [bench.program, "convert", data, "-o", bench.scratch / "flame.html"]
         samply: Command = ["samply", "import", "--save-only", "-o", bench.scratch / "p.json", data]
-        own, other = seconds_in_turn([ours, samply], runs=11)
+        own, other, floor = seconds_in_turn([ours, samply, ["wc", "-l", data]], runs=11)
         # With inlined calls, perf's addr2line needs many minutes for rustc.
         flags = ["--no-inline"] if name.startswith("rustc") else []
         script = seconds(["perf", "script", "-i", data, *flags], runs=1)
@@ -53,7 +53,7 @@ def run(bench: Bench) -> list[Table]:
             "samples"
         ]
         megabytes = f"{data.stat().st_size / 1e6:.0f}"
-        times = [f"{script:.1f}", f"{other:.2f}", f"{own:.3f}"]
+        times = [f"{floor:.3f}", f"{script:.1f}", f"{other:.2f}", f"{own:.3f}"]
         ratios = [f"{script / own:.0f}", f"{other / own:.1f}"]
         if name == next(iter(recordings)):
             ratios = [f"**{ratio}**" for ratio in ratios]

@@ -155,9 +155,10 @@ test("a perf page names its event and its warnings, and none of Python's facts",
   const samples = ["instructions", "instructions", "cycles"].map(
     (event, index) => `app 7 1.${index}: ${event}:\n\t10 f (/bin/app)\n\n`,
   );
-  const page = await openPage(t, ["convert", writeScratch("two/events.txt", samples.join(""))]);
+  const text = `${samples.join("")}noise\n\n`;
+  const page = await openPage(t, ["convert", writeScratch("two/events.txt", text)]);
   assert.equal(await fact(page, "event"), "instructions");
-  assert.match(await page.innerText("#notices"), /^Warning: events.txt: .* cycles/);
+  assert.match(await page.innerText("#notices"), /^Warning: events.txt: skipped 1 .* line 10/);
   assert.doesNotMatch(await page.innerText("#summary"), /unknown|GIL|Exception|Failed/);
   await page.keyboard.press("?");
   assert.doesNotMatch(await page.innerText("#keys"), /Running only|lines|source/);
