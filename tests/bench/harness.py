@@ -63,7 +63,7 @@ class Bench:
     def convert(self, source: Path, name: str, *flags: str) -> Path:
         """Converts into the scratch directory."""
         output = self.scratch / name
-        seconds([self.program, "convert", source, "-o", output, *flags], runs=1)
+        seconds([self.program, "convert", source, "-o", output, *flags], runs=1, remove=output)
         return output
 
 
