@@ -19,8 +19,8 @@ static reel_status collector_begin(void *self, const reel_info *info, reel_error
     if (!writer->has_replayed && writer->has_own_wall_clock)
         writer->metadata.info.unix_start_ns = 0;
     writer->has_replayed = true;
-    reel_writer_retire(writer,
-                       &writer->tables); /* an earlier replay may have failed with its ids alive */
+    /* An earlier replay may have failed with its ids alive. */
+    reel_writer_retire(writer, &writer->tables);
     return reel_writer_report(writer, error);
 }
 

@@ -83,9 +83,10 @@ static size_t search_lines(reel_string text, uint64_t address) {
         size_t middle = start_of_line(text, after + (end - after) / 2);
         reel_string rest = reel_after(text, middle);
         reel_symbol symbol;
-        bool is_before = parse_line(rest, &symbol) && symbol.start <= address;
-        (void)reel_take_until(&rest, '\n');
-        *(is_before ? &after : &end) = is_before ? text.length - rest.length : middle;
+        if (parse_line(reel_take_until(&rest, '\n'), &symbol) && symbol.start <= address)
+            after = text.length - rest.length;
+        else
+            end = middle;
     }
     return after;
 }
